@@ -1,0 +1,27 @@
+"""treelab's engine. The names below are its public Python interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .errors import TreelabError
+
+if TYPE_CHECKING:
+    from .data.frames import read_table
+    from .estimators import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor, load
+
+__all__ = [
+    "ForestClassifier",
+    "ForestRegressor",
+    "TreeClassifier",
+    "TreeRegressor",
+    "TreelabError",
+    "load",
+    "read_table",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use: pandas and scikit-learn take longer to load than most commands take to run."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(".data.frames" if name == "read_table" else ".estimators", __name__), name)

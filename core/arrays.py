@@ -1,0 +1,44 @@
+"""Array types, and the operations on records of parallel arrays."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+Record = TypeVar("Record", bound=tuple[Array, ...])
+
+
+def pick(record: Record, index: Array | slice) -> Record:
+    """A copy of some entries of each array in a named tuple."""
+    return type(record)(*(np.array(array[index]) for array in record))
+
+
+def copied(record: Record) -> Record:
+    return pick(record, slice(None))
+
+
+def joined(records: Sequence[Record]) -> Record:
+    return type(records[0])(*map(np.concatenate, zip(*records, strict=True)))
+
+
+def starts(counts: Ints) -> Ints:
+    """Where each run begins when runs of these lengths stand end to end."""
+    return np.cumsum(counts) - counts
+
+
+def ranges(first: Ints, counts: Ints) -> Ints:
+    """The indices of several runs, end to end."""
+    return np.repeat(first - starts(counts), counts) + np.arange(counts.sum())
+
+
+def groups(keys: Array) -> list[tuple[int, Ints]]:
+    """Each distinct key, with the positions that hold it."""
+    order = np.argsort(keys, kind="stable")
+    found, first = np.unique(keys[order], return_index=True)
+    return list(zip(found.tolist(), np.split(order, first[1:]), strict=False))

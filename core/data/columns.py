@@ -1,0 +1,131 @@
+"""A typed column, and what a model remembers of one."""
+
+import math
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+import numpy as np
+
+from ..arrays import Array, Bools, Floats
+
+# A blank among whole numbers and dates. It is NumPy's NaT.
+NO_VALUE = np.iinfo(np.int64).min
+EPOCH = datetime(1970, 1, 1)
+SECOND = 1_000_000
+DAY = 86_400 * SECOND
+# Floats hold every whole number up to here, and the halves between them.
+EXACT = 2**52
+
+
+class ColumnKind(StrEnum):
+    NUMERIC = "numeric"
+    CATEGORICAL = "categorical"
+    DATE = "date"
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column without its values: enough to read another file's column in the same way."""
+
+    name: str
+    kind: ColumnKind
+    levels: tuple[str, ...] = ()
+    # Other spellings met in training, each with its level.
+    spellings: tuple[tuple[str, str], ...] = ()
+    keep_case: bool = False
+    decimal: str | None = None
+    dayfirst: bool | None = None
+
+    @property
+    def categorical(self) -> bool:
+        return self.kind is ColumnKind.CATEGORICAL
+
+    def show(self, value: float) -> str:
+        """One value, in full."""
+        if self.categorical:
+            return self.levels[int(value)]
+        return show_date(value) if self.kind is ColumnKind.DATE else show_number(value)
+
+
+def show_number(value: float) -> str:
+    return repr(value).removesuffix(".0")
+
+
+def moment(micros: float) -> datetime:
+    return EPOCH + timedelta(microseconds=micros)
+
+
+def show_date(micros: float) -> str:
+    return moment(micros).isoformat(" ").removesuffix(" 00:00:00")
+
+
+def blanks(values: Array) -> Bools:
+    if values.dtype.kind == "f":
+        return np.asarray(np.isnan(values))
+    return np.asarray(values == NO_VALUE if values.dtype == np.int64 else values < 0)
+
+
+def as_floats(values: Array) -> Floats:
+    """Numbers, dates or codes as floats, with NaN for a blank."""
+    if values.dtype.kind == "f":
+        return values.astype(np.float64, copy=False)
+    return np.where(blanks(values), math.nan, values)
+
+
+def known(values: Array) -> Array:
+    blank = blanks(values)
+    return values[~blank] if blank.any() else values
+
+
+def is_wide(values: Array) -> bool:
+    """Whether there are whole numbers that floats would merge."""
+    return values.dtype == np.int64 and bool(np.abs(values).max(initial=0) > EXACT)
+
+
+def all_whole(values: Array) -> bool:
+    return values.dtype.kind == "i" or all(bool((part == np.floor(part)).all()) for part in (values[:100], values))
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    field: Field
+    # Floats, int64 whole numbers, int64 microseconds since 1970, or int32 codes of the levels.
+    values: Array
+    notes: tuple[str, ...] = ()
+    # What is ambiguous in the column. It stops the work only if the column is used.
+    doubt: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.field.name
+
+    @property
+    def missing(self) -> int:
+        return int(blanks(self.values).sum())
+
+    @property
+    def distinct(self) -> int:
+        return len(self.field.levels) if self.field.categorical else len(np.unique(known(self.values)))
+
+    def show(self, row: int) -> str:
+        return "" if blanks(self.values[row : row + 1])[0] else self.field.show(self.values[row].item())
+
+    def take(self, rows: Array) -> "Column":
+        """These rows alone, with no trace of the levels that only other rows hold."""
+        values, field = self.values[rows], self.field
+        if not field.categorical:
+            return Column(field, values)
+        held = np.bincount(values + 1, minlength=len(field.levels) + 1)[1:] > 0
+        levels = tuple(level for level, kept in zip(field.levels, held, strict=True) if kept)
+        kept = set(levels)
+        spellings = tuple(pair for pair in field.spellings if pair[1] in kept)
+        codes = np.append(np.cumsum(held) - 1, -1).astype(np.int32)[values]
+        return Column(replace(field, levels=levels, spellings=spellings), codes)
+
+    def coded_as(self, field: Field) -> Array:
+        """The values with another field's codes. A level that it lacks becomes a blank."""
+        if field.levels == self.field.levels:
+            return self.values
+        code = {level: index for index, level in enumerate(field.levels)}
+        return np.asarray(np.array([code.get(level, -1) for level in self.field.levels] + [-1], np.int32)[self.values])

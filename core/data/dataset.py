@@ -1,0 +1,80 @@
+"""The labelled rows that a tree learns from, or is scored on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..errors import TreelabError
+from .columns import Column, ColumnKind, Field, as_floats
+
+MOST_CLASSES = 1000
+MOST_ROWS = 2**31 - 2
+# Squares of anything larger overflow.
+LARGEST = 1e120
+
+
+def check_classes(name: str, count: int) -> None:
+    if count > MOST_CLASSES:
+        raise TreelabError(
+            f"The target '{name}' has {count:,} classes; treelab takes up to {MOST_CLASSES:,}. "
+            "Choose another with --target, or give --task regression for numbers."
+        )
+
+
+@dataclass(frozen=True)
+class Schema:
+    features: tuple[Field, ...]
+    target: Field
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.levels
+
+    @property
+    def regression(self) -> bool:
+        return not self.target.categorical
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    features: Sequence[Column]
+    target: Column
+    weights: Floats | None
+    # Each row's place in the table.
+    rows: Ints
+
+    @classmethod
+    def of(cls, features: Sequence[Column], target: Column, weights: Column | None = None) -> "Dataset":
+        if weights and weights.field.kind is not ColumnKind.NUMERIC:
+            raise TreelabError(f"The weights in '{weights.name}' are not numbers.")
+        return cls(features, target, as_floats(weights.values) if weights else None, np.arange(len(target.values)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def schema(self) -> Schema:
+        return Schema(tuple(column.field for column in self.features), self.target.field)
+
+    def take(self, rows: Array) -> "Dataset":
+        """These rows alone. Nothing of the others remains, not even the names of their categories."""
+        weights = None if self.weights is None else self.weights[rows]
+        return Dataset([c.take(rows) for c in self.features], self.target.take(rows), weights, self.rows[rows])
+
+    def checked(self) -> "Dataset":
+        check_classes(self.target.name, len(self.target.field.levels))
+        if len(self) > MOST_ROWS:
+            raise TreelabError(f"The table has {len(self):,} rows; treelab takes up to {MOST_ROWS:,}.")
+        if not self.target.field.categorical:
+            self._require(np.abs(as_floats(self.target.values)) < LARGEST, f"The target '{self.target.name}' is infinite or too large")
+        if self.weights is not None:
+            self._require((self.weights >= 0) & (self.weights < LARGEST), "The weight is blank, negative or too large")
+            if not self.weights.any():
+                raise TreelabError("Every weight is zero.")
+        return self
+
+    def _require(self, holds: Array, fault: str) -> None:
+        if not holds.all():
+            raise TreelabError(f"{fault} in data row {self.rows[np.argmin(holds)] + 1}.")

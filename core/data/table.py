@@ -1,0 +1,95 @@
+"""A table that has been read, and its columns under any choice of kinds."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from ..errors import TreelabError, listing, unknown
+from ..parallel import map_threads, threads
+from ..progress import stage
+from .cells import Sheet
+from .columns import Column, ColumnKind, Field, blanks
+from .conventions import Conventions
+from .dataset import check_classes
+from .interpreting import read_column, read_like
+from .layout import LONG
+from .names import Names
+from .options import ColumnOptions, ReadOptions
+from .sources import Origin, Source
+from .words import trim
+
+
+class Table:
+    def __init__(self, sheet: Sheet, options: ReadOptions, origin: Origin | None = None) -> None:
+        self.sheet, self.options, self.origin = sheet, options, origin
+        self.names = Names(sheet.names)
+        self._conventions = Conventions(sheet, options)
+        self._columns: dict[tuple[int, ColumnKind | None], Column] = {}
+
+    @classmethod
+    def read(cls, source: Source, options: ReadOptions, known: Collection[str] = ()) -> "Table":
+        origin = source.origin()
+        with stage(f"Reading {origin.name}"):
+            try:
+                return cls(source.sheet(options, known), options, origin)
+            except TreelabError as error:
+                raise TreelabError(f"{origin.name}: {error}") from None
+
+    def __len__(self) -> int:
+        return len(self.sheet.lines)
+
+    @property
+    def name(self) -> str:
+        return self.origin.name if self.origin else "the table"
+
+    def column(self, index: int, kind: ColumnKind | None = None) -> Column:
+        kind = kind or (ColumnKind.CATEGORICAL if index in self.sheet.declared else None)
+        if (index, kind) not in self._columns:
+            cells = self.sheet.cells[index]
+            self._columns[index, kind] = read_column(self.sheet.names[index], cells, self._conventions, kind)
+        return self._columns[index, kind]
+
+    def columns(self, options: ColumnOptions, jobs: int | None = None) -> list[Column]:
+        kinds = dict.fromkeys(self.names.find_all(options.categorical), ColumnKind.CATEGORICAL)
+        for index in self.names.find_all(options.numeric):
+            if kinds.setdefault(index, ColumnKind.NUMERIC) is not ColumnKind.NUMERIC:
+                raise TreelabError(f"Column '{self.sheet.names[index]}' is in both --categorical and --numeric.")
+        with stage("Reading columns", len(self.sheet.names)) as progress:
+
+            def read(index: int) -> Column:
+                progress.advance()
+                return self.column(index, kinds.get(index))
+
+            return map_threads(read, range(len(self.sheet.names)), threads(jobs) if len(self) > LONG else 1)
+
+    def classes(self, index: int, column: Column) -> Column:
+        """A column as classes: one for each value, spelt as the file first spells it."""
+        if column.field.categorical:
+            return column
+        blank = blanks(column.values)
+        _, first, codes = np.unique(column.values[~blank], return_index=True, return_inverse=True)
+        check_classes(column.name, len(first))
+        cells = self.sheet.cells[index]
+        levels = tuple(str(trim(cells.texts(row, row + 1)[0])) for row in np.flatnonzero(~blank)[first].tolist())
+        values = np.full(len(blank), -1, np.int32)
+        values[~blank] = codes
+        return Column(Field(column.name, ColumnKind.CATEGORICAL, levels), values, column.notes)
+
+    def like(self, fields: Sequence[Field]) -> list[Column]:
+        """The columns with these fields' names, each read as its field was."""
+        if absent := [field.name for field in fields if self.names.get(field.name) is None]:
+            spare = [name for name in self.sheet.names if name not in {field.name for field in fields}]
+            hint = str(unknown("column", absent[0], spare)).partition("'. ")[2]
+            needed = listing([f"'{name}'" for name in absent])
+            raise TreelabError(f"The model needs {needed}, which {self.name} lacks. {hint * hint.startswith('Did')}".strip())
+        columns = [read_like(f, self.sheet.cells[self.names.find(f.name)], self._conventions) for f in fields]
+        for column in columns:
+            self.require_clear(column)
+        return columns
+
+    def require_clear(self, column: Column) -> None:
+        if column.doubt:
+            raise TreelabError(f"Column '{column.name}' of {self.name}: {column.doubt}")
+
+    def notes(self, columns: Iterable[Column]) -> list[str]:
+        return self.sheet.notes + [f"{column.name}: {note}" for column in columns for note in column.notes]

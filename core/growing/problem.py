@@ -1,0 +1,178 @@
+"""A dataset and its settings, encoded once for every search that follows."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints, groups
+from ..data.columns import EXACT, ColumnKind, as_floats, is_wide
+from ..data.dataset import Dataset
+from ..errors import TreelabError, unknown
+from ..options import is_whole
+from ..parallel import map_threads, threads
+from ..progress import stage
+from ..settings import Settings
+from ..splitting.criteria import ABSOLUTE, CRITERIA, REGISTERED
+from ..splitting.records import Data, Rules
+from ..splitting.writing import Draft
+from ..tree.records import Kind, Tests
+from ..tree.split import exact_cut, set_cut
+from .ranking import filled, rank
+from .thresholds import date_midpoints, midpoints, moved_down
+
+SURROGATES = 5
+UNLIMITED = 2**62
+# Below this many cells, threads cost more than they save.
+THREADED_CELLS = 100_000
+
+
+class Sample(NamedTuple):
+    """Some of a problem's rows, ascending, and the part of each that is present."""
+
+    rows: Array  # uint32
+    fraction: Floats
+
+    @classmethod
+    def whole(cls, rows: Array) -> "Sample":
+        return cls(rows.astype(np.uint32), np.ones(len(rows)))
+
+
+def _class_weights(dataset: Dataset, wanted: str | Mapping[object, float], weight: Floats) -> Floats:
+    classes, codes = dataset.target.field.levels, dataset.target.values
+    if isinstance(wanted, str):
+        totals = np.bincount(codes, weight, len(classes))
+        return np.asarray(totals.sum() / (np.count_nonzero(totals) * np.where(totals > 0, totals, 1)))[codes]
+    factors = np.ones(len(classes))
+    for name, factor in wanted.items():
+        if str(name) in classes:
+            factors[classes.index(str(name))] = factor
+        elif not set(classes) <= set(map(str, wanted)):
+            # A fold may lack a class, but then every class that it has is named.
+            raise unknown("class", str(name), classes)
+    return factors[codes]
+
+
+def _count(value: float, rows: int) -> float:
+    """scikit-learn reads a float as a share of the rows."""
+    return float(value if is_whole(value) else math.ceil(value * rows))
+
+
+def _feature_count(wanted: str | float | None, features: int) -> int:
+    if isinstance(wanted, str):
+        return max(1, int(math.sqrt(features) if wanted == "sqrt" else math.log2(features)))
+    return features if wanted is None else min(features, max(1, int(wanted if is_whole(wanted) else wanted * features)))
+
+
+class Problem:
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+        self.dataset, self.schema, self.given = dataset, dataset.schema, settings
+        self.settings = settings = settings.resolved(self.schema.regression)
+        self.criterion = CRITERIA[str(settings.criterion)]
+        weight = np.ones(len(dataset)) if dataset.weights is None else np.array(dataset.weights)
+        if settings.class_weight is not None:
+            weight *= _class_weights(dataset, settings.class_weight, weight)
+        if not weight.any():
+            raise TreelabError("Every training row has a weight of zero.")
+        self.columns, self.fills = list(dataset.features), [math.nan] * len(dataset.features)
+        if settings.missing == "impute":
+            for feature, column in enumerate(dataset.features):
+                self.columns[feature], self.fills[feature] = filled(column, weight)
+        self.threads = threads(settings.jobs) if len(dataset) * len(self.columns) > THREADED_CELLS else 1
+        self.data = self._encode(weight)
+        self.rules = self._rules()
+
+    @property
+    def everything(self) -> Sample:
+        return Sample.whole(np.flatnonzero(self.data.weight))
+
+    def _encode(self, weight: Floats) -> Data:
+        columns, rows = self.columns, len(weight)
+        ranks = np.empty((len(columns), rows), np.int32)
+        with stage("Encoding", len(columns)) as progress:
+
+            def encode(feature: int) -> None:
+                if columns[feature].field.categorical:
+                    ranks[feature] = columns[feature].values
+                else:
+                    rank(columns[feature].values, ranks[feature])
+                progress.advance()
+
+            map_threads(encode, range(len(columns)), self.threads)
+        target = np.array(as_floats(self.dataset.target.values))
+        target_rank = np.empty(rows * (REGISTERED.index(self.criterion) == ABSOLUTE), np.int32)
+        if len(target_rank):
+            rank(target, target_rank)
+        random = self.settings.splitter == "random"
+        values = np.array([as_floats(column.values) for column in columns]) if random else np.empty((0, 0))
+        levels = np.array([len(column.field.levels) for column in columns], np.int64)
+        return Data(ranks, levels, target, weight, target_rank, values)
+
+    def _rules(self) -> Rules:
+        settings, method, rows = self.settings, self.settings.method, len(self.dataset)
+        total, many = float(self.data.weight.sum()), 0.3 * rows
+        return Rules(
+            criterion=REGISTERED.index(self.criterion),
+            classes=len(self.schema.classes),
+            binary=method.binary,
+            one_hot=bool(settings.one_hot),
+            by_ratio=method.by_ratio,
+            splits_on_zero_gain=method.splits_on_zero_gain,
+            places_blanks=settings.missing == "learned",
+            shares_blanks=settings.missing == "fractional",
+            surrogates=SURROGATES * (settings.missing == "surrogate"),
+            random_cuts=settings.splitter == "random",
+            # C4.5's penalty needs every allowed cut counted.
+            bounded=not method.by_ratio,
+            max_features=1 if method.by_chance else _feature_count(settings.max_features, len(self.columns)),
+            max_depth=int(settings.max_depth or UNLIMITED),
+            min_split=max(2.0, _count(settings.min_samples_split, rows)),
+            min_leaf=_count(settings.min_samples_leaf or 1, rows),
+            min_leaf_weight=settings.min_weight_fraction_leaf * total,
+            min_impurity=float(settings.min_impurity_split),
+            min_drop=settings.min_impurity_decrease * total,
+            many_levels=math.inf if (self.data.levels >= many).all() else many,
+        )
+
+    def distinct(self, feature: int) -> Array:
+        """A numeric feature's distinct values, ascending: the value of each rank."""
+        ranks, values = self.data.ranks[feature], self.columns[feature].values
+        # Blanks land in one spare place at the end.
+        found = np.empty(ranks.max() + 2, values.dtype)
+        found[ranks] = values
+        return found[:-1]
+
+    def in_values(self, draft: Draft) -> Tests:
+        """The draft's tests, with thresholds in place of ranks."""
+        tests = draft.tests._replace(cut=draft.tests.cut.copy())
+        cuts = np.flatnonzero((tests.kind == Kind.CUT) & (draft.below >= 0))
+        for feature, places in groups(tests.feature[cuts]):
+            own, column = cuts[places], self.columns[feature]
+            lower, higher = column.values[draft.below[own]], column.values[draft.above[own]]
+            thresholds: Array
+            if column.field.kind is ColumnKind.DATE:
+                thresholds = date_midpoints(lower, higher)
+            elif is_wide(np.append(lower, higher)):
+                thresholds = lower + (higher.view(np.uint64) - lower.view(np.uint64) >> 1).view(np.int64)
+            else:
+                drawn = draft.drawn[own]
+                thresholds = np.where((lower <= drawn) & (drawn < higher), drawn, midpoints(as_floats(lower), as_floats(higher)))
+            if self.rules.by_ratio:
+                thresholds = moved_down(thresholds, lower, higher, self.distinct(feature))
+            tests.cut[own] = thresholds
+            for place in np.flatnonzero(np.abs(thresholds) > EXACT):
+                set_cut(tests, own[place], thresholds[place].item())
+        return tests
+
+    def in_ranks(self, tests: Tests, wanted: Ints | None = None) -> Tests:
+        """The tests, or the wanted ones among them, with ranks in place of thresholds."""
+        ranked = tests._replace(cut=tests.cut.copy())
+        cuts = np.flatnonzero(tests.kind == Kind.CUT) if wanted is None else wanted[tests.kind[wanted] == Kind.CUT]
+        for feature, places in groups(tests.feature[cuts]):
+            own, distinct = cuts[places], self.distinct(feature)
+            thresholds: Array = tests.cut[own]
+            if is_wide(distinct) or tests.rest[own].any():
+                distinct, thresholds = distinct.astype(object), np.array([exact_cut(tests, t) for t in own], object)
+            ranked.cut[own] = np.searchsorted(distinct, thresholds, "right") - 1
+        return ranked

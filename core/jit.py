@@ -1,0 +1,96 @@
+"""Kernels: plain Python functions that run as they are on small work, and compiled on large.
+
+A kernel allocates nothing, indexes its arrays by whole numbers only, and calls only other kernels.
+Interpreted, it gets memoryviews in place of arrays, since those yield plain Python numbers.
+"""
+
+import os
+import threading
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from . import jit_cache
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+
+# Work is counted in cells visited, each of which takes the interpreter a microsecond or two.
+# These many take about as long as loading the cached machine code, and as compiling it.
+LOADING_WORK = 200_000
+COMPILING_WORK = 8_000_000
+
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+_lock = threading.Lock()
+_interpreted_work = 0.0
+_loaded = False
+
+
+def kernel(function: Kernel) -> Kernel:
+    _unregistered.append((function, False))
+    return function
+
+
+def inline(function: Kernel) -> Kernel:
+    """A kernel that is called too often to pay for passing its arguments."""
+    _unregistered.append((function, True))
+    return function
+
+
+def expect(work: float) -> bool:
+    """Say that this much work is coming; returns whether it will run compiled."""
+    global _loaded
+    if choice := os.environ.get("TREELAB_COMPILE"):
+        return choice != "never"
+    work += _interpreted_work
+    if not _loaded and work > LOADING_WORK:
+        if not jit_cache.is_warm():
+            jit_cache.start_warming()
+            if work < COMPILING_WORK:
+                return False
+            jit_cache.wait_until_warm()
+        _loaded = True
+    return _loaded
+
+
+def call(
+    work: float, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Run a kernel whichever way is quicker for `work` cells."""
+    global _interpreted_work
+    if expect(work):
+        return cast(Result, (_compiled.get(function) or _compile(function))(*args))
+    _interpreted_work += work
+    return function(*map(plain, args), **kwargs)  # type: ignore[arg-type]
+
+
+def plain(value: Any) -> Any:
+    """A kernel's argument, as the interpreter reads it fastest."""
+    if isinstance(value, np.ndarray):
+        return value.data
+    if isinstance(value, tuple):
+        return type(value)(*map(plain, value))
+    return value
+
+
+def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
+    import numba
+    from numba.extending import register_jitable
+
+    # With no allocation there is no need for reference counts, which would dominate in small nodes.
+    options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+    with _lock:
+        while _unregistered:
+            helper, forced = _unregistered.pop()
+            register_jitable(forceinline=forced, no_cpython_wrapper=True, **options)(helper)
+        if function not in _compiled:
+            folder = jit_cache.writable_folder()
+            theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            try:
+                _compiled[function] = numba.njit(nogil=True, cache=bool(folder), **options)(function)
+            finally:
+                numba.config.CACHE_DIR = theirs
+    return _compiled[function]

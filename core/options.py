@@ -1,0 +1,124 @@
+"""How an option is declared, once, for the flags, the estimators, the forms and the model file."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from .errors import TreelabError
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Value = TypeVar("Value")
+Options = TypeVar("Options", bound="DataclassInstance")
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The values that an option takes, and how they are typed."""
+
+    words: str
+    holds: Callable[[Any], bool]
+    parse: Callable[[str], Any] = str
+    metavar: str = "TEXT"
+    choices: tuple[str, ...] = ()
+
+
+def is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def count_or_share(text: str) -> int | float:
+    return int(text) if text.lstrip("+-").isdigit() else float(text)
+
+
+def one_of(*choices: str) -> Domain:
+    return Domain("one of " + ", ".join(choices), lambda v: v in choices, str.lower, "|".join(choices), choices)
+
+
+def whole(least: int, most: float = 10**9) -> Domain:
+    words = f"a whole number from {least} to {most:,}"
+    return Domain(words, lambda v: is_whole(v) and least <= v <= most, int, "N")
+
+
+def number(words: str, holds: Callable[[float], bool]) -> Domain:
+    return Domain(f"a number {words}", lambda v: is_number(v) and holds(v), float, "X")
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(",") if name.strip())
+
+
+TEXT = Domain("text", lambda v: isinstance(v, str))
+SWITCH = Domain("True or False", lambda v: v in (True, False), lambda text: text == "True")
+NAMES = Domain(
+    "a list of names", lambda v: isinstance(v, tuple | list) and all(isinstance(n, str) for n in v), _names, "A,B"
+)
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    default: Any
+    domain: Domain
+    help: str
+    group: str
+    # For a switch with three states, the flag that turns it off.
+    opposite: str = ""
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    def check(self, value: Any) -> None:
+        if not (value is None and self.default is None) and not self.domain.holds(value):
+            raise self._refusal(value)
+
+    def parse(self, text: str) -> Any:
+        """The value that was typed; nothing at all stands for the default."""
+        if not text:
+            return self.default
+        try:
+            value = self.domain.parse(text)
+        except ValueError:
+            raise self._refusal(text) from None
+        self.check(value)
+        return value
+
+    def _refusal(self, value: object) -> TreelabError:
+        return TreelabError(f"{self.flag} must be {self.domain.words}, not {value!r}.")
+
+
+def typed(value: object) -> str:
+    """An option's value as one would type it."""
+    if isinstance(value, Mapping):
+        return ",".join(f"{key}={item}" for key, item in value.items())
+    if isinstance(value, tuple | list):
+        return ",".join(value)
+    return "" if value is None else str(value)
+
+
+def option(default: Value, domain: Domain, group: str, help: str, opposite: str = "") -> Value:
+    return cast(Value, field(default=default, metadata={"option": (domain, help, group, opposite)}))
+
+
+def declared(record: "DataclassInstance | type[DataclassInstance]") -> list[Option]:
+    return [Option(f.name, f.default, *f.metadata["option"]) for f in fields(record) if "option" in f.metadata]
+
+
+def checked(record: Options) -> Options:
+    for each in declared(record):
+        each.check(getattr(record, each.name))
+    return record
+
+
+def updated(record: Options, values: Mapping[str, Any]) -> Options:
+    """The record with those of the values that belong to it."""
+    own = {each.name: values[each.name] for each in declared(record) if each.name in values}
+    return checked(replace(record, **{k: tuple(v) if isinstance(v, list) else v for k, v in own.items()}))

@@ -1,0 +1,81 @@
+"""Running work side by side: whole trees through joblib, and parts of one tree on threads."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextvars import ContextVar
+from typing import TypeVar
+
+from .progress import Monitor, checkpoint, monitor, stage
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Set inside a parallel task, where the other cores are taken already.
+_crowded = ContextVar("crowded", default=False)
+
+
+def threads(jobs: int | None) -> int:
+    """The threads to use. None is all cores; a negative count is joblib's, where -1 is all."""
+    if _crowded.get():
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    jobs = jobs or -1
+    return jobs if jobs > 0 else max(1, cores + 1 + jobs)
+
+
+def _task(watcher: Monitor, work: Callable[[Item], Result], item: Item) -> Result:
+    token = _crowded.set(True)
+    try:
+        with watcher.watching():
+            checkpoint()
+            return work(item)
+    finally:
+        _crowded.reset(token)
+
+
+def map_trees(label: str, work: Callable[[Item], Result], items: Sequence[Item], jobs: int | None) -> list[Result]:
+    """Run tasks through joblib, so that `joblib.parallel_config` can send them to a cluster."""
+    from joblib import Parallel, delayed
+
+    results = []
+    with stage(label, len(items)) as progress:
+        if _crowded.get() or len(items) == 1:
+            done: Iterable[Result] = map(work, items)
+        else:
+            parallel = Parallel(n_jobs=jobs or -1, prefer="threads", return_as="generator")
+            done = parallel(delayed(_task)(monitor(), work, item) for item in items)
+        for result in done:
+            results.append(result)
+            progress.advance()
+    return results
+
+
+def spread(work: Callable[[Item], Iterable[Item]], items: Iterable[Item], count: int) -> None:
+    """Run tasks that give rise to more tasks. The newest goes first, so that few wait in memory."""
+    waiting, watcher = list(items), monitor()
+    if count == 1:
+        while waiting:
+            checkpoint()
+            waiting.extend(work(waiting.pop()))
+        return
+    with ThreadPoolExecutor(count) as pool:
+        running: set[Future[Iterable[Item]]] = set()
+        while waiting or running:
+            while waiting and len(running) < count:
+                running.add(pool.submit(_task, watcher, work, waiting.pop()))
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            for future in done:
+                waiting.extend(future.result())
+
+
+def map_threads(work: Callable[[Item], Result], items: Sequence[Item], count: int) -> list[Result]:
+    """Run tasks that share memory and release the GIL."""
+    results: dict[int, Result] = {}
+
+    def run(index: int) -> tuple[()]:
+        results[index] = work(items[index])
+        return ()
+
+    spread(run, reversed(range(len(items))), max(1, min(count, len(items))))
+    return [results[index] for index in range(len(items))]

@@ -1,0 +1,72 @@
+"""How long work reports its progress and learns that it should stop."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""
+
+
+@dataclass(eq=False)
+class Stage:
+    label: str
+    total: float = 0
+    done: float = 0
+
+    def advance(self, amount: float = 1) -> None:
+        self.done += amount
+        checkpoint()
+
+
+class Monitor:
+    """Shared between a piece of work and whoever shows it, who polls `status`."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+        self.stages: list[Stage] = []
+
+    def __reduce__(self) -> tuple[type["Monitor"], tuple[()]]:
+        # Work sent to another process has nobody watching it there.
+        return Monitor, ()
+
+    @property
+    def status(self) -> str:
+        """The outermost stage that is running, such as 'Growing 40%'."""
+        for outer in self.stages[:1]:
+            return f"{outer.label} {min(outer.done / outer.total, 1):.0%}" if outer.total else outer.label
+        return ""
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        token = _monitor.set(self)
+        try:
+            yield
+        finally:
+            _monitor.reset(token)
+
+
+_monitor: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
+
+
+def monitor() -> Monitor:
+    return _monitor.get() or Monitor()
+
+
+def checkpoint() -> None:
+    if (current := _monitor.get()) and current.cancelled:
+        raise Cancelled
+
+
+@contextmanager
+def stage(label: str, total: float = 0, *, urgent: bool = False) -> Iterator[Stage]:
+    """Name the work inside. An urgent stage is shown in place of the stages around it."""
+    checkpoint()
+    stages, current = monitor().stages, Stage(label, total)
+    stages.insert(0 if urgent else len(stages), current)
+    try:
+        yield current
+    finally:
+        stages.remove(current)

@@ -1,0 +1,73 @@
+"""The pruning curve, and the strength that cross-validation chooses from it."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from .. import jit
+from ..arrays import Floats, Ints
+from ..growing.grower import Grower, work_to_grow
+from ..growing.order import grown
+from ..growing.problem import Problem, Sample
+from ..parallel import map_trees
+from ..tree.tree import Tree
+from .validation import deal, node_losses
+from .weakest_link import Path
+
+FOLDS = 10
+# With more rows than this, one validation part of a fifth tells as much as ten folds do on fewer.
+LARGE = 100_000
+# With fewer, the folds' errors are mostly chance.
+TINY = 30
+# The smallest tree within this many standard errors of the best is chosen.
+STANDARD_ERRORS = 0.5
+
+
+@dataclass(frozen=True)
+class Curve:
+    """For each subtree on the path, from the largest to the smallest: error rates, or mean errors."""
+
+    strengths: Floats
+    leaves: Ints
+    training: Floats
+    validated: Floats
+    standard_error: Floats
+    folds: int
+    chosen: int
+
+    @property
+    def method(self) -> str:
+        return f"{self.folds}-fold cross-validation" if self.folds > 1 else "a validation fifth of the training rows"
+
+
+def _fold_losses(problem: Problem, start: Tree, strengths: Floats, part: tuple[Sample, Ints]) -> Floats:
+    tree = grown(Grower(problem, part[0]), start)
+    path = Path.of(tree)
+    return np.array([path.totals(losses, strengths) for losses in node_losses(problem, tree, part[1])])
+
+
+def pruning_curve(problem: Problem, path: Path, start: Tree) -> Curve:
+    """Each fold's tree grows from `start`: a bare root, or the splits made by hand."""
+    tree, strengths = path.tree, path.strengths()
+    leaves = np.rint(path.totals(np.ones(len(tree)), strengths)).astype(np.int64)
+    training = np.maximum(path.totals(tree.errors, strengths), 0) / tree.nodes.weight[0]
+    rows = len(problem.everything.rows)
+    if rows < 2 or len(tree) == 1:
+        return Curve(strengths, leaves, training, training, np.zeros(len(leaves)), min(FOLDS, rows), 0)
+    parts = deal(problem, 5)[:1] if rows > LARGE else deal(problem, min(FOLDS, rows))
+    # Each subtree stands for the geometric middle of its range of strengths, as in CART.
+    middles = np.append(np.sqrt(strengths[:-1]) * np.sqrt(strengths[1:]), np.finfo(np.float64).max / 2)
+    compiled = jit.expect(len(parts) * work_to_grow(problem, rows))
+    fold = partial(_fold_losses, problem, start, middles)
+    totals = np.sum(map_trees("Cross-validating", fold, parts, problem.settings.jobs if compiled else 1), axis=0)
+    weights = problem.data.weight[np.concatenate([part[1] for part in parts])]
+    mean, squares = np.maximum(totals, 0) / weights.sum()
+    error = np.sqrt(np.maximum(squares - mean**2, 0) * np.sum((weights / weights.sum()) ** 2))
+    best = int(np.argmin(mean))
+    chosen = int(np.flatnonzero(mean <= (mean[best] + STANDARD_ERRORS * error[best]) * (1 + 1e-9))[-1])
+    if rows < TINY and leaves[chosen] == 1 and math.isclose(training[0], 0, abs_tol=1e-12 * training[-1]):
+        # The rows separate cleanly, and too few folds saw that to outvote chance.
+        chosen = 0
+    return Curve(strengths, leaves, training, mean, error, len(parts), chosen)

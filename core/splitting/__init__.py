@@ -1,0 +1,1 @@
+"""The search for one node's best split."""

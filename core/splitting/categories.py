@@ -1,0 +1,181 @@
+"""A categorical feature's splits: a branch for each level, two subsets, or one level against the rest.
+
+Levels have local numbers here. `work.level` turns one back into the feature's code, `work.present` lists
+those that hold rows, and after a two-way search `work.flag` marks those that go right.
+"""
+
+import math
+
+from ..jit import inline, kernel
+from .absolute import best_absolute_cut
+from .chance import mix, uniform
+from .criteria import ABSOLUTE
+from .criteria.entropy import x_log_x
+from .cuts import best_cut, sort_known
+from .records import FIRST, LEFT, MOMENT, POSITION, SIZE, SLACK, WEIGHT, Found, Here, Rules, Scan, Work
+from .sorting import sort_by
+from .tallies import add_tally, clear, cost_of, fill_buckets, improved, nothing_found, weight_of
+
+# With three classes or more, every subset is tried up to this many levels.
+EXHAUSTIVE_LEVELS = 12
+
+
+@kernel
+def tally_levels(work: Work, here: Here, regression: bool, low: int, high: int) -> int:
+    """Give the levels local numbers, in `work.keys` too, and tally each. Returns how many hold rows."""
+    span = high - low + 1
+    if span <= here.rows:
+        for local in range(span):
+            work.level[local] = low + local
+        for i in range(here.rows):
+            work.keys[i] = max(work.keys[i] - low, -1)
+    else:
+        span = 0
+        for j in range(sort_known(work, here.rows, low, high)):
+            if span == 0 or work.level[span - 1] != work.order[j] >> 32:
+                work.level[span] = work.order[j] >> 32
+                span += 1
+            work.keys[work.order[j] & POSITION] = span - 1
+    fill_buckets(work, here, regression, 0, 0, span)
+    levels = 0
+    for local in range(span):
+        if work.tally[FIRST + local, SIZE] > 0.0:
+            work.present[levels] = local
+            levels += 1
+    return levels
+
+
+@kernel
+def branch_for_each(work: Work, scan: Scan, rules: Rules, levels: int) -> tuple[float, float]:
+    """The cost of a branch for each level, and Σ w log₂ w over the branches."""
+    cost, terms, large, light = 0.0, 0.0, 0, False
+    # At the default of one row, ID3 also keeps a branch that holds only part of a row, as the textbooks do.
+    least = scan.min_leaf if rules.by_ratio or scan.min_leaf > 1 else SLACK * SLACK
+    for j in range(levels):
+        row = FIRST + work.present[j]
+        weight = weight_of(work.tally, row, scan.width, False)
+        cost += cost_of(work.tally, row, scan)
+        terms += x_log_x(weight)
+        large += work.tally[row, SIZE] >= least
+        light |= weight < scan.min_leaf_weight
+    allowed = large >= (levels if scan.min_leaf > 1 and not rules.by_ratio else 2) and not light
+    return cost if allowed else math.inf, terms
+
+
+@inline
+def _one_against_rest(work: Work, scan: Scan, levels: int) -> Found:
+    """The cut is the level, or -1 for blank against not blank."""
+    best = nothing_found()
+    for j in range(levels + scan.places_blanks):
+        clear(work.tally, LEFT, scan.width)
+        for other in range(j if j < levels else 0, min(j + 1, levels)):
+            add_tally(work.tally, LEFT, FIRST + work.present[other], scan.width, 1.0)
+        best = improved(best, work.tally, scan, work.present[j] if j < levels else -1)
+    return best
+
+
+@inline
+def _every_subset(work: Work, scan: Scan, levels: int) -> Found:
+    """Walk the subsets that hold the first level in Gray-code order, so that each step moves one level."""
+    best, left = nothing_found(), 0
+    clear(work.tally, LEFT, scan.width)
+    for step in range(1 << (levels - 1)):
+        moved = 0
+        if step:
+            moved = 1
+            while not step >> (moved - 1) & 1:
+                moved += 1
+        left ^= 1 << moved
+        add_tally(work.tally, LEFT, FIRST + work.present[moved], scan.width, 1.0 if left >> moved & 1 else -1.0)
+        best = improved(best, work.tally, scan, left)
+    for j in range(levels):
+        work.flag[work.present[j]] = not best.cut >> j & 1
+    return best
+
+
+@inline
+def _order_by_share(work: Work, scan: Scan, levels: int, column: int) -> None:
+    for j in range(levels):
+        row = FIRST + work.present[j]
+        share = work.tally[row, column] / weight_of(work.tally, row, scan.width, scan.regression)
+        # Equal shares must tie whatever the order of the rows, so the last few bits are dropped.
+        scaled = share * 65537.0
+        work.amount[work.present[j]] = scaled - (scaled - share)
+    sort_by(work.present, levels, work.amount)
+
+
+@inline
+def _flag_after(work: Work, levels: int, last_left: int) -> None:
+    for j in range(levels):
+        work.flag[work.present[j]] = j > last_left
+
+
+@inline
+def _best_prefix(work: Work, scan: Scan, levels: int) -> Found:
+    """Order the levels by mean or by a class's share, and try each prefix. For two classes one order is enough."""
+    best = nothing_found()
+    first = MOMENT if scan.regression else WEIGHT
+    for column in range(first, first + 1 if scan.regression or scan.width == 3 else scan.width):
+        _order_by_share(work, scan, levels, column)
+        clear(work.tally, LEFT, scan.width)
+        before = best.cost
+        for j in range(levels):
+            add_tally(work.tally, LEFT, FIRST + work.present[j], scan.width, 1.0)
+            best = improved(best, work.tally, scan, j)
+        if best.cost < before:
+            _flag_after(work, levels, best.cut)
+    return best
+
+
+@inline
+def _cut_in_order(work: Work, here: Here, scan: Scan, levels: int, last_left: int) -> Found:
+    """Scan the levels' present order as a number: at every cut, or only after `last_left` if that is given."""
+    for j in range(levels):
+        work.amount[work.present[j]] = j if last_left < 0 else j > last_left
+    for i in range(here.rows):
+        if work.keys[i] >= 0:
+            work.keys[i] = int(work.amount[work.keys[i]])
+    if scan.criterion == ABSOLUTE:
+        best = best_absolute_cut(work, here, scan, 0, levels, False)
+    else:
+        best = best_cut(work, here, scan, 0, 1, math.inf, False)
+    _flag_after(work, levels, best.cut if last_left < 0 else levels if best.cut else last_left)
+    return best
+
+
+@kernel
+def two_subsets(work: Work, here: Here, scan: Scan, rules: Rules, levels: int, seed: int) -> Found:
+    """The best two-way split. Its cut is the code of a level that stands alone, 0 for subsets, or -1 for
+    blank against not blank."""
+    if rules.one_hot:
+        if scan.criterion == ABSOLUTE:
+            best = best_absolute_cut(work, here, scan, 0, work.present[levels - 1], True)
+        else:
+            best = _one_against_rest(work, scan, levels)
+        if levels == 1 or best.cut < 0:
+            return Found(best.cost, -1, 1, 0.0, 0)
+        return Found(best.cost, work.level[best.cut], best.blank, 0.0, 0)
+    if rules.random_cuts or scan.criterion == ABSOLUTE:
+        last_left = -1
+        if rules.random_cuts:
+            for j in range(levels):
+                work.amount[work.present[j]] = uniform(seed, work.level[work.present[j]] + 1)
+            sort_by(work.present, levels, work.amount)
+            last_left = mix(seed, 0) % max(1, levels - 1)
+        else:
+            _order_by_share(work, scan, levels, MOMENT)
+        best = _cut_in_order(work, here, scan, levels, last_left)
+    elif not scan.regression and scan.width > 3 and levels <= EXHAUSTIVE_LEVELS:
+        best = _every_subset(work, scan, levels)
+    else:
+        best = _best_prefix(work, scan, levels)
+
+    # Back in their own order, with the first level on the left.
+    for j in range(levels):
+        work.amount[work.present[j]] = 0.0
+    sort_by(work.present, levels, work.amount)
+    turned, on_right = work.flag[work.present[0]], 0
+    for j in range(levels):
+        work.flag[work.present[j]] = work.flag[work.present[j]] != turned
+        on_right += work.flag[work.present[j]]
+    return Found(best.cost, 0 if on_right else -1, 1 - best.blank if turned and best.blank >= 0 else best.blank, 0.0, 0)

@@ -1,0 +1,75 @@
+"""Writing a split that the search found into the table of tests."""
+
+import math
+from typing import NamedTuple
+
+from ..arrays import Floats, Ints
+from ..jit import inline, kernel
+from ..tree.records import Kind, Tests
+from .records import Data, Here, Rules, Scores, Work
+from .scan import NO_KEY, scan_feature
+
+
+class Draft(NamedTuple):
+    """Tests as a kernel writes them. A cut is a rank, and two rows hold the values on either side of it."""
+
+    tests: Tests
+    members: Ints
+    below: Ints
+    above: Ints
+    drawn: Floats
+    used: Ints  # how many tests and members there are so far
+
+
+@inline
+def add_test(draft: Draft, feature: int, kind: int, cut: int) -> int:
+    tests, test = draft.tests, int(draft.used[0])
+    draft.used[0] += 1
+    tests.feature[test], tests.kind[test], tests.cut[test], tests.rest[test] = feature, kind, cut, 0
+    tests.flipped[test], tests.agreement[test] = False, 1.0
+    tests.first_member[test], tests.members[test] = draft.used[1], 0
+    draft.below[test], draft.above[test], draft.drawn[test] = -1, -1, math.nan
+    return test
+
+
+@inline
+def add_cut(data: Data, work: Work, here: Here, draft: Draft, feature: int, cut: int) -> int:
+    test = add_test(draft, feature, Kind.CUT.value, cut)
+    below, above = -1, NO_KEY << 32
+    for i in range(here.start, here.start + here.rows):
+        key = data.ranks[feature, work.rows[i]] + 0
+        packed = key << 32 | work.rows[i]
+        below = max(below, packed if key <= cut else -1)
+        above = min(above, packed if key > cut else NO_KEY << 32)
+    draft.below[test], draft.above[test] = below & 0xFFFFFFFF, above & 0xFFFFFFFF
+    return test
+
+
+@inline
+def add_subsets(work: Work, draft: Draft, feature: int, levels: int) -> int:
+    """Write the subsets that `work.flag` marks."""
+    test = add_test(draft, feature, Kind.SUBSETS.value, 0)
+    for j in range(levels):
+        draft.members[draft.used[1] + j] = 2 * work.level[work.present[j]] + work.flag[work.present[j]]
+    draft.tests.members[test] = levels
+    draft.used[1] += levels
+    return test
+
+
+@kernel
+def write_split(data: Data, rules: Rules, work: Work, here: Here, scores: Scores, feature: int, draft: Draft) -> int:
+    """Write a scored feature's split. Returns its test."""
+    cut = scores.cut[feature]
+    if cut < 0:
+        return add_test(draft, feature, Kind.KNOWN.value, 0)
+    if data.levels[feature] == 0:
+        test = add_cut(data, work, here, draft, feature, cut)
+        draft.drawn[test] = scores.drawn[feature]
+        return test
+    if not rules.binary:
+        return add_test(draft, feature, Kind.EACH.value, 0)
+    if rules.one_hot:
+        return add_test(draft, feature, Kind.LEVEL.value, cut)
+    # Only the last feature's subsets are still in the scratch space, so the winner's are found again.
+    scan_feature(data, rules, work, here, scores, feature, -math.inf)
+    return add_subsets(work, draft, feature, work.counts[0])

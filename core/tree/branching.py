@@ -1,0 +1,30 @@
+"""Which branch a value takes. Growing and predicting both ask here."""
+
+import math
+
+from ..arrays import Ints
+from ..jit import inline
+from .records import Kind, Tests
+
+
+@inline
+def branch_of(tests: Tests, members: Ints, test: int, value: float) -> int:
+    """The branch, or -1 if the test cannot place the value. A blank is NaN."""
+    if math.isnan(value):
+        return -1
+    kind = tests.kind[test]
+    if kind == Kind.CUT:
+        return int((value > tests.cut[test]) != tests.flipped[test])
+    if kind == Kind.EACH:
+        return int(value)
+    if kind == Kind.LEVEL:
+        return int(value != tests.cut[test])
+    if kind == Kind.KNOWN:
+        return 0
+    low, level = tests.first_member[test], int(value)
+    count = tests.members[test]
+    while count > 1:
+        half = count >> 1
+        low += half * (members[low + half] >> 1 <= level)
+        count -= half
+    return int(members[low] & 1) if members[low] >> 1 == level else -1

@@ -1,0 +1,83 @@
+"""A tree's nodes and tests, as parallel arrays."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+
+
+class Stop(IntEnum):
+    """Why a node is a leaf. Model files hold these numbers."""
+
+    SPLIT = 0
+    OPEN = 1  # not split yet
+    PURE = 2
+    EMPTY = 3
+    DEPTH = 4
+    FEW_ROWS = 5
+    LOW_IMPURITY = 6
+    NO_CANDIDATE = 7
+    NO_GAIN = 8
+    SMALL_GAIN = 9
+    LEAF_LIMIT = 10
+    COLLAPSED = 11
+    PRUNED = 12
+    BY_HAND = 13
+
+
+class Kind(IntEnum):
+    """The kinds of test. Model files hold these numbers."""
+
+    CUT = 0  # values up to the cut go left
+    SUBSETS = 1  # each listed level has its side; any other counts as a blank
+    LEVEL = 2  # one level goes left, the rest right
+    EACH = 3  # a branch for each level
+    KNOWN = 4  # any value goes left, and blanks right
+
+
+SHARED = -1  # as a node's `blank`: blanks enter every branch, in part
+
+
+class Nodes(NamedTuple):
+    """The root is node 0. A node's children stand together, after it."""
+
+    parent: Ints
+    first_child: Ints
+    children: Ints
+    depth: Ints
+    # A split's own test, then its surrogates.
+    first_test: Ints
+    tests: Ints
+    blank: Ints  # the branch of a row that no test can place, or SHARED
+    stop: Ints
+    seed: Ints
+    manual: Bools
+    size: Floats  # rows, fractional ones in part
+    weight: Floats
+    impurity: Floats
+    drop: Floats  # the split's gain × the node's weight
+    value: Floats  # [node, class]: each class's weight; for regression, the one prediction
+
+
+class Tests(NamedTuple):
+    feature: Ints
+    kind: Ints
+    cut: Floats  # the threshold, or the level that stands alone
+    rest: Ints  # what a whole-number threshold has beyond `cut`, where a float cannot hold it
+    flipped: Bools  # a surrogate cut whose low values go right
+    agreement: Floats
+    # The test's part of the tree's `members`, each 2 × level + side, ascending.
+    first_member: Ints
+    members: Ints
+
+
+def new_nodes(count: int, classes: int) -> Nodes:
+    """Nodes with nothing written in them yet."""
+    return Nodes._make([*np.empty((9, count), np.int64), np.empty(count, np.bool_), *np.empty((4, count)), np.empty((count, max(1, classes)))])
+
+
+def new_tests(count: int) -> Tests:
+    kinds = (np.int64, np.int64, np.float64, np.int64, np.bool_, np.float64, np.int64, np.int64)
+    return Tests._make(np.empty(count, kind) for kind in kinds)

@@ -1,0 +1,143 @@
+"""Sending new rows down a tree, on their own values."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from .. import jit
+from ..arrays import Array, Floats, Ints, joined
+from ..data.columns import Column, as_floats, blanks, is_wide
+from ..jit import kernel
+from ..parallel import map_threads, threads
+from .branching import branch_of
+from .records import SHARED, Kind, Nodes, Tests
+from .split import exact_cut
+from .tree import Tree
+
+Result = TypeVar("Result")
+
+# The cells in one batch of rows, few enough to stay in the processor's cache.
+BATCH_CELLS = 1 << 17
+
+
+class Visits(NamedTuple):
+    """The leaves that rows reach, in the order of the rows. With fractional blanks a row may reach several."""
+
+    row: Ints
+    leaf: Ints
+    fraction: Floats
+
+
+class Rows(NamedTuple):
+    """The values to predict from, by the place of each feature in the tree's schema."""
+
+    values: Mapping[int, Array]
+    size: int
+
+    @classmethod
+    def of(cls, trees: Sequence[Tree], columns: Sequence[Column], size: int) -> "Rows":
+        """From a dataset with the trees' features, whose categories may have other codes."""
+        fields, used = trees[0].schema.features, {feature for tree in trees for feature in tree.used}
+        return cls({feature: columns[feature].coded_as(fields[feature]) for feature in used}, size)
+
+    def take(self, rows: Array) -> "Rows":
+        return Rows({feature: values[rows] for feature, values in self.values.items()}, len(rows))
+
+
+@kernel
+def route(nodes: Nodes, tests: Tests, members: Ints, values: Floats, visits: Visits, pending: Visits) -> int:
+    """Write the visits of each row of `values[feature, row]`. Returns their count, or -1 if there is no room."""
+    count = 0
+    for row in range(values.shape[1]):
+        node, fraction, waiting = 0, 1.0, 0
+        while True:
+            if nodes.children[node]:
+                test = nodes.first_test[node]
+                branch = branch_of(tests, members, test, values[tests.feature[test], row])
+                while branch < 0 and test + 1 < nodes.first_test[node] + nodes.tests[node]:
+                    test += 1
+                    branch = branch_of(tests, members, test, values[tests.feature[test], row])
+                if branch >= 0 or nodes.blank[node] != SHARED:
+                    node = nodes.first_child[node] + (branch if branch >= 0 else nodes.blank[node])
+                    continue
+                for child in range(nodes.first_child[node] + nodes.children[node] - 1, nodes.first_child[node] - 1, -1):
+                    if nodes.weight[child] > 0.0 or nodes.weight[node] <= 0.0:
+                        share = nodes.weight[child] / nodes.weight[node] if nodes.weight[node] > 0.0 else 1 / nodes.children[node]
+                        pending.leaf[waiting], pending.fraction[waiting] = child, fraction * share
+                        waiting += 1
+            elif count == len(visits.row):
+                return -1
+            else:
+                visits.row[count], visits.leaf[count], visits.fraction[count] = row, node, fraction
+                count += 1
+            if waiting == 0:
+                break
+            waiting -= 1
+            node, fraction = pending.leaf[waiting], pending.fraction[waiting]
+    return count
+
+
+def _new_visits(count: int) -> Visits:
+    return Visits(np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count))
+
+
+def _comparable(tree: Tree, rows: Rows) -> tuple[Tests, list[Array]]:
+    """The tests and the used columns, made safe to compare as floats.
+
+    Where whole numbers are too large for that, values and cuts both become places among the cuts.
+    """
+    tests = tree.tests._replace(feature=np.searchsorted(tree.used, tree.tests.feature), cut=tree.tests.cut.copy())
+    columns, uneven = [], set(tree.tests.feature[tree.tests.rest != 0].tolist())
+    for feature in tree.used:
+        values = rows.values[feature]
+        if feature in uneven or is_wide(values):
+            own = np.flatnonzero((tree.tests.feature == feature) & (tests.kind == Kind.CUT))
+            cuts = np.array([exact_cut(tree.tests, test) for test in own], object)
+            ladder, blank = np.unique(cuts), blanks(values)
+            tests.cut[own] = np.searchsorted(ladder, cuts)
+            values = np.where(blank, np.nan, np.searchsorted(ladder, np.where(blank, 0, values).astype(object)))
+        columns.append(values)
+    return tests, columns
+
+
+def each_batch(tree: Tree, rows: Rows, use: Callable[[Visits, int, int], Result], jobs: int | None) -> list[Result]:
+    """Call `use(visits, start, stop)` for each batch of rows, side by side. The visits count rows from `start`."""
+    tests, columns = _comparable(tree, rows)
+    step = max(256, BATCH_CELLS // max(1, len(columns)))
+    depth = 1 + min(tree.depth, 20)
+    compiled = jit.expect(rows.size * depth)
+
+    def batch(start: int) -> Result:
+        stop = min(start + step, rows.size)
+        values = np.empty((len(columns), stop - start))
+        for place, column in enumerate(columns):
+            values[place] = as_floats(column[start:stop])
+        room, count = stop - start, -1
+        while count < 0:
+            visits = _new_visits(room)
+            count = jit.call(room * depth, route, tree.nodes, tests, tree.members, values, visits, _new_visits(len(tree)))
+            room *= 4
+        return use(Visits._make(array[:count] for array in visits), start, stop)
+
+    return map_threads(batch, range(0, max(1, rows.size), step), threads(jobs) if compiled else 1)
+
+
+def visits(tree: Tree, rows: Rows, jobs: int | None = None) -> Visits:
+    return joined(each_batch(tree, rows, lambda found, start, _: found._replace(row=found.row + start), jobs))
+
+
+def answer(tree: Tree, rows: Rows, jobs: int | None = None) -> Floats:
+    """Each row's class shares, or its value, as a matrix."""
+    answers = tree.answers
+    result = np.empty((rows.size, answers.shape[1]))
+
+    def blend(found: Visits, start: int, stop: int) -> None:
+        if len(found.row) == stop - start:
+            result[start:stop] = answers.take(found.leaf, axis=0)
+        else:
+            for column in range(answers.shape[1]):
+                result[start:stop, column] = np.bincount(found.row, answers[found.leaf, column] * found.fraction)
+
+    each_batch(tree, rows, blend, jobs)
+    return result

@@ -1,0 +1,210 @@
+"""The tree: flat arrays that are never changed once made, and no recursion over them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Bools, Floats, Ints, copied, joined, pick, ranges, starts
+from ..data.dataset import Schema
+from .records import Nodes, Stop, Tests
+from .split import Split, read_split
+
+# A node's address: the branch taken at each split from the root. Unlike its number, it survives edits.
+Path = tuple[int, ...]
+
+# Shares this close count as tied, and the first class wins, so that the order of a sum cannot decide.
+TIED = 1e-9
+
+
+def winner(shares: Floats) -> Ints:
+    """The predicted class for each row of class shares."""
+    return np.asarray(np.argmax(shares >= shares.max(axis=-1, keepdims=True) - TIED, axis=-1))
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    schema: Schema
+    nodes: Nodes
+    tests: Tests
+    members: Ints
+
+    def __len__(self) -> int:
+        return len(self.nodes.parent)
+
+    @cached_property
+    def is_leaf(self) -> Bools:
+        return np.asarray(self.nodes.children == 0)
+
+    @property
+    def leaves(self) -> int:
+        return int(self.is_leaf.sum())
+
+    @property
+    def depth(self) -> int:
+        return int(self.nodes.depth.max())
+
+    @cached_property
+    def answers(self) -> Floats:
+        """Each node's class shares, or its value. An empty node answers as its parent."""
+        nodes = self.nodes
+        source = np.arange(len(self))
+        while (empty := (nodes.weight[source] <= 0) & (source > 0)).any():
+            source[empty] = nodes.parent[source[empty]]
+        return nodes.value[source] if self.schema.regression else nodes.value[source] / nodes.weight[source, None]
+
+    @cached_property
+    def predictions(self) -> Array:
+        """Each node's class code, or its value."""
+        return self.answers[:, 0] if self.schema.regression else winner(self.answers)
+
+    @cached_property
+    def errors(self) -> Floats:
+        """Each node's misclassified training weight, or its summed error, were it a leaf."""
+        nodes = self.nodes
+        if self.schema.regression:
+            return nodes.impurity * nodes.weight
+        return np.asarray(np.maximum(nodes.weight - nodes.value.max(axis=1), 0))
+
+    @cached_property
+    def used(self) -> list[int]:
+        """The features that some split or surrogate tests."""
+        return np.flatnonzero(np.bincount(self.tests.feature)).tolist()
+
+    @cached_property
+    def protected(self) -> Bools:
+        """The splits made by hand, and those that lead to them."""
+        return self.with_ancestors(np.flatnonzero(self.nodes.manual))
+
+    def with_ancestors(self, nodes: Ints) -> Bools:
+        marked = np.zeros(len(self), np.bool_)
+        while len(nodes):
+            marked[nodes] = True
+            nodes = np.unique(self.nodes.parent[nodes[nodes > 0]])
+            nodes = nodes[~marked[nodes]]
+        return marked
+
+    def children(self, node: int) -> range:
+        first = int(self.nodes.first_child[node])
+        return range(first, first + int(self.nodes.children[node]))
+
+    def branch(self, node: int) -> int:
+        """Which of its parent's branches the node is."""
+        return node - int(self.nodes.first_child[self.nodes.parent[node]])
+
+    def splits(self, node: int) -> list[Split]:
+        """The node's split, then its surrogates."""
+        first = int(self.nodes.first_test[node])
+        return [read_split(self.tests, self.members, test) for test in range(first, first + self.nodes.tests[node])]
+
+    def split(self, node: int) -> Split:
+        return read_split(self.tests, self.members, int(self.nodes.first_test[node]))
+
+    def lineage(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        line = [node]
+        while line[-1]:
+            line.append(int(self.nodes.parent[line[-1]]))
+        return line[::-1]
+
+    def path(self, node: int) -> Path:
+        return tuple(map(self.branch, self.lineage(node)[1:]))
+
+    def find(self, path: Path) -> int:
+        """The node at the path, or the last node on the way to it."""
+        node = 0
+        for branch in path:
+            if branch >= self.nodes.children[node]:
+                break
+            node = int(self.nodes.first_child[node]) + branch
+        return node
+
+    def walk(self, most_depth: int | None = None) -> Iterator[int]:
+        """The nodes from top to bottom, each before its children."""
+        stack = [0]
+        while stack:
+            node = stack.pop()
+            yield node
+            if most_depth is None or self.nodes.depth[node] < most_depth:
+                stack.extend(reversed(self.children(node)))
+
+    @cached_property
+    def levels(self) -> list[Ints]:
+        """The nodes at each depth."""
+        order = np.argsort(self.nodes.depth, kind="stable")
+        return np.split(order, np.cumsum(np.bincount(self.nodes.depth))[:-1])
+
+    def sum_up(self, amounts: Array) -> Array:
+        """For each node, the sum of the leaves' amounts below it."""
+        total = np.where(self.is_leaf.reshape(-1, *[1] * (amounts.ndim - 1)), amounts, 0)
+        for level in self.levels[:0:-1]:
+            np.add.at(total, self.nodes.parent[level], total[level])
+        return total
+
+    def relinked(self, source: Ints, stop: Ints) -> tuple["Tree", Ints]:
+        """The tree in which each node has the split and children of its `source`, or is a leaf where that is -1.
+
+        What the root cannot reach is dropped, and the rest is numbered level by level.
+        Also returns each new node's old number.
+        """
+        old = self.nodes
+        count = np.where(source >= 0, old.children[source], 0)
+        levels = [np.zeros(1, np.int64)]
+        while len(below := ranges(old.first_child[source[levels[-1]]], count[levels[-1]])):
+            levels.append(below)
+        kept = np.concatenate(levels)
+        children, giver = count[kept], source[kept]
+        split = children > 0
+        tests = np.where(split, old.tests[giver], 0)
+        nodes = Nodes(
+            parent=np.append(-1, np.repeat(np.arange(len(kept)), children)),
+            first_child=starts(children) + 1,
+            children=children,
+            depth=np.repeat(np.arange(len(levels)), [len(level) for level in levels]),
+            first_test=starts(tests),
+            tests=tests,
+            blank=np.where(split, old.blank[giver], 0),
+            stop=np.where(split, Stop.SPLIT, stop[kept]),
+            seed=old.seed[kept],
+            manual=split & old.manual[giver],
+            size=old.size[kept],
+            weight=old.weight[kept],
+            impurity=old.impurity[kept],
+            drop=np.where(split, old.drop[giver], 0.0),
+            value=old.value[kept],
+        )
+        table = pick(self.tests, ranges(old.first_test[giver], tests))
+        members = self.members[ranges(table.first_member, table.members)]
+        return Tree(self.schema, nodes, table._replace(first_member=starts(table.members)), members), kept
+
+    def folded(self, nodes: Array | Sequence[int] = (), why: Stop = Stop.PRUNED) -> "Tree":
+        """The tree with these nodes as leaves."""
+        source, stop, nodes = np.arange(len(self)), self.nodes.stop.copy(), np.asarray(nodes, np.int64)
+        source[nodes], stop[nodes] = -1, why
+        return self.relinked(source, stop)[0]
+
+    def grafted(self, pieces: Sequence[tuple[int, "Tree"]]) -> "Tree":
+        """The tree with each piece's root in the place of a leaf. Every node keeps its number.
+
+        The rest of each piece is appended in turn, so a later piece may stand on a leaf of an earlier one.
+        """
+        parts, tables, places = [self.nodes], [self.tests], []
+        count, tests, members = len(self), len(self.tests.feature), len(self.members)
+        for place, piece in pieces:
+            own = piece.nodes
+            parent = np.where(own.parent == 0, place, own.parent + count - 1)
+            moved = own._replace(parent=parent, first_child=own.first_child + count - 1, first_test=own.first_test + tests)
+            parts.append(Nodes._make(array[1:] for array in moved))
+            places.append((place, moved))
+            tables.append(piece.tests._replace(first_member=piece.tests.first_member + members))
+            count, tests, members = count + len(piece) - 1, tests + len(piece.tests.feature), members + len(piece.members)
+        nodes = joined(parts)
+        for place, root in places:
+            for array, new in zip(nodes[1:], root[1:], strict=True):
+                array[place] = new[0]
+        return Tree(self.schema, nodes, joined(tables), np.concatenate([self.members, *(p.members for _, p in pieces)]))
+
+    def editable(self) -> "Tree":
+        """A copy whose node arrays may be written to, until it is shared."""
+        return replace(self, nodes=copied(self.nodes))

@@ -1,0 +1,1 @@
+"""The state and the acts of the workbench, with no screen attached."""

@@ -1,0 +1,1 @@
+"""All that touches a terminal: the workbench and the command line."""
