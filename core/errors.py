@@ -1,7 +1,7 @@
 """The one kind of error that a user can mend, and the wording that its messages share."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 
 class TreelabError(ValueError):
@@ -18,9 +18,17 @@ def counted(count: float, noun: str, plural: str = "") -> str:
     return f"1 {noun}" if count == 1 else f"{round(count, 2):,.10g} {plural or noun + 's'}"
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> TreelabError:
-    """The error for a misspelt name, with the nearest right one."""
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence to add to a message, with the nearest right name; or nothing."""
     folded = {option.casefold(): option for option in known}
     near = difflib.get_close_matches(name.casefold(), folded, n=1)
-    hint = f"Did you mean '{folded[near[0]]}'?" if near else f"There are: {listing([*folded.values()], 12)}."
-    return TreelabError(f"There is no {what} '{name}'. {hint}")
+    return f" Did you mean '{folded[near[0]]}'?" if near else ""
+
+
+def unknown(what: str, name: str, known: Collection[str]) -> TreelabError:
+    return TreelabError(
+        f"There is no {what} '{name}'." + (did_you_mean(name, known) or f" There are: {listing([*known], 12)}.")
+    )
+
+
+OUT_OF_MEMORY = "There is not enough memory for this. Take fewer rows or columns, or limit the tree with --max-depth."

@@ -20,7 +20,7 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 # Work is counted in cells visited, each of which takes the interpreter a microsecond or two.
 # These many take about as long as loading the cached machine code, and as compiling it.
 LOADING_WORK = 200_000
-COMPILING_WORK = 8_000_000
+COMPILING_WORK = 30_000_000
 
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -45,8 +45,7 @@ def expect(work: float) -> bool:
     global _loaded
     if choice := os.environ.get("TREELAB_COMPILE"):
         return choice != "never"
-    work += _interpreted_work
-    if not _loaded and work > LOADING_WORK:
+    if not _loaded and work + _interpreted_work > LOADING_WORK:
         if not jit_cache.is_warm():
             jit_cache.start_warming()
             if work < COMPILING_WORK:

@@ -20,8 +20,10 @@ from .pruning.plan import growing_rows, plan_pruning
 from .pruning.steps import after
 from .settings import Settings
 from .splitting.chance import mix
-from .tree.routing import Rows, answer
-from .tree.tree import Tree, winner
+from .splitting.criteria import CRITERIA
+from .splitting.criteria.base import Criterion
+from .tree.routing import Rows, answer, predictions
+from .tree.tree import Tree, decided
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,25 @@ class Model:
     @cached_property
     def used(self) -> list[int]:
         return sorted({feature for tree in self.trees for feature in tree.used})
+
+    @property
+    def leaves(self) -> float:
+        """For a forest, the mean over its trees."""
+        return self.trees[0].leaves if len(self.trees) == 1 else float(np.mean([tree.leaves for tree in self.trees]))
+
+    @cached_property
+    def criterion(self) -> Criterion:
+        return CRITERIA[str(self.settings.resolved(self.schema.regression).criterion)]
+
+    @property
+    def edited(self) -> bool:
+        return any(tree.edited for tree in self.trees)
+
+    @property
+    def title(self) -> str:
+        """Such as 'CART, gini'."""
+        own = self.settings.title(self.schema.regression)
+        return own if len(self.trees) == 1 else f"forest of {len(self.trees):,} trees, {own}"
 
     def rows_of(self, dataset: Dataset) -> Rows:
         return Rows.of(self.trees, dataset.features, len(dataset))
@@ -62,9 +83,11 @@ class Model:
                 total += part
         return total / len(self.trees)
 
-    def decide(self, answers: Floats) -> Array:
+    def predict(self, rows: Rows) -> Array:
         """Each row's class code, or its value."""
-        return answers[:, 0] if self.schema.regression else winner(answers)
+        if len(self.trees) == 1:
+            return predictions(self.trees[0], rows, self.settings.jobs)
+        return decided(self.schema, self.answer(rows))
 
 
 def fit_tree(problem: Problem, grower: Grower | None = None, seed: int | None = None) -> tuple[Tree, str]:
@@ -82,13 +105,15 @@ def _forest_tree(problem: Problem, number: int) -> tuple[Tree, Array, Floats]:
     draws[rows] = np.bincount(np.random.RandomState(seed).randint(0, len(rows), len(rows)), minlength=len(rows))
     grower = Grower(problem, Sample.whole(np.flatnonzero(draws)), draws * problem.data.weight)
     tree, left_out = fit_tree(problem, grower, seed)[0], np.flatnonzero(draws == 0)
-    return tree, left_out, answer(tree, Rows.of([tree], problem.dataset.features, len(draws)).take(left_out), 1)
+    return (tree, left_out, answer(tree, Rows.of([tree], problem.dataset.features, len(draws)).take(left_out), 1))
 
 
 def _fit_forest(problem: Problem, size: int) -> Model:
     total = np.zeros((len(problem.dataset), max(1, problem.rules.classes)))
     votes, trees = np.zeros(len(total)), []
-    for tree, left_out, answers in map_trees("Growing the forest", partial(_forest_tree, problem), range(size), problem.settings.jobs):
+    for tree, left_out, answers in map_trees(
+        "Growing the forest", partial(_forest_tree, problem), range(size), problem.settings.jobs
+    ):
         trees.append(tree)
         total[left_out] += answers
         votes[left_out] += 1

@@ -108,6 +108,15 @@ class Settings(TreeSettings):
     def strength_is_given(self) -> bool:
         return self.ccp_alpha is not None or self.cp is not None
 
+    def title(self, regression: bool) -> str:
+        """Such as 'CART, gini'."""
+        method = self.method
+        return (
+            method.title
+            if method.criterion
+            else f"{method.title}, {self.resolved(regression).criterion}".replace("_", " ")
+        )
+
     def resolved(self, regression: bool) -> "Settings":
         """These settings with each default filled in, or the reason why they make no sense."""
         method = checked(self).method
@@ -136,16 +145,56 @@ class Settings(TreeSettings):
         task = "regression" if regression else "classification"
         strength = "cp" if self.ccp_alpha is None else "ccp_alpha"
         rules = [
-            ("algorithm", regression and not method.binary, f"{title} predicts classes; for regression use --algorithm cart."),
-            ("criterion", self.criterion and CRITERIA[self.criterion].regression != regression, f"--criterion {self.criterion} does not suit {task}."),
-            ("criterion", method.criterion and self.criterion not in (None, method.criterion), f"{title} measures entropy; --criterion {self.criterion} needs --algorithm cart."),
-            ("missing", not method.binary and self.missing in ("learned", "surrogate"), f"--missing {self.missing} needs CART's two-way splits; {title} takes fractional or impute."),
-            ("one_hot", self.one_hot and not method.binary, f"--one-hot is for CART; {title} gives each category a branch."),
-            ("splitter", self.splitter == "random" and method.by_ratio, "--splitter random cannot go with C4.5, whose penalty counts the cuts tried."),
+            (
+                "algorithm",
+                regression and not method.binary,
+                f"{title} predicts classes; for regression use --algorithm cart.",
+            ),
+            (
+                "criterion",
+                self.criterion and CRITERIA[self.criterion].regression != regression,
+                f"--criterion {self.criterion} does not suit {task}.",
+            ),
+            (
+                "criterion",
+                method.criterion and self.criterion not in (None, method.criterion),
+                f"{title} measures entropy; --criterion {self.criterion} needs --algorithm cart.",
+            ),
+            (
+                "missing",
+                not method.binary and self.missing in ("learned", "surrogate"),
+                f"--missing {self.missing} needs CART's two-way splits; {title} takes fractional or impute.",
+            ),
+            (
+                "one_hot",
+                self.one_hot and not method.binary,
+                f"--one-hot is for CART; {title} gives each category a branch.",
+            ),
+            (
+                "splitter",
+                self.splitter == "random" and method.by_ratio,
+                "--splitter random cannot go with C4.5, whose penalty counts the cuts tried.",
+            ),
             ("class_weight", regression and self.class_weight is not None, "--class-weight does not suit regression."),
-            ("prune", regression and self.prune == "pessimistic", "--prune pessimistic counts wrong classes, and does not suit regression."),
-            ("prune", self.forest and not self.strength_is_given and self.prune not in ("auto", "none"), f"A forest's trees grow unpruned; leave out --prune {self.prune}."),
-            ("cp", self.ccp_alpha is not None and self.cp is not None, "--ccp-alpha and --cp each set the pruning strength; give one."),
-            (strength, self.strength_is_given and self.prune not in ("auto", "cost-complexity"), f"--{strength.replace('_', '-')} is for cost-complexity pruning, not --prune {self.prune}."),
+            (
+                "prune",
+                regression and self.prune == "pessimistic",
+                "--prune pessimistic counts wrong classes, and does not suit regression.",
+            ),
+            (
+                "prune",
+                self.forest and not self.strength_is_given and self.prune not in ("auto", "none"),
+                f"A forest's trees grow unpruned; leave out --prune {self.prune}.",
+            ),
+            (
+                "cp",
+                self.ccp_alpha is not None and self.cp is not None,
+                "--ccp-alpha and --cp each set the pruning strength; give one.",
+            ),
+            (
+                strength,
+                self.strength_is_given and self.prune not in ("auto", "cost-complexity"),
+                f"--{strength.replace('_', '-')} is for cost-complexity pruning, not --prune {self.prune}.",
+            ),
         ]
         return {name: reason for name, broken, reason in rules if broken}

@@ -49,7 +49,9 @@ class ArrowText(Cells):
         return numbers
 
     def matching(self, texts: list[str]) -> Ints:
-        return np.flatnonzero(pc.is_in(pc.utf8_trim_whitespace(self.array), pa.array(texts, self.array.type)).to_numpy())
+        return np.flatnonzero(
+            pc.is_in(pc.utf8_trim_whitespace(self.array), pa.array(texts, self.array.type)).to_numpy()
+        )
 
 
 def _cast(texts: pa.ChunkedArray, whole: bool) -> Array | None:

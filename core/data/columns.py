@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -100,13 +101,19 @@ class Column:
     def name(self) -> str:
         return self.field.name
 
-    @property
+    @cached_property
     def missing(self) -> int:
-        return int(blanks(self.values).sum())
+        return int(np.count_nonzero(blanks(self.values)))
 
-    @property
+    @cached_property
     def distinct(self) -> int:
         return len(self.field.levels) if self.field.categorical else len(np.unique(known(self.values)))
+
+    @property
+    def extremes(self) -> tuple[float, float] | None:
+        """The least and the greatest number or date."""
+        values = known(self.values)
+        return None if self.field.categorical or not len(values) else (values.min().item(), values.max().item())
 
     def show(self, row: int) -> str:
         return "" if blanks(self.values[row : row + 1])[0] else self.field.show(self.values[row].item())

@@ -1,13 +1,15 @@
 """The labelled rows that a tree learns from, or is scored on."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
 from ..errors import TreelabError
-from .columns import Column, ColumnKind, Field, as_floats
+from .columns import Column, ColumnKind, Field, as_floats, blanks
 
 MOST_CLASSES = 1000
 MOST_ROWS = 2**31 - 2
@@ -27,10 +29,23 @@ def check_classes(name: str, count: int) -> None:
 class Schema:
     features: tuple[Field, ...]
     target: Field
+    # The features that had blanks in training.
+    with_blanks: frozenset[int] = frozenset()
 
     @property
     def classes(self) -> tuple[str, ...]:
         return self.target.levels
+
+    @property
+    def names(self) -> list[str]:
+        """Everything that can be given a display name."""
+        return [*(field.name for field in self.features), self.target.name, *self.classes]
+
+    @property
+    def labels(self) -> Sequence[int | str]:
+        """The classes for other programs: as whole numbers, if that is how all of them are written."""
+        whole = all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in self.classes)
+        return [int(name) for name in self.classes] if whole else self.classes
 
     @property
     def regression(self) -> bool:
@@ -54,21 +69,29 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.rows)
 
-    @property
+    @cached_property
     def schema(self) -> Schema:
-        return Schema(tuple(column.field for column in self.features), self.target.field)
+        with_blanks = frozenset(index for index, column in enumerate(self.features) if column.missing)
+        return Schema(tuple(column.field for column in self.features), self.target.field, with_blanks)
 
     def take(self, rows: Array) -> "Dataset":
         """These rows alone. Nothing of the others remains, not even the names of their categories."""
         weights = None if self.weights is None else self.weights[rows]
         return Dataset([c.take(rows) for c in self.features], self.target.take(rows), weights, self.rows[rows])
 
+    def labelled(self) -> "Dataset":
+        """The rows that have a target."""
+        return (self.take(np.flatnonzero(~blanks(self.target.values))) if self.target.missing else self).checked()
+
     def checked(self) -> "Dataset":
         check_classes(self.target.name, len(self.target.field.levels))
         if len(self) > MOST_ROWS:
             raise TreelabError(f"The table has {len(self):,} rows; treelab takes up to {MOST_ROWS:,}.")
         if not self.target.field.categorical:
-            self._require(np.abs(as_floats(self.target.values)) < LARGEST, f"The target '{self.target.name}' is infinite or too large")
+            self._require(
+                np.abs(as_floats(self.target.values)) < LARGEST,
+                f"The target '{self.target.name}' is infinite or too large",
+            )
         if self.weights is not None:
             self._require((self.weights >= 0) & (self.weights < LARGEST), "The weight is blank, negative or too large")
             if not self.weights.any():

@@ -33,7 +33,12 @@ csv.field_size_limit(2**31 - 1)
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    name = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS, prefer_superset=not data.isascii())["encoding"]
+    name = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS, prefer_superset=not data.isascii())[
+            "encoding"
+        ]
+    )
     if name is None:
         raise TreelabError("this does not look like text, a workbook or Parquet. If it is text, give --encoding.")
     try:
@@ -86,7 +91,9 @@ def _spaced(lines: list[str]) -> list[Row]:
     """Cells parted by any space, by wide gaps, or by their place on the line: whichever gives one width."""
     lines = ["" if RULE.fullmatch(line) else line.rstrip() for line in lines]
     ways = [[_words(line) for line in lines], [WIDE_GAP.split(line.strip()) for line in lines]]
-    best = max(([Row(n, cells) for n, cells in enumerate(way, 1)] for way in ways), key=lambda rows: _agreement(rows)[0])
+    best = max(
+        ([Row(n, cells) for n, cells in enumerate(way, 1)] for way in ways), key=lambda rows: _agreement(rows)[0]
+    )
     header = next((line for line in lines if line), "")
     if _agreement(best)[0] < 1 and "  " in header:
         inked = {at for line in lines for match in re.finditer(r"\S+", line) for at in range(*match.span())}
@@ -125,21 +132,29 @@ def _read_large(data: bytes, separator: str, options: ReadOptions, known: Collec
     while data[end - 1] in b"\r\n":
         end -= 1
     table = read_regular(memoryview(data)[start:end], separator, layout.width) if layout.width > 1 else None
-    if table is None or len(table) != data.count(b"\n", start, end) + 1 or data.find(separator.encode() + b' "', start) >= 0:
+    if (
+        table is None
+        or len(table) != data.count(b"\n", start, end) + 1
+        or data.find(separator.encode() + b' "', start) >= 0
+    ):
         return None
     header = layout.header.cells if layout.header else [""]
     suspects = ArrowText(table.column(layout.width - 1)).matching(["", header[-1].strip()])
     suspects = np.union1d(np.concatenate([suspects, suspects + 1]), np.arange(len(table) - 4, len(table)))
     suspects = suspects[(suspects + first.line > head[-1].line) & (suspects < len(table))]
     columns = (column.to_pylist() for column in table.take(suspects).columns)
-    rows = head + [Row(first.line + i, list(cells)) for i, cells in zip(suspects.tolist(), zip(*columns, strict=True), strict=True)]
+    rows = head + [
+        Row(first.line + i, list(cells)) for i, cells in zip(suspects.tolist(), zip(*columns, strict=True), strict=True)
+    ]
     layout = find_layout(rows, options, known)
     dropped = {row.line for row in rows} - {row.line for row in layout.body}
     lines = np.arange(len(table)) + first.line
     kept = ~np.isin(lines, list(dropped))
     if not kept.all():
         table, lines = table.filter(kept), lines[kept]
-    return name_columns(layout.header.cells if layout.header else None, [*map(ArrowText, table.columns)], lines, layout.notes)
+    return name_columns(
+        layout.header.cells if layout.header else None, [*map(ArrowText, table.columns)], lines, layout.notes
+    )
 
 
 def _check_spaced(layout: Layout) -> None:

@@ -22,7 +22,7 @@ from .sources import Source
 from .table import Table
 
 
-def _text(value: object) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, float | np.floating | Decimal):
         return Stored(show_number(float(value)))
     return Stored(value) if isinstance(value, int | np.integer) and not isinstance(value, bool) else str(value)
@@ -45,14 +45,16 @@ def array_cells(values: Array) -> Cells:
         codes, distinct = pd.factorize(values)
     except TypeError:
         codes, distinct = pd.factorize(np.array([str(value) for value in values], object))
-    return Listed([*map(_text, distinct.tolist()), ""], np.where(codes < 0, len(distinct), codes))
+    return Listed([*map(cell_text, distinct.tolist()), ""], np.where(codes < 0, len(distinct), codes))
 
 
 def series_cells(series: "pd.Series[Any]") -> Cells:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         codes = series.cat.codes.to_numpy().astype(np.int32)
-        return Listed([*map(_text, dtype.categories.tolist()), ""], np.where(codes < 0, len(dtype.categories), codes))
+        return Listed(
+            [*map(cell_text, dtype.categories.tolist()), ""], np.where(codes < 0, len(dtype.categories), codes)
+        )
     if isinstance(dtype, pd.StringDtype):
         return ArrowText.of(series)
     if dtype.kind == "M":

@@ -91,7 +91,12 @@ def _mostly(texts: _Texts, found: Quantities) -> bool:
 
 def _category_column(name: str, texts: _Texts, notes: list[str]) -> Column:
     table = texts.table
-    if "NA" in texts.blank and "NA" not in table.options.na_values and are_codes(texts.filled) and not table.na_is_blank:
+    if (
+        "NA" in texts.blank
+        and "NA" not in table.options.na_values
+        and are_codes(texts.filled)
+        and not table.na_is_blank
+    ):
         texts.filled["NA"] = texts.blank.pop("NA")
         notes.append("'NA' is read as a code like its neighbours (--na-values NA overrules)")
     keep_case = table.options.keep_case or are_cased_codes(list(texts.filled))
@@ -136,15 +141,22 @@ def read_column(name: str, cells: Cells, table: Conventions, kind: ColumnKind | 
             elif sum(texts.filled[text] for text in found.values) > 0.8 * texts.filled.total():
                 words = [text for text in filled if text not in found.values]
                 fix = "--na-values" if dated else "--numeric"
-                notes.append(f"read as categories because of {_quoted(words)} on {texts.where(words)} ({fix} overrules)")
+                notes.append(
+                    f"read as categories because of {_quoted(words)} on {texts.where(words)} ({fix} overrules)"
+                )
     return _category_column(name, texts, notes)
+
+
+def levels_by_value(field: Field) -> dict[float, int]:
+    """The levels that are numbers. A spreadsheet or database may have turned the code 007 into 7, or 2.50 into 2.5."""
+    readings = ((code, read_number(level)) for code, level in enumerate(field.levels))
+    return {r.point: code for code, r in readings if r and r.point is not None and not r.unit}
 
 
 def _codes_like(field: Field, texts: _Texts) -> Column:
     exact = {level: index for index, level in enumerate(field.levels)}
     keyed = {level_key(level, field.keep_case): index for level, index in exact.items()}
-    # A spreadsheet may have turned the code 007 into the number 7, or 2.50 into 2.5.
-    valued = {r.point: index for level, index in exact.items() if (r := read_number(level)) and not r.unit}
+    valued = levels_by_value(field) if any(isinstance(text, Stored) for text in texts.texts) else {}
 
     def code(text: str) -> int:
         if text in exact or text in texts.blank:
@@ -174,5 +186,7 @@ def read_like(field: Field, cells: Cells, table: Conventions) -> Column:
     column = _quantity_column(texts, found)
     if column is None or (words and (not found.values or len(words) > max(MOST_STRAY_WORDS, len(filled) / 5))):
         held = f"{_quoted(words or filled)} on {texts.where(words or filled)}"
-        raise TreelabError(f"Column '{field.name}' held {'dates' if dated else 'numbers'} in training, but holds {held}.")
+        raise TreelabError(
+            f"Column '{field.name}' held {'dates' if dated else 'numbers'} in training, but holds {held}."
+        )
     return replace(column, field=field)

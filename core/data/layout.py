@@ -90,7 +90,9 @@ class _Profile:
         repeats = self.repeats(row, copies)
         whole = [int(text) for text in _filled(row) if text.isascii() and text.isdigit() and len(text) < 9]
         # Years, or the 0, 1, 2 … that pandas writes for columns without names.
-        counts_up = len(whole) > 2 and all(b == a + 1 for a, b in pairwise(whole)) and (whole[0] == 0 or whole[0] > 1800)
+        counts_up = (
+            len(whole) > 2 and all(b == a + 1 for a, b in pairwise(whole)) and (whole[0] == 0 or whole[0] > 1800)
+        )
         if words:
             return words >= numbers or not any(repeats)
         return (counts_up and not any(repeats)) or repeats.count(False) >= numbers + repeats.count(True)
@@ -108,7 +110,12 @@ def _top(rows: list[Row], profile: _Profile, known: Collection[str]) -> int:
         return matches.index(max(matches))
     for index, (above, row) in enumerate(pairwise(near[:12]), 1):
         apart = row.line > above.line + 1 and not any(_same(row, earlier) for earlier in near[:index])
-        if apart and profile.numeric and profile.kinds(row) == (0, len(profile.numeric)) and not any(profile.repeats(row)):
+        if (
+            apart
+            and profile.numeric
+            and profile.kinds(row) == (0, len(profile.numeric))
+            and not any(profile.repeats(row))
+        ):
             near = near[index:]
             break
     leading = []
@@ -164,7 +171,9 @@ def find_layout(rows: list[Row], options: ReadOptions, known: Collection[str] = 
     empty = [r for r in rows if first.line < r.line < filled[-1].line and not any(map(str.strip, r.cells))]
     if width == 1:
         # In a table of one column, an empty line is a blank cell.
-        rest = [row for row in rows if row.line >= first.line + has_header and (row.cells or row.line < filled[-1].line)]
+        rest = [
+            row for row in rows if row.line >= first.line + has_header and (row.cells or row.line < filled[-1].line)
+        ]
     elif empty:
         skipped["empty"] = [row.line for row in empty]
 

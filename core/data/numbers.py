@@ -11,7 +11,7 @@ CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿₫₱]|(?:USD|EUR|GBP|JP
 DRESSED = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<inner>-?)"
     r"(?P<digits>\d[\d.,' ]*?|[.,]\d+)(?P<power>[eE][-+]?\d+)?(?P<trailing>-?)"
-    rf" ?(?P<after>{CURRENCY}|[%元円원]|[^\W\d_][^\d\s]{{0,7}}\d?|°[CF]?)?",
+    rf" ?(?P<after>{CURRENCY}|[%元円원]|[^\W\d_][^\d\s]{{0,7}}\d?|°[CF]?)?"
 )
 SIGN = re.compile(rf"{CURRENCY}|[%元円원]")
 FORMS = {

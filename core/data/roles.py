@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import TreelabError, counted
-from .columns import Column, ColumnKind, all_whole, blanks, known
+from .columns import Column, ColumnKind, all_whole, known
 from .dataset import Dataset
 from .options import ColumnOptions
 from .table import Table
@@ -19,7 +19,7 @@ IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 FEW_CLASSES = 10
-COUNTER = "row counter"
+COUNTER, IGNORED, NOT_CHOSEN = "row counter", "ignored", "not in --features"
 
 
 def _why_set_aside(column: Column, nameless: bool) -> str:
@@ -62,10 +62,18 @@ class Roles:
     # Why each column is no feature; empty for a feature.
     reasons: list[str]
     why_target: str
+    # The columns before a target of numbers became classes.
+    as_read: list[Column]
 
     @property
     def features(self) -> list[int]:
         return [index for index, reason in enumerate(self.reasons) if not reason]
+
+    @property
+    def set_aside(self) -> dict[str, str]:
+        """The columns that a guess left out, each with the reason."""
+        chosen = ("", "target", "weight", IGNORED, NOT_CHOSEN)
+        return {column.name: why for column, why in zip(self.columns, self.reasons, strict=True) if why not in chosen}
 
     @property
     def regression(self) -> bool:
@@ -78,8 +86,10 @@ class Roles:
     @property
     def notes(self) -> list[str]:
         """What was guessed, skipped or read as a blank in the columns that matter."""
-        hidden = ("ignored", "not in --features")
-        notes = self.table.notes(c for c, reason in zip(self.columns, self.reasons, strict=True) if reason not in hidden)
+        hidden = (IGNORED, NOT_CHOSEN)
+        notes = self.table.notes(
+            c for c, reason in zip(self.columns, self.reasons, strict=True) if reason not in hidden
+        )
         if blank := self.columns[self.target].missing:
             notes.append(f"{counted(blank, 'row')} with a blank {self.columns[self.target].name} left out")
         return notes
@@ -91,9 +101,7 @@ class Roles:
         if not self.features:
             raise TreelabError(f"There is no column to predict '{target.name}' from. Name some with --features.")
         weights = None if self.weight is None else self.columns[self.weight]
-        whole = Dataset.of([self.columns[index] for index in self.features], target, weights)
-        labelled = ~blanks(target.values)
-        return (whole if labelled.all() else whole.take(np.flatnonzero(labelled))).checked()
+        return Dataset.of([self.columns[index] for index in self.features], target, weights).labelled()
 
 
 def _guess_target(names: list[str], reasons: list[str], taken: set[int]) -> tuple[int, str]:
@@ -105,14 +113,46 @@ def _guess_target(names: list[str], reasons: list[str], taken: set[int]) -> tupl
     return ([index for index in free if not reasons[index]] or free)[-1], "the last usable column"
 
 
+def _guesses(table: Table, columns: list[Column]) -> list[str]:
+    return [_why_set_aside(column, index == 0 and 0 in table.sheet.nameless) for index, column in enumerate(columns)]
+
+
+def _overruled(
+    table: Table, options: ColumnOptions, columns: list[Column], reasons: list[str], taken: dict[int, str]
+) -> list[str]:
+    """The guessed reasons, after the user's own choices and the columns that are taken for something else."""
+    if chosen := set(table.names.find_all(options.features)):
+        reasons = ["" if index in chosen else NOT_CHOSEN for index in range(len(columns))]
+    taken = dict.fromkeys(table.names.find_all(options.ignore), IGNORED) | taken
+    reasons = [taken.get(index, reason) for index, reason in enumerate(reasons)]
+    if all(reasons):
+        # With nothing else to go by, 1, 2, 3 … is meant as a measurement.
+        reasons = ["" if reason == COUNTER else reason for reason in reasons]
+    for column, reason in zip(columns, reasons, strict=True):
+        if reason in ("", "target", "weight"):
+            table.require_clear(column)
+    return reasons
+
+
+def choose_features(
+    table: Table, options: ColumnOptions, guess: bool, jobs: int | None
+) -> tuple[list[Column], list[str]]:
+    """For a table that holds no target: its columns, and why each is no feature."""
+    columns = table.columns(options, jobs)
+    guesses = _guesses(table, columns) if guess else []
+    reasons = _overruled(table, options, columns, [""] * len(columns) if all(guesses) else guesses, {})
+    if all(reasons):
+        raise TreelabError("There is no column to predict from.")
+    return columns, reasons
+
+
 def assign_roles(table: Table, options: ColumnOptions) -> Roles:
     names, columns = table.names, table.columns(options)
     chosen, ignored = names.find_all(options.features), names.find_all(options.ignore)
     weight = None if options.weight is None else names.find(options.weight)
-    reasons = [_why_set_aside(column, index == 0 and 0 in table.sheet.nameless) for index, column in enumerate(columns)]
+    guesses, taken = _guesses(table, columns), {} if weight is None else {weight: "weight"}
     if options.target is None:
-        taken = {*chosen, *ignored, *([] if weight is None else [weight])}
-        target, why = _guess_target(table.sheet.names, reasons, taken)
+        target, why = _guess_target(table.sheet.names, guesses, {*chosen, *ignored, *taken})
     else:
         target, why = names.find(options.target), "as given"
     name = columns[target].name
@@ -120,26 +160,13 @@ def assign_roles(table: Table, options: ColumnOptions) -> Roles:
         raise TreelabError(f"'{name}' is the target, so it cannot also be a feature or the weight.")
     if weight in chosen:
         raise TreelabError(f"'{options.weight}' is the weight, so it cannot also be a feature.")
-
-    if chosen:
-        wanted = set(chosen)
-        reasons = ["" if index in wanted else "not in --features" for index in range(len(columns))]
-    for index in ignored:
-        reasons[index] = "ignored"
-    if weight is not None:
-        reasons[weight] = "weight"
-    reasons[target] = "target"
-    if all(reasons):
-        # With nothing else to go by, 1, 2, 3 … is meant as a measurement.
-        reasons = ["" if reason == COUNTER else reason for reason in reasons]
-    for column, reason in zip(columns, reasons, strict=True):
-        if reason in ("", "target", "weight"):
-            table.require_clear(column)
+    reasons = _overruled(table, options, columns, guesses, taken | {target: "target"})
 
     if columns[target].missing == len(table):
         raise TreelabError(f"The target '{name}' is blank in every row. Choose another with --target.")
     if options.task == "regression" and columns[target].field.kind is not ColumnKind.NUMERIC:
         raise TreelabError(f"The target '{name}' does not hold numbers, so it does not suit regression.")
+    as_read = columns.copy()
     if options.task == "classification" or (options.task is None and _holds_classes(columns[target])):
         columns[target] = table.classes(target, columns[target])
-    return Roles(table, columns, target, weight, reasons, why)
+    return Roles(table, columns, target, weight, reasons, why, as_read)

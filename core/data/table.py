@@ -1,10 +1,14 @@
 """A table that has been read, and its columns under any choice of kinds."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from ..errors import TreelabError, listing, unknown
+from ..errors import TreelabError, did_you_mean, listing
+from ..options import updated
 from ..parallel import map_threads, threads
 from ..progress import stage
 from .cells import Sheet
@@ -14,7 +18,7 @@ from .dataset import check_classes
 from .interpreting import read_column, read_like
 from .layout import LONG
 from .names import Names
-from .options import ColumnOptions, ReadOptions
+from .options import SEPARATORS, ColumnOptions, ReadOptions
 from .sources import Origin, Source
 from .words import trim
 
@@ -34,6 +38,32 @@ class Table:
                 return cls(source.sheet(options, known), options, origin)
             except TreelabError as error:
                 raise TreelabError(f"{origin.name}: {error}") from None
+
+    @classmethod
+    def like_training(
+        cls,
+        path: Path,
+        trained: ReadOptions,
+        names: Collection[str],
+        header: bool,
+        given: Mapping[str, Any] | None = None,
+    ) -> "Table":
+        """A file to predict or score. Its layout is its own, but words mean what they meant in training."""
+        options = ReadOptions(
+            na_values=trained.na_values,
+            not_na=trained.not_na,
+            keep_case=trained.keep_case,
+            header=None if header else False,
+        )
+        source = Source.open(path)
+        if (
+            trained.sep
+            and trained.sep not in (*SEPARATORS, *SEPARATORS.values())
+            and trained.sep.encode() in source.data[:10_000]
+        ):
+            # No guess would find this separator.
+            options = replace(options, sep=trained.sep)
+        return cls.read(source, updated(options, given or {}), frozenset(names))
 
     def __len__(self) -> int:
         return len(self.sheet.lines)
@@ -79,13 +109,23 @@ class Table:
         """The columns with these fields' names, each read as its field was."""
         if absent := [field.name for field in fields if self.names.get(field.name) is None]:
             spare = [name for name in self.sheet.names if name not in {field.name for field in fields}]
-            hint = str(unknown("column", absent[0], spare)).partition("'. ")[2]
             needed = listing([f"'{name}'" for name in absent])
-            raise TreelabError(f"The model needs {needed}, which {self.name} lacks. {hint * hint.startswith('Did')}".strip())
+            raise TreelabError(f"The model needs {needed}, which {self.name} lacks.{did_you_mean(absent[0], spare)}")
         columns = [read_like(f, self.sheet.cells[self.names.find(f.name)], self._conventions) for f in fields]
         for column in columns:
             self.require_clear(column)
         return columns
+
+    def target_like(self, field: Field) -> Column:
+        """The target, read as in training. Classes that training never saw follow the known ones."""
+        column = self.like([field])[0]
+        if not field.categorical or not column.missing:
+            return column
+        own = self.column(self.names.find(field.name), ColumnKind.CATEGORICAL)
+        new = (column.values < 0) & (own.values >= 0)
+        extra, values = own.take(new), column.values.copy()
+        values[new] = extra.values + len(field.levels)
+        return Column(replace(field, levels=field.levels + extra.field.levels), values)
 
     def require_clear(self, column: Column) -> None:
         if column.doubt:

@@ -13,7 +13,9 @@ from ..tree.records import SHARED, Nodes, Tests
 
 
 @kernel
-def apply_test(data: Data, work: Work, start: int, rows: int, tests: Tests, members: Ints, test: int, first: bool) -> int:
+def apply_test(
+    data: Data, work: Work, start: int, rows: int, tests: Tests, members: Ints, test: int, first: bool
+) -> int:
     """Set `work.branch` for the rows that earlier tests did not place. Returns how many are still unplaced."""
     feature, unplaced = tests.feature[test], 0
     for i in range(rows):
@@ -91,14 +93,20 @@ def divide(data: Data, work: Work, nodes: Nodes, tests: Tests, members: Ints, no
 def push_children(work: Work, nodes: Nodes, node: int, start: int, stack: Ints, height: int) -> int:
     """After `scatter`, put the children on the stack of (node, start, rows). Returns the stack's height."""
     for branch in range(nodes.children[node]):
-        stack[height, 0], stack[height, 1], stack[height, 2] = nodes.first_child[node] + branch, start, work.present[branch]
+        stack[height, 0], stack[height, 1], stack[height, 2] = (
+            nodes.first_child[node] + branch,
+            start,
+            work.present[branch],
+        )
         start += work.present[branch]
         height += 1
     return height
 
 
 @kernel
-def send_down(data: Data, rules: Rules, work: Work, nodes: Nodes, tests: Tests, members: Ints, stack: Ints, leaves: Ints) -> int:
+def send_down(
+    data: Data, rules: Rules, work: Work, nodes: Nodes, tests: Tests, members: Ints, stack: Ints, leaves: Ints
+) -> int:
     """Send the rows at the foot of the stack down their subtree, writing each node's figures anew.
 
     Lists the subtree's leaves and returns their count, or -1 if the stack of rows ran out of room.

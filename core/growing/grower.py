@@ -140,7 +140,9 @@ class Grower:
         stack = np.empty((len(nodes.parent), 3), np.int64)
         stack[0] = 0, 0, rows
         cells = work_to_grow(problem, rows, 1 if alone else sprout.last_depth - sprout.depth)
-        size, height = jit.call(cells, grow_depth_first, data, rules, work, new_scores(len(data.levels)), nodes, draft, stack, limits)
+        size, height = jit.call(
+            cells, grow_depth_first, data, rules, work, new_scores(len(data.levels)), nodes, draft, stack, limits
+        )
         if size == 1 and height:
             return [replace(sprout, room=4 * sprout.room)]
         draft = written(draft)
@@ -150,7 +152,16 @@ class Grower:
         piece = Tree(problem.schema, pick(nodes, slice(size)), draft.tests, draft.members)
         self._pieces[number] = sprout.holder, sprout.node, piece, draft
         return [
-            _Sprout(number, node, int(nodes.depth[node]), int(nodes.seed[node]), sprout.last_depth, stacked(work, start, held), data, sprout.origin)
+            _Sprout(
+                number,
+                node,
+                int(nodes.depth[node]),
+                int(nodes.seed[node]),
+                sprout.last_depth,
+                stacked(work, start, held),
+                data,
+                sprout.origin,
+            )
             for node, start, held in stack[:height].tolist()
         ]
 

@@ -31,7 +31,11 @@ def _stop_before_search(rules: Rules, nodes: Nodes, node: int) -> Stop:
         return Stop.PURE
     if nodes.depth[node] >= rules.max_depth:
         return Stop.DEPTH
-    if size < rules.min_split or size < 2 * rules.min_leaf or nodes.weight[node] < 2 * rules.min_leaf_weight * (1 - TIE):
+    if (
+        size < rules.min_split
+        or size < 2 * rules.min_leaf
+        or nodes.weight[node] < 2 * rules.min_leaf_weight * (1 - TIE)
+    ):
         return Stop.FEW_ROWS
     if nodes.impurity[node] < rules.min_impurity:
         return Stop.LOW_IMPURITY
@@ -39,7 +43,9 @@ def _stop_before_search(rules: Rules, nodes: Nodes, node: int) -> Stop:
 
 
 @inline
-def _search(data: Data, rules: Rules, work: Work, here: Here, scores: Scores, nodes: Nodes, node: int, draft: Draft) -> Stop:
+def _search(
+    data: Data, rules: Rules, work: Work, here: Here, scores: Scores, nodes: Nodes, node: int, draft: Draft
+) -> Stop:
     """Find the node's split and write its test."""
     if not scan_drawn(data, rules, work, here, scores):
         return Stop.NO_CANDIDATE
@@ -54,7 +60,9 @@ def _search(data: Data, rules: Rules, work: Work, here: Here, scores: Scores, no
 
 
 @inline
-def _divide(data: Data, rules: Rules, work: Work, here: Here, scores: Scores, nodes: Nodes, node: int, draft: Draft) -> int:
+def _divide(
+    data: Data, rules: Rules, work: Work, here: Here, scores: Scores, nodes: Nodes, node: int, draft: Draft
+) -> int:
     """Settle where the split's blanks go, and divide the rows. Returns the branches, or 0 if there is no room."""
     start, rows, first = here.start, here.rows, nodes.first_test[node]
     feature = draft.tests.feature[first]
@@ -84,11 +92,13 @@ def _divide(data: Data, rules: Rules, work: Work, here: Here, scores: Scores, no
 def open_node(nodes: Nodes, node: int, parent: int, depth: int, seed: int) -> None:
     nodes.parent[node], nodes.depth[node], nodes.seed[node] = parent, depth, seed
     nodes.first_child[node], nodes.children[node], nodes.first_test[node], nodes.tests[node] = 0, 0, 0, 0
-    nodes.blank[node], nodes.stop[node], nodes.manual[node], nodes.drop[node] = SHARED, Stop.OPEN.value, False, 0.0
+    nodes.blank[node], nodes.stop[node], nodes.manual[node], nodes.drop[node] = (SHARED, Stop.OPEN.value, False, 0.0)
 
 
 @kernel
-def grow_depth_first(data: Data, rules: Rules, work: Work, scores: Scores, nodes: Nodes, draft: Draft, stack: Ints, limits: Limits) -> tuple[int, int]:
+def grow_depth_first(
+    data: Data, rules: Rules, work: Work, scores: Scores, nodes: Nodes, draft: Draft, stack: Ints, limits: Limits
+) -> tuple[int, int]:
     """Grow from node 0, whose test is already in the draft if it is split by hand.
 
     Returns the count of nodes, and the height of the stack of (node, start, rows) that is left to grow.

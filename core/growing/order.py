@@ -25,7 +25,12 @@ def best_first(tree: Tree, shown: Bools, most_leaves: int | None, within: Bools 
     visible = np.append(True, shown[nodes.parent[1:]])
     leaves = int((visible & ~shown).sum())
     heap = sorted(turn[visible & ~shown & (nodes.children > 0) & (True if within is None else within)].tolist())
-    node_at, turn_of, first, children = queue.tolist(), turn.tolist(), nodes.first_child.tolist(), nodes.children.tolist()
+    node_at, turn_of, first, children = (
+        queue.tolist(),
+        turn.tolist(),
+        nodes.first_child.tolist(),
+        nodes.children.tolist(),
+    )
     order, barred = [], []
     while heap:
         node = node_at[heapq.heappop(heap)]

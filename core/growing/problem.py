@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ SURROGATES = 5
 UNLIMITED = 2**62
 # Below this many cells, threads cost more than they save.
 THREADED_CELLS = 100_000
+CACHED_VALUES = 20_000_000
 
 
 class Sample(NamedTuple):
@@ -36,7 +38,10 @@ class Sample(NamedTuple):
 
     @classmethod
     def whole(cls, rows: Array) -> "Sample":
-        return cls(rows.astype(np.uint32), np.ones(len(rows)))
+        return cls(rows.astype(np.uint32), np.broadcast_to(1.0, len(rows)))
+
+    def take(self, index: Array) -> "Sample":
+        return Sample(self.rows[index], self.fraction[index])
 
 
 def _class_weights(dataset: Dataset, wanted: str | Mapping[object, float], weight: Floats) -> Floats:
@@ -82,8 +87,9 @@ class Problem:
         self.threads = threads(settings.jobs) if len(dataset) * len(self.columns) > THREADED_CELLS else 1
         self.data = self._encode(weight)
         self.rules = self._rules()
+        self._distinct: dict[int, Array] = {}
 
-    @property
+    @cached_property
     def everything(self) -> Sample:
         return Sample.whole(np.flatnonzero(self.data.weight))
 
@@ -137,29 +143,34 @@ class Problem:
 
     def distinct(self, feature: int) -> Array:
         """A numeric feature's distinct values, ascending: the value of each rank."""
+        if feature in self._distinct:
+            return self._distinct[feature]
         ranks, values = self.data.ranks[feature], self.columns[feature].values
         # Blanks land in one spare place at the end.
         found = np.empty(ranks.max() + 2, values.dtype)
         found[ranks] = values
+        if len(self._distinct) * len(ranks) < CACHED_VALUES:
+            self._distinct[feature] = found[:-1]
         return found[:-1]
+
+    def thresholds(self, feature: int, lower: Array, higher: Array, drawn: Array | float = math.nan) -> Array:
+        """The thresholds between pairs of neighbouring values, or those that the random splitter drew there."""
+        cuts: Array
+        if self.columns[feature].field.kind is ColumnKind.DATE:
+            cuts = date_midpoints(lower, higher)
+        elif is_wide(np.append(lower, higher)):
+            cuts = lower + (higher.view(np.uint64) - lower.view(np.uint64) >> 1).view(np.int64)
+        else:
+            cuts = np.where((lower <= drawn) & (drawn < higher), drawn, midpoints(as_floats(lower), as_floats(higher)))
+        return moved_down(cuts, lower, higher, self.distinct(feature)) if self.rules.by_ratio else cuts
 
     def in_values(self, draft: Draft) -> Tests:
         """The draft's tests, with thresholds in place of ranks."""
         tests = draft.tests._replace(cut=draft.tests.cut.copy())
         cuts = np.flatnonzero((tests.kind == Kind.CUT) & (draft.below >= 0))
         for feature, places in groups(tests.feature[cuts]):
-            own, column = cuts[places], self.columns[feature]
-            lower, higher = column.values[draft.below[own]], column.values[draft.above[own]]
-            thresholds: Array
-            if column.field.kind is ColumnKind.DATE:
-                thresholds = date_midpoints(lower, higher)
-            elif is_wide(np.append(lower, higher)):
-                thresholds = lower + (higher.view(np.uint64) - lower.view(np.uint64) >> 1).view(np.int64)
-            else:
-                drawn = draft.drawn[own]
-                thresholds = np.where((lower <= drawn) & (drawn < higher), drawn, midpoints(as_floats(lower), as_floats(higher)))
-            if self.rules.by_ratio:
-                thresholds = moved_down(thresholds, lower, higher, self.distinct(feature))
+            own, values = cuts[places], self.columns[feature].values
+            thresholds = self.thresholds(feature, values[draft.below[own]], values[draft.above[own]], draft.drawn[own])
             tests.cut[own] = thresholds
             for place in np.flatnonzero(np.abs(thresholds) > EXACT):
                 set_cut(tests, own[place], thresholds[place].item())
@@ -173,6 +184,6 @@ class Problem:
             own, distinct = cuts[places], self.distinct(feature)
             thresholds: Array = tests.cut[own]
             if is_wide(distinct) or tests.rest[own].any():
-                distinct, thresholds = distinct.astype(object), np.array([exact_cut(tests, t) for t in own], object)
+                distinct, thresholds = (distinct.astype(object), np.array([exact_cut(tests, t) for t in own], object))
             ranked.cut[own] = np.searchsorted(distinct, thresholds, "right") - 1
         return ranked

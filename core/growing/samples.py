@@ -82,7 +82,9 @@ def samples_at(problem: Problem, tree: Tree, wanted: Iterable[int], root: Sample
     targets = set(wanted)
     on_the_way = tree.with_ancestors(np.array(sorted(targets), np.int64))
     above = np.unique(tree.nodes.parent[on_the_way][1:])
-    sender = Sender(problem, tree, problem.in_ranks(tree.tests, ranges(tree.nodes.first_test[above], tree.nodes.tests[above])))
+    sender = Sender(
+        problem, tree, problem.in_ranks(tree.tests, ranges(tree.nodes.first_test[above], tree.nodes.tests[above]))
+    )
     found, stack, dividing = {}, [(0, root or problem.everything)], set(above.tolist())
     while stack:
         checkpoint()
@@ -90,7 +92,11 @@ def samples_at(problem: Problem, tree: Tree, wanted: Iterable[int], root: Sample
         if node in targets:
             found[node] = sample
         if node in dividing:
-            stack += [part for part in zip(tree.children(node), sender.divide(node, sample), strict=True) if on_the_way[part[0]]]
+            stack += [
+                part
+                for part in zip(tree.children(node), sender.divide(node, sample), strict=True)
+                if on_the_way[part[0]]
+            ]
     return found
 
 

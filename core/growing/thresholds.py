@@ -36,4 +36,6 @@ def moved_down(cuts: Array, lower: Array, higher: Array, distinct: Array) -> Arr
     if cuts.dtype.kind == "f":
         with np.errstate(all="ignore"):
             cuts = cuts + np.nan_to_num(higher * 1e-9 - lower * 1e-9, nan=0, posinf=0)
-    return np.asarray(distinct[np.minimum(np.searchsorted(distinct, cuts, "right"), np.searchsorted(distinct, higher)) - 1])
+    return np.asarray(
+        distinct[np.minimum(np.searchsorted(distinct, cuts, "right"), np.searchsorted(distinct, higher)) - 1]
+    )

@@ -11,6 +11,7 @@ from ..arrays import Floats, Ints
 from ..growing.grower import Grower, work_to_grow
 from ..growing.order import grown
 from ..growing.problem import Problem, Sample
+from ..growing.samples import recounted
 from ..parallel import map_trees
 from ..tree.tree import Tree
 from .validation import deal, node_losses
@@ -43,7 +44,7 @@ class Curve:
 
 
 def _fold_losses(problem: Problem, start: Tree, strengths: Floats, part: tuple[Sample, Ints]) -> Floats:
-    tree = grown(Grower(problem, part[0]), start)
+    tree = grown(Grower(problem, part[0]), recounted(problem, start, part[0]) if len(start) > 1 else start)
     path = Path.of(tree)
     return np.array([path.totals(losses, strengths) for losses in node_losses(problem, tree, part[1])])
 

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from ..growing.grower import Grower
+from ..growing.order import grown
 from ..growing.problem import Problem, Sample
+from ..tree.records import Stop
 from ..tree.tree import Tree
 from .curve import Curve, pruning_curve
 from .pessimistic import pessimistic
@@ -37,7 +40,11 @@ def plan_pruning(problem: Problem, tree: Tree, start: Tree) -> Pruning:
         return Pruning(NO_STEPS, "none")
     path = Path.of(tree)
     if settings.ccp_alpha is not None:
-        return Pruning(path.steps(settings.ccp_alpha), f"cost-complexity, α = {settings.ccp_alpha:g}", settings.ccp_alpha)
-    curve = pruning_curve(problem, path, start)
+        return Pruning(
+            path.steps(settings.ccp_alpha), f"cost-complexity, α = {settings.ccp_alpha:g}", settings.ccp_alpha
+        )
+    # A tree that was pruned before an edit no longer shows what the folds' trees grow to.
+    pruned_before = (tree.nodes.stop == Stop.PRUNED).any()
+    curve = pruning_curve(problem, Path.of(grown(Grower(problem), start)) if pruned_before else path, start)
     strength = float(curve.strengths[curve.chosen])
     return Pruning(path.steps(strength), f"cost-complexity, α = {strength:.3g} by {curve.method}", strength, curve)

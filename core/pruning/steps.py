@@ -31,7 +31,9 @@ class Steps(NamedTuple):
     against: Floats
 
     @classmethod
-    def of(cls, nodes: Array | Sequence[int], action: Action, figure: Array | float = 0, against: Array | float = 0) -> "Steps":
+    def of(
+        cls, nodes: Array | Sequence[int], action: Action, figure: Array | float = 0, against: Array | float = 0
+    ) -> "Steps":
         count = len(nodes)
         figures = (np.broadcast_to(np.asarray(each, np.float64), count) for each in (figure, against))
         return cls(np.asarray(nodes, np.int64), np.full(count, action), np.full(count, -1), *figures)
@@ -41,7 +43,9 @@ NO_STEPS = Steps.of([], Action.SPLIT)
 STOPS = np.array([Stop.SPLIT, Stop.LEAF_LIMIT, Stop.COLLAPSED, Stop.PRUNED, Stop.SPLIT, Stop.PRUNED, Stop.PRUNED])
 
 
-def after(problem: Problem, tree: Tree, steps: Steps, shown: Bools | None = None, root: Sample | None = None) -> tuple[Tree, Ints]:
+def after(
+    problem: Problem, tree: Tree, steps: Steps, shown: Bools | None = None, root: Sample | None = None
+) -> tuple[Tree, Ints]:
     """The tree after the steps, starting with only the `shown` splits open; and each node's old number."""
     source, stop = np.arange(len(tree)), tree.nodes.stop.copy()
     if shown is not None:
@@ -58,8 +62,4 @@ def after(problem: Problem, tree: Tree, steps: Steps, shown: Bools | None = None
 
 def topmost(tree: Tree, marked: Bools) -> Ints:
     """The marked nodes that have no marked ancestor."""
-    covered = np.zeros(len(tree), np.bool_)
-    for level in tree.levels[1:]:
-        parents = tree.nodes.parent[level]
-        covered[level] = covered[parents] | marked[parents]
-    return np.flatnonzero(marked & ~covered)
+    return np.flatnonzero(marked & ~tree.below(marked))

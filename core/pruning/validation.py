@@ -24,7 +24,9 @@ def deal(problem: Problem, hands: int) -> list[tuple[Sample, Ints]]:
 
 
 @kernel
-def add_losses(parent: Ints, predictions: Floats, found: Visits, truth: Floats, weight: Floats, power: int, totals: Floats) -> None:
+def add_losses(
+    parent: Ints, predictions: Floats, found: Visits, truth: Floats, weight: Floats, power: int, totals: Floats
+) -> None:
     """Add each row's loss, and its square, to every node on its way. A power of 0 counts wrong classes."""
     for j in range(len(found.row)):
         node, row = found.leaf[j], found.row[j]
@@ -39,7 +41,9 @@ def add_losses(parent: Ints, predictions: Floats, found: Visits, truth: Floats, 
 def node_losses(problem: Problem, tree: Tree, rows: Ints) -> Floats:
     """What each node would lose on these rows as a leaf, and the sum of the squared losses."""
     data = problem.data
-    found = visits(tree, Rows.of([tree], problem.dataset.features, len(problem.dataset)).take(rows), problem.settings.jobs)
+    found = visits(
+        tree, Rows.of([tree], problem.dataset.features, len(problem.dataset)).take(rows), problem.settings.jobs
+    )
     power = 0 if not problem.schema.regression else 1 if problem.rules.criterion == ABSOLUTE else 2
     totals, predictions = np.zeros((2, len(tree))), np.array(tree.predictions, np.float64)
     arguments = (tree.nodes.parent, predictions, found, data.target[rows], data.weight[rows], power, totals)

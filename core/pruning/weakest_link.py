@@ -35,7 +35,9 @@ def _merge(price: Floats, links: Ints, first: int, second: int) -> int:
 
 
 @kernel
-def price_subtrees(nodes: Nodes, risk: Floats, protected: Bools, price: Floats, saved: Floats, extra: Floats, links: Ints) -> None:
+def price_subtrees(
+    nodes: Nodes, risk: Floats, protected: Bools, price: Floats, saved: Floats, extra: Floats, links: Ints
+) -> None:
     """Children first. A node's price is the risk that its subtree saves for each extra leaf, counting only
     the splits below that outlast it. `links[node, 2]` is the heap of the prunes below that are still to come."""
     for node in range(len(risk) - 1, -1, -1):

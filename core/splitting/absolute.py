@@ -28,7 +28,9 @@ def _insert(work: Work, tree: int, i: int, rows: int, sign: float) -> None:
 
 @inline
 def _blend(sums: Floats, row: int, column: int, left: float, blanks: float, node: float) -> float:
-    return float(left * sums[row, ON_LEFT + column] + blanks * sums[row, IN_BLANKS + column] + node * sums[row, IN_NODE + column])
+    return float(
+        left * sums[row, ON_LEFT + column] + blanks * sums[row, IN_BLANKS + column] + node * sums[row, IN_NODE + column]
+    )
 
 
 @kernel

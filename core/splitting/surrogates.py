@@ -59,7 +59,9 @@ def _agreeing_subsets(work: Work, here: Here, rules: Rules, low: int, high: int,
 
 
 @kernel
-def write_surrogates(data: Data, rules: Rules, work: Work, here: Here, scores: Scores, chosen: int, draft: Draft) -> int:
+def write_surrogates(
+    data: Data, rules: Rules, work: Work, here: Here, scores: Scores, chosen: int, draft: Draft
+) -> int:
     """Write the best few surrogates that beat sending every row to the larger side. Returns their count."""
     left, right = 0.0, 0.0
     for i in range(here.rows):

@@ -4,7 +4,7 @@ import math
 
 from ..arrays import Ints
 from ..jit import inline
-from .records import Kind, Tests
+from .records import Kind, Nodes, Tests
 
 
 @inline
@@ -28,3 +28,9 @@ def branch_of(tests: Tests, members: Ints, test: int, value: float) -> int:
         low += half * (members[low + half] >> 1 <= level)
         count -= half
     return int(members[low] & 1) if members[low] >> 1 == level else -1
+
+
+@inline
+def share_of(nodes: Nodes, node: int, child: int) -> float:
+    """The part of a fractional row that enters the child."""
+    return float(nodes.weight[child] / nodes.weight[node] if nodes.weight[node] > 0.0 else 1 / nodes.children[node])

@@ -75,7 +75,14 @@ class Tests(NamedTuple):
 
 def new_nodes(count: int, classes: int) -> Nodes:
     """Nodes with nothing written in them yet."""
-    return Nodes._make([*np.empty((9, count), np.int64), np.empty(count, np.bool_), *np.empty((4, count)), np.empty((count, max(1, classes)))])
+    return Nodes._make(
+        [
+            *np.empty((9, count), np.int64),
+            np.empty(count, np.bool_),
+            *np.empty((4, count)),
+            np.empty((count, max(1, classes))),
+        ]
+    )
 
 
 def new_tests(count: int) -> Tests:

@@ -10,10 +10,10 @@ from ..arrays import Array, Floats, Ints, joined
 from ..data.columns import Column, as_floats, blanks, is_wide
 from ..jit import kernel
 from ..parallel import map_threads, threads
-from .branching import branch_of
+from .branching import branch_of, share_of
 from .records import SHARED, Kind, Nodes, Tests
 from .split import exact_cut
-from .tree import Tree
+from .tree import Tree, decided
 
 Result = TypeVar("Result")
 
@@ -62,8 +62,8 @@ def route(nodes: Nodes, tests: Tests, members: Ints, values: Floats, visits: Vis
                     node = nodes.first_child[node] + (branch if branch >= 0 else nodes.blank[node])
                     continue
                 for child in range(nodes.first_child[node] + nodes.children[node] - 1, nodes.first_child[node] - 1, -1):
-                    if nodes.weight[child] > 0.0 or nodes.weight[node] <= 0.0:
-                        share = nodes.weight[child] / nodes.weight[node] if nodes.weight[node] > 0.0 else 1 / nodes.children[node]
+                    share = share_of(nodes, node, child)
+                    if share > 0.0:
                         pending.leaf[waiting], pending.fraction[waiting] = child, fraction * share
                         waiting += 1
             elif count == len(visits.row):
@@ -116,7 +116,9 @@ def each_batch(tree: Tree, rows: Rows, use: Callable[[Visits, int, int], Result]
         room, count = stop - start, -1
         while count < 0:
             visits = _new_visits(room)
-            count = jit.call(room * depth, route, tree.nodes, tests, tree.members, values, visits, _new_visits(len(tree)))
+            count = jit.call(
+                room * depth, route, tree.nodes, tests, tree.members, values, visits, _new_visits(len(tree))
+            )
             room *= 4
         return use(Visits._make(array[:count] for array in visits), start, stop)
 
@@ -127,17 +129,23 @@ def visits(tree: Tree, rows: Rows, jobs: int | None = None) -> Visits:
     return joined(each_batch(tree, rows, lambda found, start, _: found._replace(row=found.row + start), jobs))
 
 
+def _blended(tree: Tree, found: Visits, rows: int) -> Floats:
+    if len(found.row) == rows:
+        return tree.answers.take(found.leaf, axis=0)
+    return np.stack([np.bincount(found.row, column[found.leaf] * found.fraction) for column in tree.answers.T], axis=1)
+
+
 def answer(tree: Tree, rows: Rows, jobs: int | None = None) -> Floats:
     """Each row's class shares, or its value, as a matrix."""
-    answers = tree.answers
-    result = np.empty((rows.size, answers.shape[1]))
+    return np.concatenate(each_batch(tree, rows, lambda found, start, stop: _blended(tree, found, stop - start), jobs))
 
-    def blend(found: Visits, start: int, stop: int) -> None:
+
+def predictions(tree: Tree, rows: Rows, jobs: int | None = None) -> Array:
+    """Each row's class code, or its value."""
+
+    def decide(found: Visits, start: int, stop: int) -> Array:
         if len(found.row) == stop - start:
-            result[start:stop] = answers.take(found.leaf, axis=0)
-        else:
-            for column in range(answers.shape[1]):
-                result[start:stop, column] = np.bincount(found.row, answers[found.leaf, column] * found.fraction)
+            return tree.predictions[found.leaf]
+        return decided(tree.schema, _blended(tree, found, stop - start))
 
-    each_batch(tree, rows, blend, jobs)
-    return result
+    return np.concatenate(each_batch(tree, rows, decide, jobs))

@@ -36,7 +36,9 @@ def read_split(tests: Tests, members: Ints, test: int) -> Split:
     own = members[tests.first_member[test] :][: tests.members[test]].tolist()
     left, right = (tuple(member >> 1 for member in own if member & 1 == side) for side in (0, 1))
     flipped, agreement = bool(tests.flipped[test]), float(tests.agreement[test])
-    return Split(int(tests.feature[test]), Kind(tests.kind[test]), exact_cut(tests, test), left, right, flipped, agreement)
+    return Split(
+        int(tests.feature[test]), Kind(tests.kind[test]), exact_cut(tests, test), left, right, flipped, agreement
+    )
 
 
 def write_splits(splits: Sequence[Split]) -> tuple[Tests, Ints]:
@@ -49,3 +51,18 @@ def write_splits(splits: Sequence[Split]) -> tuple[Tests, Ints]:
         set_cut(tests, test, split.threshold)
         members += sorted([2 * level for level in split.left] + [2 * level + 1 for level in split.right])
     return tests, np.array(members, np.int64)
+
+
+def levels_in(split: Split, branch: int, count: int, with_unlisted: bool = False) -> Sequence[int]:
+    """Which of a feature's `count` categories take the branch.
+
+    A category that a split by subsets does not list goes where blanks go; `with_unlisted` counts those in.
+    """
+    if split.kind is Kind.EACH:
+        return (branch,)
+    if split.kind is Kind.KNOWN:
+        return () if branch else range(count)
+    if split.kind is Kind.LEVEL:
+        return [level for level in range(count) if level != split.threshold] if branch else (int(split.threshold),)
+    sides = (split.left, split.right)
+    return sorted(set(range(count)) - set(sides[1 - branch])) if with_unlisted else sides[branch]

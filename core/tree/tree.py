@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints, copied, joined, pick, ranges, starts
 from ..data.dataset import Schema
-from .records import Nodes, Stop, Tests
+from .branching import share_of
+from .records import SHARED, Nodes, Stop, Tests
 from .split import Split, read_split
 
 # A node's address: the branch taken at each split from the root. Unlike its number, it survives edits.
@@ -18,9 +19,13 @@ Path = tuple[int, ...]
 TIED = 1e-9
 
 
-def winner(shares: Floats) -> Ints:
-    """The predicted class for each row of class shares."""
-    return np.asarray(np.argmax(shares >= shares.max(axis=-1, keepdims=True) - TIED, axis=-1))
+def decided(schema: Schema, answers: Floats) -> Array:
+    """The predicted class code, or value, for each row of answers."""
+    if schema.regression:
+        return answers[:, 0]
+    if answers.shape[1] == 2:
+        return np.asarray(answers[:, 0] < answers[:, 1] - TIED, np.int64)
+    return np.asarray(np.argmax(answers >= answers.max(axis=1, keepdims=True) - TIED, axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +62,16 @@ class Tree:
     @cached_property
     def predictions(self) -> Array:
         """Each node's class code, or its value."""
-        return self.answers[:, 0] if self.schema.regression else winner(self.answers)
+        return decided(self.schema, self.answers)
+
+    @cached_property
+    def _value_range(self) -> tuple[float, float]:
+        return float(self.predictions.min()), float(np.ptp(self.predictions))
+
+    def height_of(self, node: int) -> float:
+        """Where a regression node's value lies between the tree's least and greatest, from 0 to 1."""
+        least, span = self._value_range
+        return float(self.predictions[node] - least) / span if span else 0.5
 
     @cached_property
     def errors(self) -> Floats:
@@ -77,6 +91,15 @@ class Tree:
         """The splits made by hand, and those that lead to them."""
         return self.with_ancestors(np.flatnonzero(self.nodes.manual))
 
+    @cached_property
+    def by_hand(self) -> Bools:
+        """The nodes that were split or pruned by hand."""
+        return np.asarray(self.nodes.manual | (self.nodes.stop == Stop.BY_HAND))
+
+    @property
+    def edited(self) -> bool:
+        return bool(self.by_hand.any())
+
     def with_ancestors(self, nodes: Ints) -> Bools:
         marked = np.zeros(len(self), np.bool_)
         while len(nodes):
@@ -92,6 +115,16 @@ class Tree:
     def branch(self, node: int) -> int:
         """Which of its parent's branches the node is."""
         return node - int(self.nodes.first_child[self.nodes.parent[node]])
+
+    def share(self, node: int) -> float:
+        """The part of a fractional row that the node's parent passes to it."""
+        return share_of(self.nodes, int(self.nodes.parent[node]), node)
+
+    def blank_shares(self, node: int) -> dict[int, float]:
+        """The children that a row enters if no test can place it, each with the row's part there."""
+        if self.nodes.blank[node] != SHARED:
+            return {self.children(node)[self.nodes.blank[node]]: 1.0}
+        return {child: share for child in self.children(node) if (share := self.share(child)) > 0}
 
     def splits(self, node: int) -> list[Split]:
         """The node's split, then its surrogates."""
@@ -141,6 +174,18 @@ class Tree:
         for level in self.levels[:0:-1]:
             np.add.at(total, self.nodes.parent[level], total[level])
         return total
+
+    @cached_property
+    def leaves_below(self) -> Ints:
+        return self.sum_up(np.ones(len(self), np.int64))
+
+    def below(self, marked: Bools) -> Bools:
+        """The nodes that have a marked ancestor."""
+        covered = np.zeros(len(self), np.bool_)
+        for level in self.levels[1:]:
+            parents = self.nodes.parent[level]
+            covered[level] = covered[parents] | marked[parents]
+        return covered
 
     def relinked(self, source: Ints, stop: Ints) -> tuple["Tree", Ints]:
         """The tree in which each node has the split and children of its `source`, or is a leaf where that is -1.
@@ -194,11 +239,17 @@ class Tree:
         for place, piece in pieces:
             own = piece.nodes
             parent = np.where(own.parent == 0, place, own.parent + count - 1)
-            moved = own._replace(parent=parent, first_child=own.first_child + count - 1, first_test=own.first_test + tests)
+            moved = own._replace(
+                parent=parent, first_child=own.first_child + count - 1, first_test=own.first_test + tests
+            )
             parts.append(Nodes._make(array[1:] for array in moved))
             places.append((place, moved))
             tables.append(piece.tests._replace(first_member=piece.tests.first_member + members))
-            count, tests, members = count + len(piece) - 1, tests + len(piece.tests.feature), members + len(piece.members)
+            count, tests, members = (
+                count + len(piece) - 1,
+                tests + len(piece.tests.feature),
+                members + len(piece.members),
+            )
         nodes = joined(parts)
         for place, root in places:
             for array, new in zip(nodes[1:], root[1:], strict=True):

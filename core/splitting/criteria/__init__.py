@@ -7,6 +7,8 @@ from .entropy import ENTROPY
 from .gini import GINI
 from .regression import ABSOLUTE_ERROR, SQUARED_ERROR
 
+__all__ = ["ABSOLUTE", "CRITERIA", "ENTROPY", "GINI", "REGISTERED", "impurity", "least_loss", "term"]
+
 REGISTERED = (GINI, ENTROPY, SQUARED_ERROR, ABSOLUTE_ERROR)
 
 CRITERIA = {criterion.name: criterion for criterion in REGISTERED}

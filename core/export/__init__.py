@@ -1,0 +1,71 @@
+"""The export formats. A new one is a file in this folder and an entry in FORMATS."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ..errors import TreelabError, listing, unknown
+from ..progress import stage
+from .dot import as_dot
+from .html import as_html
+from .mermaid import as_mermaid
+from .nodes import as_json
+from .picture import as_picture
+from .plain import as_rules, as_text
+from .python import as_python
+from .sql import as_sql
+from .subject import Export, Subject
+
+__all__ = ["FORMATS", "Export", "Format", "Subject", "export", "format_for"]
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    endings: tuple[str, ...]
+    about: str
+    write: Callable[[Subject], Export]
+    binary: bool = False
+    needs_rows: bool = False
+
+
+FORMATS = {
+    each.name: each
+    for each in (
+        Format("png", (".png",), "a picture", partial(as_picture, "png"), binary=True),
+        Format("svg", (".svg",), "a picture that scales", partial(as_picture, "svg")),
+        Format("pdf", (".pdf",), "a picture to print", partial(as_picture, "pdf"), binary=True),
+        Format(
+            "html", (".html", ".htm"), "a report with the tree, gains, working and scores", as_html, needs_rows=True
+        ),
+        Format("text", (".txt",), "the tree, indented", as_text),
+        Format("rules", (".rules",), "an if-then line for each leaf", as_rules),
+        Format("sql", (".sql",), "one SELECT that predicts", as_sql),
+        Format("python", (".py",), "a module that predicts, with no dependencies", as_python),
+        Format("json", (".json",), "a flat table of nodes", as_json),
+        Format("dot", (".dot", ".gv"), "Graphviz source", as_dot),
+        Format("mermaid", (".mmd", ".mermaid"), "a Mermaid flowchart", as_mermaid),
+    )
+}
+
+
+def format_for(name: str | None, path: Path | None) -> Format:
+    """The format with this name, or else the one that the file's ending stands for."""
+    if name is not None:
+        if name.lower() not in FORMATS:
+            raise unknown("format", name, FORMATS)
+        return FORMATS[name.lower()]
+    if path is None:
+        return FORMATS["text"]
+    for each in FORMATS.values():
+        if path.suffix.lower() in each.endings:
+            return each
+    raise TreelabError(
+        f"The ending of {path.name} names no format. Give --format with one of: {listing([*FORMATS], 12)}."
+    )
+
+
+def export(subject: Subject, form: Format) -> Export:
+    with stage(f"Exporting {form.name}"):
+        return form.write(subject)

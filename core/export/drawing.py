@@ -1,0 +1,65 @@
+"""What a drawing of the tree holds, whichever language draws it."""
+
+import textwrap
+from dataclasses import dataclass
+
+from ..colours import fill_colour
+from ..errors import counted
+from ..explain.wording import Words
+from ..text import figure
+from ..tree.tree import Tree
+from .subject import Subject
+
+# More nodes than this cannot be read on one page.
+MOST_NODES = 150
+MOST_LEVELS = 8
+LINE_WIDTH = 32
+
+
+@dataclass(frozen=True)
+class Box:
+    node: int
+    parent: int
+    # The words on the line from the parent.
+    edge: list[str]
+    lines: list[str]
+    fill: str
+    is_cut: bool
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(text, LINE_WIDTH, max_lines=6, placeholder=" …") or [text]
+
+
+def _box(subject: Subject, words: Words, tree: Tree, node: int, is_cut: bool) -> Box:
+    nodes, parent = tree.nodes, int(tree.nodes.parent[node])
+    answer = f"{words.target} = {words.prediction(tree, node)}"
+    lines = [answer] if tree.is_leaf[node] or is_cut else [words.feature(tree.split(node).feature)]
+    lines.append(f"{counted(nodes.size[node], 'row')}, {subject.model.criterion.noun} {figure(nodes.impurity[node])}")
+    if not tree.schema.regression:
+        lines.append(words.counts(nodes.value[node].tolist()))
+    elif lines[0] != answer:
+        lines.append(answer)
+    lines += ["by hand"] * bool(tree.by_hand[node])
+    lines += [f"… {counted(tree.leaves_below[node], 'leaf', 'leaves')} below"] * is_cut
+    edge = (
+        words.side(tree.split(parent), tree.branch(node)).removeprefix("= ") + words.blanks(tree, node) if node else ""
+    )
+    return Box(
+        node,
+        parent,
+        _wrapped(edge),
+        [part for line in lines if line for part in _wrapped(line)],
+        fill_colour(tree, node),
+        is_cut,
+    )
+
+
+def boxes(subject: Subject) -> tuple[list[Box], list[str]]:
+    """The nodes from top to bottom, and a note if the drawing is cut."""
+    tree, words = subject.single, subject.words(MOST_LEVELS)
+    depth, notes = subject.cut(MOST_NODES)
+    return [
+        _box(subject, words, tree, node, bool(tree.nodes.depth[node] == depth and tree.nodes.children[node]))
+        for node in tree.walk(depth)
+    ], notes

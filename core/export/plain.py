@@ -1,0 +1,68 @@
+"""The tree as indented text, and as if-then rules."""
+
+from collections.abc import Iterator
+
+from ..errors import counted
+from ..explain.rules import if_then, leaf_conditions
+from ..explain.wording import Words
+from ..progress import checkpoint
+from ..text import amount, figure, percent
+from ..tree.tree import Tree
+from .subject import Export, Subject
+
+# Deeper lines give their depth as a number, or a chain's indentation would grow as its square.
+MOST_INDENTS = 30
+
+
+def guides(tree: Tree, node: int, most: int = MOST_INDENTS) -> str:
+    """The lines that tie a node to its parent and carry its ancestors' lines past it."""
+    depth, parts = int(tree.nodes.depth[node]), []
+    for level in range(min(depth, most)):
+        parent = int(tree.nodes.parent[node])
+        last = node == tree.children(parent)[-1]
+        parts.append(("   " if last else "│  ") if level else "└─ " if last else "├─ ")
+        node = parent
+    return (f"⋯{depth} " if depth > most else "") + "".join(reversed(parts))
+
+
+def tree_lines(words: Words, tree: Tree, depth: int | None = None) -> Iterator[str]:
+    below = tree.leaves_below
+    for node in tree.walk(depth):
+        checkpoint()
+        line = f"{guides(tree, node)}{words.branch(tree, node)}  [{counted(tree.nodes.size[node], 'row')}]"
+        if tree.is_leaf[node]:
+            line += f"  → {words.prediction(tree, node)}"
+        elif tree.nodes.depth[node] == depth:
+            line += f"  … {counted(below[node], 'leaf', 'leaves')} below"
+        yield line + "  (by hand)" * bool(tree.by_hand[node])
+
+
+def _surrogates(words: Words, tree: Tree) -> Iterator[str]:
+    """Each split is named by its line, counting the root as 1."""
+    for line, node in enumerate(tree.walk(), 1):
+        if tree.nodes.tests[node] > 1:
+            yield (
+                f"At node {line} ({words.branch(tree, node)}), on {words.feature(tree.split(node).feature)}:"
+                f" {words.surrogates(tree, node)}"
+            )
+
+
+def as_text(subject: Subject) -> Export:
+    words, tree = subject.words(), subject.single
+    return Export.of(
+        [subject.heading, "", *tree_lines(words, tree, subject.depth), "", subject.blanks, *_surrogates(words, tree)]
+    )
+
+
+def as_rules(subject: Subject) -> Export:
+    words, tree = subject.words(), subject.single
+    lines, nodes = [f"# {subject.heading}", f"# {subject.blanks}"], tree.nodes
+    for leaf, conditions in leaf_conditions(tree):
+        checkpoint()
+        support = f"support {amount(nodes.size[leaf])} ({percent(nodes.weight[leaf] / nodes.weight[0])})"
+        if tree.schema.regression:
+            quality = f"{subject.model.criterion.noun} {figure(nodes.impurity[leaf])}"
+        else:
+            quality = f"confidence {percent(tree.answers[leaf].max())}"
+        lines.append(f"{if_then(words, tree, leaf, conditions)}  [{support}, {quality}]")
+    return Export.of([*lines, *(f"# {line}" for line in _surrogates(words, tree))])

@@ -1,0 +1,99 @@
+"""The body of every exported Python module. The export fills in the model where the marker stands."""
+
+import math
+import re
+import unicodedata  # noqa: F401 (for level_key, whose source takes the place of its import)
+from collections.abc import Mapping
+from datetime import date, datetime, timezone
+from typing import Any
+
+from ..data.words import level_key
+
+# MODEL
+CLASSES: list[Any] = []
+BLANKS: set[str] = set()
+FEATURES: dict[str, dict[str, Any]] = {}
+TREES: list[dict[int, Any]] = []
+# END OF MODEL
+
+
+def _date(name: str, value: Any) -> datetime:
+    if not isinstance(value, date) and (found := re.fullmatch(r"(\d+)[-/.](\d+)[-/.](\d+)(.*)", value)):
+        first, second, last = map(int, found.groups()[:3])
+        if len(found[1]) == 4:
+            year, month, day = first, second, last
+        elif FEATURES[name]["dayfirst"] is None:
+            raise ValueError(f"{name}: {value!r} may have the day or the month first")
+        else:
+            year = last if len(found[3]) == 4 else last + (2000 if last < 69 else 1900)
+            month, day = (second, first) if FEATURES[name]["dayfirst"] else (first, second)
+        value = f"{year:04}-{month:02}-{day:02}{found[4]}"
+    moment = datetime.fromisoformat(str(value))
+    return moment.astimezone(timezone.utc).replace(tzinfo=None) if moment.tzinfo else moment  # noqa: UP017 (older Pythons)
+
+
+def _read(row: Mapping[str, Any], name: str) -> Any:
+    """The row's number, date or category; None for a blank or for a category that training never saw."""
+    feature, value = FEATURES[name], row[name]
+    text = str(value).strip()
+    if value is None or (not isinstance(value, str) and text.lower() in ("nan", "nat", "<na>")):
+        return None
+    if feature["kind"] == "category":
+        found = feature["levels"].get(level_key(text, feature["keep_case"]))
+        return feature["numbers"].get(value) if found is None and isinstance(value, (int, float)) else found
+    if text.lower() in BLANKS:
+        return None
+    if feature["kind"] == "date":
+        return _date(name, value if isinstance(value, date) else text)
+    if isinstance(value, str):
+        text = text.replace(".", "").replace(",", ".") if feature["decimal"] == "," else text
+        return int(text) if text.lstrip("+-").isdigit() else float(text)
+    return int(value) if hasattr(value, "__index__") else float(value)
+
+
+def _branch(test: tuple[Any, ...], value: Any) -> Any:
+    """The branch that the value takes, or None if the test cannot place it."""
+    _, kind, against = test
+    if value is None:
+        return None
+    if kind == "in":
+        return against.get(value)
+    if kind == "==":
+        return int(value != against)
+    return 0 if kind == "known" else int((value > against) == (kind == "<="))
+
+
+def _answers(row: Mapping[str, Any]) -> list[float]:
+    values = {name: _read(row, name) for name in FEATURES}
+    total = [0.0] * max(1, len(CLASSES))
+    for nodes in TREES:
+        waiting = [(0, 1.0)]
+        while waiting:
+            number, part = waiting.pop()
+            node = nodes[number]
+            if isinstance(node, list):
+                total = [so_far + part * answer for so_far, answer in zip(total, node)]  # noqa: B905 (older Pythons)
+                continue
+            tests, children, blank_shares = node
+            branch = next((b for test in tests if (b := _branch(test, values[test[0]])) is not None), None)
+            if branch is not None:
+                waiting.append((children[branch], part))
+            else:
+                waiting += [(child, part * share) for child, share in reversed(blank_shares.items())]
+    return [so_far / len(TREES) for so_far in total]
+
+
+def predict_proba(row: Mapping[str, Any]) -> dict[Any, float]:
+    """Each class's share."""
+    return {CLASSES[code]: share for code, share in enumerate(_answers(row)) if CLASSES}
+
+
+def predict(row: Mapping[str, Any]) -> Any:
+    """The class or value for a row of {column name: value}. None or NaN is a blank."""
+    answers = _answers(row)
+    if not CLASSES:
+        return answers[0]
+    best = max(answers)
+    return next(
+        CLASSES[code] for code, share in enumerate(answers) if math.isclose(share, best, rel_tol=0, abs_tol=1e-9)
+    )

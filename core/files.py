@@ -1,0 +1,66 @@
+"""Writing files: whole or not at all, and never over an input."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from .errors import TreelabError
+from .progress import checkpoint
+
+_unfinished: set[Path] = set()
+
+
+def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
+    for source in inputs:
+        with suppress(OSError, ValueError):
+            if source and path.is_file() and path.samefile(source):
+                raise TreelabError(f"{path} is an input, and treelab does not write over it. Choose another name.")
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        raise TreelabError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """Write beside the file, and move into its place at the end."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".treelab-{uuid.uuid4().hex[:12]}.part"
+    _unfinished.add(draft)
+    try:
+        if path.exists() and not path.is_file():
+            # A device or a pipe cannot be replaced.
+            with path.open("wb") as stream:
+                yield stream
+            return
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        checkpoint()
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise TreelabError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        _discard(draft)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with writing(path) as stream:
+        stream.write(data)
+
+
+def _discard(draft: Path) -> None:
+    with suppress(OSError):
+        draft.unlink()
+    _unfinished.discard(draft)
+
+
+def discard_unfinished() -> None:
+    """For a process that ends without waiting for its threads."""
+    for draft in list(_unfinished):
+        _discard(draft)

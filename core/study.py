@@ -1,0 +1,68 @@
+"""A table under the user's choices: its training rows, and the rows held out to score on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from .choices import Choices
+from .data.dataset import Dataset, Schema
+from .data.roles import Roles, assign_roles
+from .data.sources import Source
+from .data.table import Table
+from .errors import TreelabError, counted
+from .evaluation.folds import hold_out
+from .growing.problem import Problem
+
+
+def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tuple[Dataset, list[str]]:
+    """Another table's rows that have a target, read as the training rows were; and the notes on them."""
+    features, target = table.like(schema.features), table.target_like(schema.target)
+    if target.missing == len(table):
+        raise TreelabError(f"The target '{target.name}' is blank in every row of {table.name}.")
+    weights = None if weight is None else table.names.get(weight)
+    notes = table.notes([*features, target])
+    notes += [f"{counted(target.missing, 'row')} with a blank {target.name} left out"] * bool(target.missing)
+    dataset = Dataset.of(features, target, None if weights is None else table.column(weights)).labelled()
+    return dataset, [f"{table.name}: {note}" for note in notes]
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    choices: Choices
+    roles: Roles
+    train: Dataset
+    test: Dataset | None
+    notes: list[str]
+
+    @classmethod
+    def open(cls, path: Path, choices: Choices) -> "Study":
+        return cls.of(assign_roles(Table.read(Source.open(path), choices.reading), choices.columns), choices)
+
+    @classmethod
+    def of(cls, roles: Roles, choices: Choices) -> "Study":
+        train, test, notes, scoring = roles.dataset, None, roles.notes, choices.scoring
+        if scoring.test_size:
+            kept, held, remarks = hold_out(train, scoring.test_size, choices.settings.seed)
+            train, test, notes = train.take(kept).checked(), train.take(held), notes + remarks
+        elif scoring.test:
+            table = Table.like_training(
+                Path(scoring.test), choices.reading, roles.table.sheet.names, roles.table.sheet.header
+            )
+            test, remarks = labelled_like(table, train.schema, choices.columns.weight)
+            notes = notes + remarks
+        return cls(choices, roles, train, test, notes)
+
+    @property
+    def table(self) -> Table:
+        return self.roles.table
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that were read, which nothing may write over."""
+        origin, test = self.table.origin, self.choices.scoring.test
+        return ([origin.path] if origin else []) + ([Path(test)] if test else [])
+
+    @cached_property
+    def problem(self) -> Problem:
+        """The single tree's problem, whether or not a forest is asked for too."""
+        return Problem(self.train, replace(self.choices.settings, forest=None))

@@ -1,0 +1,42 @@
+"""Fills the cache of compiled kernels by running each once. `jit_cache` starts this in a process of its own."""
+
+import shutil
+from contextlib import suppress
+
+import numpy as np
+
+from . import jit_cache
+from .data.columns import Column, ColumnKind, Field
+from .data.dataset import Dataset
+from .explain.gains import GainTable
+from .growing.problem import Problem
+from .model import fit
+from .settings import Settings
+
+
+def exercise() -> None:
+    """Call every kernel that Python calls. Where they are cached already, this loads them."""
+    rows = np.arange(12)
+    target = Column(Field("y", ColumnKind.CATEGORICAL, ("a", "b")), (rows // 3 % 2).astype(np.int32))
+    dataset = Dataset.of([Column(Field("x", ColumnKind.NUMERIC), rows)], target)
+    for algorithm in ("cart", "c45"):
+        problem = Problem(dataset, Settings(algorithm=algorithm, jobs=1))
+        table = GainTable.at(problem, fit(problem).trees[0], 0)
+    if split := table.split(0):
+        table.rows.divide(split)
+
+
+def main() -> None:
+    from filelock import FileLock, Timeout
+
+    folder = jit_cache.folder()
+    with suppress(Timeout), FileLock(folder / "lock", timeout=0):
+        exercise()
+        (folder / jit_cache.READY).touch()
+        for stale in folder.parent.iterdir():
+            if stale != folder:
+                shutil.rmtree(stale, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""treelab export"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...core import export as exports
+from ...core import model_file
+from ...core.errors import TreelabError
+from ...core.files import check_output, write_bytes
+from ...core.reopening import reopen
+from .flags import DataFile, ModelFile, command
+from .output import print_notes
+from .running import watched
+
+
+def _renames(pairs: list[str], known: set[str]) -> dict[str, str]:
+    """A name may itself hold an equals sign, as the class <=50K does."""
+    renames = {}
+    for pair in pairs:
+        cuts = [at for at, character in enumerate(pair) if character == "="]
+        if not cuts:
+            raise TreelabError(f"--rename takes OLD=NEW, not {pair!r}.")
+        at = next((at for at in reversed(cuts) if pair[:at] in known), cuts[0])
+        renames[pair[:at]] = pair[at + 1 :]
+    return renames
+
+
+@command()
+def export(
+    model: ModelFile,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="The file to write; its ending gives the format.", readable=False
+        ),
+    ] = None,
+    form: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help=", ".join(exports.FORMATS) + ".",
+            autocompletion=lambda: list(exports.FORMATS),
+        ),
+    ] = None,
+    table: Annotated[
+        str, typer.Option("--table", metavar="NAME", help="The table that the SQL selects from.")
+    ] = "data",
+    data: DataFile = None,
+    rename: Annotated[
+        list[str] | None,
+        typer.Option("--rename", metavar="OLD=NEW", help="A display name for a feature or class; may be repeated."),
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option("--depth", metavar="N", help="How deep to draw. Default: as deep as 150 nodes allow.")
+    ] = None,
+    tree: Annotated[
+        int | None, typer.Option("--tree", metavar="N", help="One of a forest's trees, counted from 1.")
+    ] = None,
+) -> None:
+    """Write a model as a picture, a report, rules or code.
+
+    Example: treelab export titanic.treelab --rename 0=died --rename 1=survived -o tree.png
+    """
+    chosen = exports.format_for(form, output)
+    if chosen.binary and output is None and sys.stdout.isatty():
+        raise TreelabError(f"A terminal cannot show {chosen.name}. Name a file with -o.")
+
+    def work() -> exports.Export:
+        saved = model_file.load(model)
+        if output:
+            check_output(output, [model, data, saved.origin.path if saved.origin else None])
+        renames = _renames(rename or [], set(saved.model.schema.names))
+        subject, notes = exports.Subject(saved.model, table, renames, depth, tree, saved.choices.reading), []
+        if chosen.needs_rows:
+            study, fitted, notes = reopen(saved, model, data)
+            subject = replace(subject, model=fitted, study=study)
+        result = exports.export(subject, chosen)
+        if output:
+            write_bytes(output, result.data)
+        return replace(result, notes=[*notes, *result.notes])
+
+    result = watched(work)
+    if not output:
+        sys.stdout.buffer.write(result.data)
+    print_notes(result.notes)

@@ -1,0 +1,101 @@
+"""treelab fit"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ...core import model, model_file
+from ...core.arrays import Floats
+from ...core.choices import Choices
+from ...core.errors import listing
+from ...core.evaluation.importance import by_impurity, by_permutation
+from ...core.evaluation.metrics import Score
+from ...core.evaluation.scores import all_scores
+from ...core.explain.tables import importance_grid, score_grids, score_note
+from ...core.export.plain import tree_lines
+from ...core.export.subject import Subject
+from ...core.files import check_output
+from ...core.growing.problem import Problem
+from ...core.study import Study
+from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
+from .output import print_grid, print_json, print_notes
+from .running import watched
+
+MOST_LINES = 200
+
+
+def _score_record(score: Score) -> dict[str, Any]:
+    confusion = {"classes": list(score.classes), "confusion": score.confusion.tolist()} if score.classes else {}
+    return {**score.figures, "rows": score.rows, **confusion}
+
+
+def _record(
+    study: Study, fitted: model.Model, scores: Mapping[str, Score], importances: Mapping[str, Floats]
+) -> dict[str, Any]:
+    tree, names = fitted.trees[0], [field.name for field in fitted.schema.features]
+    return {
+        "target": fitted.schema.target.name,
+        "task": study.roles.task,
+        "model": fitted.title,
+        "pruning": fitted.pruning,
+        "root": names[tree.split(0).feature] if len(tree) > 1 and len(fitted.trees) == 1 else None,
+        "leaves": fitted.leaves,
+        "depth": max(each.depth for each in fitted.trees),
+        **{key: _score_record(score) for key, score in scores.items()},
+        "importance": {key: dict(zip(names, values.tolist(), strict=True)) for key, values in importances.items()},
+        "notes": study.notes,
+    }
+
+
+def _print_tree(subject: Subject) -> None:
+    print(subject.heading)
+    if len(subject.trees) == 1:
+        tree, depth = subject.single, subject.cut(MOST_LINES)[0]
+        print("\n".join(["", *tree_lines(subject.words(8), tree, depth)]))
+        if depth < tree.depth:
+            print(f"\nShown to depth {depth} of {tree.depth}. Save it with -o, and `treelab export` prints it all.")
+
+
+@command(*ALL_GROUPS)
+def fit(
+    file: TableFile,
+    given: Given,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="MODEL", help="Save the model as a .treelab file.", readable=False),
+    ] = None,
+    as_json: AsJson = False,
+    permutation: Annotated[
+        bool, typer.Option("--permutation", help="Add importance by shuffling: on the held-out rows, if there are any.")
+    ] = False,
+) -> None:
+    """Grow, prune and score a tree, and print it.
+
+    Example: treelab fit titanic.csv --test-size 0.25 -o titanic.treelab
+    """
+    choices = Choices().changed(given)
+    if output:
+        check_output(output, [file, Path(choices.scoring.test) if choices.scoring.test else None])
+    study = watched(lambda: Study.open(file, choices))
+    aside = [f"{name} ({why})" for name, why in study.roles.set_aside.items()]
+    print_notes(study.notes + [f"Set aside {listing(aside)} (--features overrules)"] * bool(aside))
+    fitted = watched(lambda: model.fit(Problem(study.train, choices.settings)))
+    scores = watched(lambda: all_scores(fitted, study.train, study.test, choices.scoring.cv))
+    importances = {"impurity": by_impurity(fitted)}
+    if permutation:
+        importances["permutation"] = watched(lambda: by_permutation(fitted, study.test or study.train))
+    if output:
+        watched(lambda: model_file.save(model_file.Saved.of(fitted, study), output))
+    if as_json:
+        print_json(_record(study, fitted, scores, importances))
+        return
+    subject = Subject(fitted)
+    _print_tree(subject)
+    for grid in score_grids(subject.words(), scores):
+        print_grid(grid)
+    if importances["impurity"].any():
+        print_grid(importance_grid(subject.words(), {f"by {key}": values for key, values in importances.items()}))
+    if note := score_note(fitted, scores):
+        print(f"\n{note}")

@@ -1,0 +1,90 @@
+"""treelab gains"""
+
+from typing import Annotated, Any
+
+import typer
+
+from ...core.choices import Choices
+from ...core.data.names import Names
+from ...core.errors import counted
+from ...core.explain.gains import GainTable
+from ...core.explain.reasons import why_feature
+from ...core.explain.tables import gain_grid
+from ...core.explain.wording import Words
+from ...core.explain.working import working
+from ...core.export.nodes import split_record
+from ...core.growing.grower import bare_root
+from ...core.splitting.criteria import ENTROPY, GINI
+from ...core.study import Study
+from ...core.text import figure, width
+from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
+from .output import print_grid, print_json, print_notes
+from .running import watched
+
+
+def _impurities(table: GainTable) -> dict[str, float]:
+    own = table.problem.criterion
+    return {own.name: table.impurity} | (
+        {} if own.regression else {each.name: table.impurity_by(each) for each in (ENTROPY, GINI)}
+    )
+
+
+def _record(words: Words, table: GainTable) -> dict[str, Any]:
+    schema, candidates = table.problem.schema, []
+    for feature in table.ranked():
+        split = table.split(feature)
+        record = split_record(schema, split) if split else {"feature": schema.features[feature].name, "threshold": None}
+        record |= dict.fromkeys(("gain", "gain_ratio", "gini_decrease"))
+        record |= {key: float(measure.values[feature]) for key, measure in table.measures.items()}
+        candidates.append(
+            record | {"split": split and words.split(split), "reason": str(why_feature(words, table, feature))}
+        )
+    chosen = None if table.winner is None else schema.features[table.winner].name
+    return (
+        {"rows": table.size, "entropy": None, "gini": None}
+        | _impurities(table)
+        | {"chosen": chosen, "candidates": candidates}
+    )
+
+
+def _print_working(words: Words, table: GainTable, feature: int) -> None:
+    lines = working(words, table, feature)
+    labels = max(width(line.label) for line in lines)
+    print(f"\nWorking for {words.feature(feature)}")
+    for line in lines:
+        print(
+            f"{line.label}{' ' * (labels - width(line.label))}  {line.text}{line.result and ' = ' + line.result}".rstrip()
+        )
+
+
+@command(*ALL_GROUPS)
+def gains(
+    file: TableFile,
+    given: Given,
+    as_json: AsJson = False,
+    worked: Annotated[
+        str | None,
+        typer.Option("--working", metavar="FEATURE", help="Show this feature's arithmetic. Default: the winner's."),
+    ] = None,
+) -> None:
+    """Show every feature's gain at the root, and the winner's arithmetic.
+
+    Example: treelab gains weather.csv --algorithm id3 --working humidity
+    """
+    study = watched(lambda: Study.open(file, Choices().changed(given)))
+    table = watched(lambda: GainTable.at(study.problem, bare_root(study.problem), 0))
+    schema = study.train.schema
+    feature = table.winner if worked is None else Names([field.name for field in schema.features]).find(worked)
+    words = Words(schema, most_levels=6)
+    print_notes(study.notes)
+    if as_json:
+        print_json(_record(words, table))
+        return
+    impurities = ", ".join(f"{name.replace('_', ' ')} {figure(value)}" for name, value in _impurities(table).items())
+    print(
+        f"{words.target}: {counted(table.size, 'row')}, {impurities}"
+        f" ({study.choices.settings.title(schema.regression)})"
+    )
+    print_grid(gain_grid(words, table))
+    if feature is not None:
+        _print_working(words, table, feature)

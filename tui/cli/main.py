@@ -1,0 +1,73 @@
+"""The `treelab` command."""
+
+import os
+import sys
+from collections.abc import Callable
+
+# treelab multiplies no large matrices, and starting OpenBLAS's threads would slow every command.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import typer
+
+from .describe import describe
+from .export import export
+from .fit import fit
+from .gains import gains
+from .predict import predict
+from .workbench import workbench
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "open": workbench,
+    "describe": describe,
+    "gains": gains,
+    "fit": fit,
+    "predict": predict,
+    "export": export,
+}
+OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
+EXAMPLES = """\b
+Examples:
+  treelab                                  pick a sample or a file
+  treelab titanic.csv --algorithm c45      step through a tree (short for `treelab open`)
+  treelab fit titanic.csv --cv 5 -o t.treelab
+  treelab predict t.treelab new.csv --proba -o predictions.csv
+  treelab export t.treelab -o tree.png"""
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"treelab {version('treelab')}")
+        raise typer.Exit
+
+
+def _root(
+    version: bool = typer.Option(False, "--version", callback=_version, is_eager=True, help="Show the version."),
+) -> None:
+    """A workbench for decision trees: ID3, C4.5 and CART, with every number explained."""
+
+
+def build(only: str | None = None) -> typer.Typer:
+    """Typer inspects every command that it holds, so a run registers only the one that it needs."""
+    app = typer.Typer(
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        epilog=EXAMPLES,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_root)
+    for name, command in COMMANDS.items():
+        if only in (None, name):
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = sys.argv[1:]
+    if "_TREELAB_COMPLETE" not in os.environ and (not arguments or arguments[0] not in (*COMMANDS, *OWN_OPTIONS)):
+        arguments = ["open", *arguments]
+    build(arguments[0] if arguments and arguments[0] in COMMANDS else None)(arguments, prog_name="treelab")

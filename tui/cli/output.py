@@ -1,0 +1,41 @@
+"""What the commands print: results on standard output, and notes on standard error."""
+
+import json
+import math
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from ...core.explain.tables import Grid, laid_out
+from ...core.text import printable
+
+MOST_NOTES = 30
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    listed = list(notes)
+    for note in listed[:MOST_NOTES]:
+        print(f"note: {printable(note)}", file=sys.stderr)
+    if len(listed) > MOST_NOTES:
+        print(
+            f"note: … and {len(listed) - MOST_NOTES:,} more; `treelab describe --json` lists them all", file=sys.stderr
+        )
+
+
+def print_grid(grid: Grid) -> None:
+    print("\n".join(["", *[grid.title] * bool(grid.title), *laid_out(grid)]))
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no NaN or infinity: the one becomes null, and the other text."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(float(value))
+    return value
+
+
+def print_json(record: dict[str, Any]) -> None:
+    print(json.dumps(_plain(record), indent=2, ensure_ascii=False))

@@ -1,0 +1,58 @@
+"""treelab predict"""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...core import model_file
+from ...core.data.table import Table
+from ...core.data.writing import write_table
+from ...core.files import check_output, writing
+from ...core.options import NAMES
+from ...core.predicting import Wanted, predict_table
+from .flags import Given, ModelFile, TableFile, command
+from .output import print_notes
+from .running import watched
+
+
+@command("Reading")
+def predict(
+    model: ModelFile,
+    file: TableFile,
+    given: Given,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write .csv, .tsv, .xlsx or .parquet.", readable=False),
+    ] = None,
+    proba: Annotated[bool, typer.Option("--proba", help="Add each class's share.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Add each row's path in words.")] = False,
+    keep: Annotated[
+        str | None, typer.Option("--keep", metavar="A,B", help="Keep only these of the input's columns.")
+    ] = None,
+    name: Annotated[
+        str, typer.Option("--as", metavar="NAME", help="The name of the prediction's column.")
+    ] = "prediction",
+    raw: Annotated[
+        bool, typer.Option("--raw", help="Put no apostrophe before text that looks like a formula.")
+    ] = False,
+) -> None:
+    """Predict for every row of a table.
+
+    Example: treelab predict titanic.treelab test.csv --keep PassengerId --as Survived -o submission.csv
+    """
+    wanted = Wanted(proba, explain, None if keep is None else NAMES.parse(keep), name)
+
+    def work() -> list[str]:
+        saved = model_file.load(model)
+        if output:
+            check_output(output, [model, file, saved.origin.path if saved.origin else None])
+        names = [field.name for field in saved.model.schema.features]
+        table = Table.like_training(file, saved.choices.reading, names, saved.header, given)
+        result, notes = predict_table(saved.model, table, wanted)
+        with writing(output) if output else nullcontext(sys.stdout.buffer) as stream:
+            return notes + write_table(result, stream, output, raw)
+
+    print_notes(watched(work))

@@ -1,0 +1,78 @@
+"""Running a command: progress on standard error, one clear message for bad input, and Ctrl+C at once."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from typing import NoReturn, TypeVar
+
+from ...core.errors import OUT_OF_MEMORY, TreelabError
+from ...core.files import discard_unfinished
+from ...core.progress import Monitor
+from ...core.text import printable
+
+Result = TypeVar("Result")
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+QUIET_SECONDS = 0.5
+
+
+def _leave(status: int) -> NoReturn:
+    """End without waiting for threads that are inside a library's long call."""
+    discard_unfinished()
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def _refuse(message: str) -> NoReturn:
+    print(f"treelab: {printable(message)}", file=sys.stderr)
+    _leave(BAD_INPUT)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+        sys.stdout.flush()
+    except TreelabError as error:
+        _refuse(str(error))
+    except MemoryError:
+        _refuse(OUT_OF_MEMORY)
+    except KeyboardInterrupt:
+        print("treelab: stopped", file=sys.stderr)
+        _leave(INTERRUPTED)
+    except BrokenPipeError:
+        _leave(PIPE_CLOSED)
+    except OSError as error:
+        _refuse(f"{error.filename or 'Cannot write the output'}: {error.strerror or error}.")
+
+
+def watched(work: Callable[[], Result]) -> Result:
+    """Do the work on another thread, so that this one can show its progress and hear Ctrl+C."""
+    monitor, outcome = Monitor(), Future[Result]()
+
+    def run() -> None:
+        try:
+            with monitor.watching():
+                outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    start, shown = time.monotonic(), ""
+    try:
+        while not wait([outcome], 0.1).done:
+            status = printable(monitor.status)[:70]
+            if sys.stderr.isatty() and time.monotonic() > start + QUIET_SECONDS and status != shown:
+                print(f"\r{status}\x1b[K", end="", file=sys.stderr, flush=True)
+                shown = status
+    finally:
+        monitor.cancelled = True
+        if shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+    return outcome.result()

@@ -1,0 +1,43 @@
+"""treelab open, which is also what plain `treelab` does."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...core.choices import Choices
+from ...core.data.sources import STANDARD_INPUT
+from ...core.errors import TreelabError, did_you_mean
+from .flags import ALL_GROUPS, DataFile, Given, command
+
+
+def _check_exists(file: Path) -> None:
+    if file == STANDARD_INPUT:
+        raise TreelabError("The workbench takes its keys from standard input. Name a file, or use `treelab fit -`.")
+    if not Path(file).exists():
+        hint = did_you_mean(str(file), ("describe", "gains", "fit", "predict", "export"))
+        raise TreelabError(f"Cannot read {file}: there is no such file.{hint}")
+
+
+@command(*ALL_GROUPS)
+def workbench(
+    given: Given,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A table, or a saved .treelab file.", readable=False)
+    ] = None,
+    data: DataFile = None,
+) -> None:
+    """Open the workbench on a table or a saved tree. `treelab FILE` is short for this.
+
+    Example: treelab weather.csv --algorithm id3
+    """
+    Choices().changed(given)
+    if file is not None:
+        _check_exists(file)
+    if not (sys.stdout.isatty() and sys.stdin.isatty()):
+        raise TreelabError("The workbench needs a terminal, and this is not one. `treelab fit FILE` prints a tree.")
+    from ...core.workbench.opening import Request
+    from ..app import run
+
+    raise typer.Exit(run(file and Request(file, given, data)))
