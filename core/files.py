@@ -14,11 +14,16 @@ from .progress import checkpoint
 _unfinished: set[Path] = set()
 
 
+def _same_file(path: Path, other: Path) -> bool:
+    try:
+        return path.is_file() and path.samefile(other)
+    except (OSError, ValueError):
+        return False
+
+
 def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
-    for source in inputs:
-        with suppress(OSError, ValueError):
-            if source and path.is_file() and path.samefile(source):
-                raise TreelabError(f"{path} is an input, and treelab does not write over it. Choose another name.")
+    if any(source and _same_file(path, source) for source in inputs):
+        raise TreelabError(f"{path} is an input, and treelab does not write over it. Choose another name.")
     if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise TreelabError(f"Cannot write {path}: there is no folder {path.parent}.")
 

@@ -7,6 +7,7 @@ Interpreted, it gets memoryviews in place of arrays, since those yield plain Pyt
 import os
 import threading
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -27,6 +28,7 @@ _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 _lock = threading.Lock()
 _interpreted_work = 0.0
 _loaded = False
+_preloading = ContextVar("preloading", default=False)
 
 
 def kernel(function: Kernel) -> Kernel:
@@ -43,6 +45,8 @@ def inline(function: Kernel) -> Kernel:
 def expect(work: float) -> bool:
     """Say that this much work is coming; returns whether it will run compiled."""
     global _loaded
+    if _preloading.get():
+        return True
     if choice := os.environ.get("TREELAB_COMPILE"):
         return choice != "never"
     if not _loaded and work + _interpreted_work > LOADING_WORK:
@@ -53,6 +57,21 @@ def expect(work: float) -> bool:
             jit_cache.wait_until_warm()
         _loaded = True
     return _loaded
+
+
+def preload(exercise: Callable[[], None]) -> None:
+    """Load the compiled kernels that `exercise` calls, while other threads go on with the interpreter."""
+    global _loaded
+    if _loaded or os.environ.get("TREELAB_COMPILE"):
+        return
+    jit_cache.wait_until_warm()
+    if jit_cache.is_warm():
+        token = _preloading.set(True)
+        try:
+            exercise()
+        finally:
+            _preloading.reset(token)
+        _loaded = True
 
 
 def call(

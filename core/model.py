@@ -121,10 +121,16 @@ def _fit_forest(problem: Problem, size: int) -> Model:
     return Model(trees, problem.given, pruning, total / np.where(votes > 0, votes, np.nan)[:, None])
 
 
-def fit(problem: Problem) -> Model:
+def expect_fit(problem: Problem) -> None:
+    """Say how much work a whole fit is, so that the choice between interpreter and compiler is made once."""
     settings = problem.settings
     validated = settings.prune == "cost-complexity" and not settings.strength_is_given
     jit.expect(work_to_grow(problem, len(problem.dataset)) * (settings.forest or 1 + FOLDS * validated))
+
+
+def fit(problem: Problem) -> Model:
+    settings = problem.settings
+    expect_fit(problem)
     if settings.forest:
         return _fit_forest(problem, settings.forest)
     tree, pruning = fit_tree(problem)

@@ -1,6 +1,7 @@
 """A model's answers for a table, as new columns beside the table's own."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -46,10 +47,7 @@ def explanations(tree: Tree, rows: Rows) -> Listed:
             parts = [f"{percent(fractions[visit])} by {texts[visit]}" for visit in largest[:MOST_PATHS]]
             return "; ".join(parts) + f"; and {len(largest) - len(parts)} more" * (len(largest) > len(parts))
 
-        texts = [
-            texts[start] if stop == start + 1 else blended(start, stop)
-            for start, stop in zip(edges, edges[1:], strict=False)
-        ]
+        texts = [texts[start] if stop == start + 1 else blended(start, stop) for start, stop in pairwise(edges)]
     for feature, blank_rows in _blank_on_path(tree, rows, found.row, found.leaf).items():
         for row in blank_rows.tolist():
             texts[row] += f" [{words.feature(feature)} is blank or unseen]"

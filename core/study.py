@@ -12,6 +12,7 @@ from .data.table import Table
 from .errors import TreelabError, counted
 from .evaluation.folds import hold_out
 from .growing.problem import Problem
+from .settings import Settings
 
 
 def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tuple[Dataset, list[str]]:
@@ -61,6 +62,11 @@ class Study:
         """The files that were read, which nothing may write over."""
         origin, test = self.table.origin, self.choices.scoring.test
         return ([origin.path] if origin else []) + ([Path(test)] if test else [])
+
+    def forest_settings(self, trees: int = 100) -> Settings:
+        """The settings for a forest beside the single tree."""
+        settings = self.choices.settings
+        return replace(settings, forest=settings.forest or trees, prune="auto", ccp_alpha=None, cp=None)
 
     @cached_property
     def problem(self) -> Problem:

@@ -69,7 +69,7 @@ class Roles:
     def features(self) -> list[int]:
         return [index for index, reason in enumerate(self.reasons) if not reason]
 
-    @property
+    @cached_property
     def set_aside(self) -> dict[str, str]:
         """The columns that a guess left out, each with the reason."""
         chosen = ("", "target", "weight", IGNORED, NOT_CHOSEN)

@@ -14,6 +14,7 @@ from ..model import Model, fit
 from ..parallel import map_trees
 from ..progress import stage
 from ..settings import Settings
+from ..study import Study
 from ..tree.routing import Rows, visits
 from ..tree.tree import Tree
 from .folds import folds
@@ -41,6 +42,12 @@ def cross_validate(dataset: Dataset, settings: Settings, count: int) -> Score:
     results = map_trees("Cross-validating", partial(_fold, dataset, settings), parts, settings.jobs)
     mean = averaged([result[0] for result in results], dataset.schema.classes)
     return replace(mean, figures={**mean.figures, "leaves": float(np.mean([result[1] for result in results]))})
+
+
+def folds_to_use(study: Study, model: Model) -> int | None:
+    """The workbench cross-validates where asked, or where nothing is held out. Edits by hand cannot be repeated."""
+    count = min(study.choices.scoring.cv or (0 if study.test else USUAL_FOLDS), len(study.train))
+    return count if count > 1 and not model.edited else None
 
 
 def all_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | None) -> dict[str, Score]:

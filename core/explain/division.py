@@ -10,12 +10,14 @@ from ..arrays import Array, Floats
 from ..growing.dividing import apply_test
 from ..growing.grower import bare_root
 from ..growing.problem import Problem, Sample
-from ..growing.samples import loaded, recounted
+from ..growing.samples import loaded, recounted, samples_at
+from ..pruning.plan import growing_rows
 from ..splitting.criteria.base import Criterion
 from ..splitting.criteria.entropy import ENTROPY
 from ..splitting.records import TIE
 from ..tree.records import Kind
 from ..tree.split import Split, write_splits
+from ..tree.tree import Tree
 
 
 def costs(criterion: Criterion, counts: Floats) -> Floats:
@@ -80,6 +82,10 @@ class NodeRows:
 
     problem: Problem
     sample: Sample
+
+    @classmethod
+    def at(cls, problem: Problem, tree: Tree, node: int) -> "NodeRows":
+        return cls(problem, samples_at(problem, tree, [node], growing_rows(problem))[node])
 
     @cached_property
     def weight(self) -> Floats:

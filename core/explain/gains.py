@@ -8,8 +8,6 @@ import numpy as np
 from .. import jit
 from ..arrays import Floats
 from ..growing.problem import Problem, Sample
-from ..growing.samples import samples_at
-from ..pruning.plan import growing_rows
 from ..splitting.choice import average_drop
 from ..splitting.criteria.base import Criterion
 from ..splitting.criteria.entropy import ENTROPY
@@ -48,7 +46,7 @@ class GainTable:
 
     @classmethod
     def at(cls, problem: Problem, tree: Tree, node: int) -> "GainTable":
-        return cls(problem, samples_at(problem, tree, [node], growing_rows(problem))[node], int(tree.nodes.seed[node]))
+        return cls(problem, NodeRows.at(problem, tree, node).sample, int(tree.nodes.seed[node]))
 
     def __len__(self) -> int:
         return len(self.status)

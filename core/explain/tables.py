@@ -166,7 +166,7 @@ def importance_grid(words: Words, columns: Mapping[str, Floats]) -> Grid:
 
 def laid_out(grid: Grid) -> list[str]:
     """The header and the rows, padded into columns."""
-    rows = [grid.header, *grid.rows]
+    rows = [grid.header, *grid.rows] if grid.header else grid.rows
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
 
     def padded(place: int, cell: str) -> str:

@@ -141,11 +141,11 @@ def arithmetic(
         lines += [GAP] * bool(place) + list(_gain_lines(words, criterion, division))
         ratio = list(_ratio_lines(table, division, int(table.cuts[feature]) * judged)) if criterion is ENTROPY else []
         if judged and criterion is ENTROPY:
-            lines += [*ratio[:-1], _guard(table, feature)]
+            lines += [GAP, *ratio[:-1], _guard(table, feature)]
             ratio = ratio[-1:]
         if place == 0:
             lines += [*verdict, *_blanks(words, table, division)]
-        lines += ratio
+        lines += [GAP, *ratio] * bool(ratio)
     if not own.regression:
         counts = [
             Line(name, words.counts(division.values[part].tolist()))
@@ -161,3 +161,19 @@ def working(words: Words, table: GainTable, feature: int, first: Criterion | Non
     verdict += [Line("note", note) for note in [search_note(table, feature)] if note]
     division = table.division(feature)
     return verdict if division is None else arithmetic(words, table, division, first, verdict)
+
+
+def counts_only(words: Words, table: GainTable, feature: int) -> list[Line]:
+    """What a learner needs to work out a gain: the counts, and none of the arithmetic."""
+    division = table.division(feature)
+    if division is None:
+        return [Line("", why_feature(words, table, feature).why)]
+    lines = [Line("blanks", f"{amount(division.left_out)} rows")] * bool(division.left_out)
+    names = {0: "known" if division.left_out else "here", **branch_names(words, division)}
+    if not words.schema.regression:
+        return [Line(name, words.counts(division.values[part].tolist())) for part, name in names.items()] + lines
+    noun = table.problem.criterion.noun
+    return [
+        Line(name, f"{amount(division.weights[part])} rows, {noun} {figure(division.values[part, 1])}")
+        for part, name in names.items()
+    ] + lines

@@ -14,22 +14,25 @@ from .subject import Export, Subject
 MOST_INDENTS = 30
 
 
-def guides(tree: Tree, node: int, most: int = MOST_INDENTS) -> str:
-    """The lines that tie a node to its parent and carry its ancestors' lines past it."""
-    depth, parts = int(tree.nodes.depth[node]), []
-    for level in range(min(depth, most)):
+def guides(tree: Tree, node: int, levels: int, width: int = 3) -> str:
+    """The lines that tie a node to its parent, and carry its nearest ancestors' lines past it."""
+    parts = []
+    for level in range(min(int(tree.nodes.depth[node]), levels)):
         parent = int(tree.nodes.parent[node])
         last = node == tree.children(parent)[-1]
-        parts.append(("   " if last else "│  ") if level else "└─ " if last else "├─ ")
+        parts.append((("   " if last else "│  ") if level else "└─ " if last else "├─ ")[:width])
         node = parent
-    return (f"⋯{depth} " if depth > most else "") + "".join(reversed(parts))
+    return "".join(reversed(parts))
 
 
 def tree_lines(words: Words, tree: Tree, depth: int | None = None) -> Iterator[str]:
     below = tree.leaves_below
     for node in tree.walk(depth):
         checkpoint()
-        line = f"{guides(tree, node)}{words.branch(tree, node)}  [{counted(tree.nodes.size[node], 'row')}]"
+        line = f"⋯{tree.nodes.depth[node]} " if tree.nodes.depth[node] > MOST_INDENTS else ""
+        line += (
+            f"{guides(tree, node, MOST_INDENTS)}{words.branch(tree, node)}  [{counted(tree.nodes.size[node], 'row')}]"
+        )
         if tree.is_leaf[node]:
             line += f"  → {words.prediction(tree, node)}"
         elif tree.nodes.depth[node] == depth:

@@ -13,7 +13,6 @@ from .subject import Export, Subject
 class _TreeSql:
     def __init__(self, tree: Tree, terms: Sequence[Term]) -> None:
         self.tree, self.terms = tree, terms
-        self.shares_blanks = bool((tree.nodes.blank[~tree.is_leaf] == SHARED).any())
 
     def _condition(self, node: int) -> str:
         """True where a row goes wholly from the parent into the node."""
@@ -59,9 +58,9 @@ class _TreeSql:
         """The result of the one leaf that a row reaches, or the blend for a row that reaches several."""
         if len(self.tree) == 1:
             return result(0)
-        leaves = list(self._leaves(self._condition, not self.shares_blanks))
+        leaves = list(self._leaves(self._condition, not self.tree.shares_blanks))
         whens = [f"WHEN {chain(' AND ', terms)} THEN {result(leaf)}" for leaf, terms in leaves if terms]
-        otherwise = blended() if self.shares_blanks else result(leaves[-1][0])
+        otherwise = blended() if self.tree.shares_blanks else result(leaves[-1][0])
         return "\n    ".join(["CASE", *whens, f"ELSE {otherwise}"]) + "\n  END"
 
     def blend(self, column: int) -> str:

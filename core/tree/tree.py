@@ -42,11 +42,11 @@ class Tree:
     def is_leaf(self) -> Bools:
         return np.asarray(self.nodes.children == 0)
 
-    @property
+    @cached_property
     def leaves(self) -> int:
         return int(self.is_leaf.sum())
 
-    @property
+    @cached_property
     def depth(self) -> int:
         return int(self.nodes.depth.max())
 
@@ -95,6 +95,11 @@ class Tree:
     def by_hand(self) -> Bools:
         """The nodes that were split or pruned by hand."""
         return np.asarray(self.nodes.manual | (self.nodes.stop == Stop.BY_HAND))
+
+    @cached_property
+    def shares_blanks(self) -> bool:
+        """Whether a row may reach several leaves."""
+        return bool((self.nodes.blank[~self.is_leaf] == SHARED).any())
 
     @property
     def edited(self) -> bool:
@@ -178,6 +183,20 @@ class Tree:
     @cached_property
     def leaves_below(self) -> Ints:
         return self.sum_up(np.ones(len(self), np.int64))
+
+    @cached_property
+    def top_to_bottom(self) -> Ints:
+        """The nodes in the order of `walk`."""
+        nodes, size = self.nodes, np.ones(len(self), np.int64)
+        for level in self.levels[:0:-1]:
+            np.add.at(size, nodes.parent[level], size[level])
+        before, place = starts(size), np.zeros(len(self), np.int64)
+        for level in self.levels[1:]:
+            parents = nodes.parent[level]
+            place[level] = place[parents] + 1 + before[level] - before[nodes.first_child[parents]]
+        order = np.empty(len(self), np.int64)
+        order[place] = np.arange(len(self))
+        return order
 
     def below(self, marked: Bools) -> Bools:
         """The nodes that have a marked ancestor."""

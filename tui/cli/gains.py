@@ -9,14 +9,14 @@ from ...core.data.names import Names
 from ...core.errors import counted
 from ...core.explain.gains import GainTable
 from ...core.explain.reasons import why_feature
-from ...core.explain.tables import gain_grid
+from ...core.explain.tables import Grid, gain_grid
 from ...core.explain.wording import Words
 from ...core.explain.working import working
 from ...core.export.nodes import split_record
 from ...core.growing.grower import bare_root
 from ...core.splitting.criteria import ENTROPY, GINI
 from ...core.study import Study
-from ...core.text import figure, width
+from ...core.text import figure
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
 from .output import print_grid, print_json, print_notes
 from .running import watched
@@ -48,13 +48,8 @@ def _record(words: Words, table: GainTable) -> dict[str, Any]:
 
 
 def _print_working(words: Words, table: GainTable, feature: int) -> None:
-    lines = working(words, table, feature)
-    labels = max(width(line.label) for line in lines)
-    print(f"\nWorking for {words.feature(feature)}")
-    for line in lines:
-        print(
-            f"{line.label}{' ' * (labels - width(line.label))}  {line.text}{line.result and ' = ' + line.result}".rstrip()
-        )
+    rows = [[line.label, line.text + (line.result and f" = {line.result}")] for line in working(words, table, feature)]
+    print_grid(Grid(f"Working for {words.feature(feature)}", [], rows))
 
 
 @command(*ALL_GROUPS)

@@ -1,0 +1,119 @@
+"""Algorithms side by side on the same rows and folds, and the first node where they disagree."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..evaluation.metrics import Score
+from ..evaluation.scores import USUAL_FOLDS, cross_validate, score_on
+from ..explain.division import NodeRows
+from ..explain.gains import GainTable
+from ..explain.reasons import why_feature, why_leaf
+from ..explain.wording import Words
+from ..growing.problem import Problem
+from ..model import Model, fit
+from ..study import Study
+from ..text import figure
+from ..tree.tree import Tree
+from .view import MOST_LEVELS
+
+# Each contender keeps the limits on size, and has its own way with everything else.
+OWN_WAY = {
+    "criterion": None,
+    "missing": None,
+    "one_hot": False,
+    "splitter": "best",
+    "prune": "auto",
+    "ccp_alpha": None,
+    "cp": None,
+    "forest": None,
+}
+FOR_CLASSES = [{"algorithm": name} for name in ("id3", "c45", "cart")]
+FOR_VALUES = [{"algorithm": "cart", "criterion": name} for name in ("squared_error", "absolute_error")]
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    # The choices that make the workbench grow this tree.
+    values: dict[str, Any]
+    problem: Problem
+    model: Model
+    score: Score | None
+
+    @property
+    def tree(self) -> Tree:
+        return self.model.trees[0]
+
+
+def contenders(study: Study) -> list[Contender]:
+    """Each has its held-out score, if rows are held out."""
+    found = []
+    for own in FOR_VALUES if study.train.schema.regression else FOR_CLASSES:
+        problem = Problem(study.train, study.choices.changed(OWN_WAY | own).settings)
+        model = fit(problem)
+        found.append(Contender(OWN_WAY | own, problem, model, study.test and score_on(model, study.test, study.train)))
+    return found
+
+
+def cross_validated(study: Study, contender: Contender) -> Contender:
+    folds = min(study.choices.scoring.cv or USUAL_FOLDS, len(study.train))
+    return (
+        replace(contender, score=cross_validate(study.train, contender.model.settings, folds))
+        if folds > 1
+        else contender
+    )
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    # The node in each contender's tree, and what each did there.
+    nodes: Sequence[int]
+    reasons: Sequence[str]
+
+
+def _matched_children(rivals: Sequence[Contender], nodes: Sequence[int]) -> list[list[int]] | None:
+    """The children that hold the same rows, if all trees divide the node's rows alike."""
+    if all(rival.tree.is_leaf[node] for rival, node in zip(rivals, nodes, strict=True)):
+        return []
+    if any(rival.tree.is_leaf[node] for rival, node in zip(rivals, nodes, strict=True)):
+        return None
+    splits = [rival.tree.split(node) for rival, node in zip(rivals, nodes, strict=True)]
+    rows = NodeRows.at(rivals[0].problem, rivals[0].tree, nodes[0])
+    branches = np.array([rows.branches(split) for split in splits])
+    ways = np.unique(branches[:, (branches >= 0).all(axis=0)], axis=1)
+    if len({split.feature for split in splits}) > 1 or any(len(set(own.tolist())) < ways.shape[1] for own in ways):
+        return None
+    return [
+        [rival.tree.children(node)[branch] for rival, node, branch in zip(rivals, nodes, way, strict=True)]
+        for way in ways.T.tolist()
+    ]
+
+
+def _reason(rival: Contender, node: int, others: set[int]) -> str:
+    tree, words = rival.tree, Words(rival.model.schema, most_levels=MOST_LEVELS)
+    if tree.is_leaf[node]:
+        return f"stops here. {why_leaf(rival.problem, tree, node).why}"
+    split, table = tree.split(node), GainTable.at(rival.problem, tree, node)
+    text = f"splits on {words.feature(split.feature)} {words.split(split)}"
+    if split.feature != table.winner:
+        return f"{text}, which pruning raised into this place."
+    text += f", with {table.deciding.title} {figure(table.deciding.values[split.feature])}."
+    return " ".join(
+        [text, *(f"{words.feature(f)}: {why_feature(words, table, f).why}" for f in sorted(others - {split.feature}))]
+    )
+
+
+def first_disagreement(rivals: Sequence[Contender]) -> Disagreement | None:
+    """The shallowest node that the trees reach by the same splits and then treat differently."""
+    waiting = deque([[0] * len(rivals)])
+    while waiting:
+        nodes = waiting.popleft()
+        if (children := _matched_children(rivals, nodes)) is None:
+            pairs = list(zip(rivals, nodes, strict=True))
+            chosen = {rival.tree.split(node).feature for rival, node in pairs if not rival.tree.is_leaf[node]}
+            return Disagreement(nodes, [_reason(rival, node, chosen) for rival, node in pairs])
+        waiting += children
+    return None

@@ -1,0 +1,54 @@
+"""Starting a session on a table or a saved tree, and saving one that is about to be lost."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from .. import model_file
+from ..choices import Choices
+from ..errors import TreelabError
+from ..reopening import reopen
+from ..study import Study
+from .session import Session
+from .timeline import Timeline
+
+
+@dataclass(frozen=True)
+class Request:
+    path: Path
+    given: Mapping[str, Any] = field(default_factory=dict)
+    # Where a saved tree's data file is now.
+    data: Path | None = None
+
+
+def open_session(request: Request) -> Session:
+    if not model_file.is_model(request.path):
+        return Session(Study.open(request.path, Choices().changed(request.given)))
+    study, model, notices = reopen(model_file.load(request.path), request.path, request.data)
+    if len(model.trees) > 1:
+        # The session has no path, so that saving its single tree cannot replace the forest.
+        session = Session(study)
+        session.forest = model
+        notices.append("This file holds a forest: f shows it, beside a single tree with the same settings.")
+    else:
+        session = Session(study, Timeline.of(study.problem, model), request.path)
+    if request.given:
+        session.change(request.given)
+    session.tell(*notices)
+    return session
+
+
+def rescue(session: Session) -> Path | None:
+    """Save the work under a new name, in the first folder that will take it."""
+    stem = Path(session.state.study.table.name).stem
+    for folder in (Path(), Path(tempfile.gettempdir())):
+        paths = (folder / f"{stem}-recovered{f'-{copy}' * (copy > 1)}{model_file.ENDING}" for copy in count(1))
+        try:
+            session.save(next(path for path in paths if not path.exists()))
+        except (TreelabError, OSError):
+            continue
+        return session.path
+    return None

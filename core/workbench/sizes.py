@@ -1,0 +1,65 @@
+"""The pruning curve to choose a size from: each subtree on the cost-complexity path."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..growing.grower import Grower
+from ..growing.order import grown
+from ..growing.problem import Problem
+from ..growing.samples import recounted
+from ..pruning.curve import Curve, pruning_curve
+from ..pruning.steps import after
+from ..pruning.weakest_link import Path
+from ..splitting.criteria.regression import SQUARED_ERROR
+from ..tree.tree import Tree
+from .timeline import skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    problem: Problem
+    path: Path
+    curve: Curve
+
+    @classmethod
+    def of(cls, problem: Problem, tree: Tree) -> "Sizes":
+        """Every size keeps the tree's edits by hand."""
+        start = recounted(problem, skeleton(tree))
+        path = Path.of(grown(Grower(problem), start))
+        return cls(problem, path, pruning_curve(problem, path, start))
+
+    def __len__(self) -> int:
+        return len(self.curve.leaves)
+
+    @property
+    def unit(self) -> str:
+        criterion = self.problem.criterion
+        return "RMSE" if criterion is SQUARED_ERROR else criterion.noun if criterion.regression else "error rate"
+
+    def errors(self, validated: bool) -> Floats:
+        errors = self.curve.validated if validated else self.curve.training
+        return np.sqrt(errors) if self.problem.criterion is SQUARED_ERROR else errors
+
+    def nearest(self, leaves: int) -> int:
+        return int(np.argmin(np.abs(self.curve.leaves - leaves)))
+
+    def strength(self, place: int) -> float:
+        """A short number from the range of strengths that give this subtree. Never 0, which would not prune."""
+        strengths = self.curve.strengths
+        low = float(strengths[place])
+        high = float(strengths[place + 1]) if place + 1 < len(self) else 4 * low or 1e-9
+        middle = math.sqrt(low) * math.sqrt(high) if low else high / 2
+        return next(
+            (short for digits in range(1, 17) if low < (short := float(f"{middle:.{digits}g}")) < high * (1 - 1e-9)),
+            middle,
+        )
+
+    def tree(self, place: int) -> Tree:
+        return after(self.problem, self.path.tree, self.path.steps(self.strength(place)))[0]
+
+    def settings(self, place: int) -> dict[str, Any]:
+        return {"prune": "cost-complexity", "ccp_alpha": self.strength(place), "cp": None}

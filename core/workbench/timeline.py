@@ -1,0 +1,214 @@
+"""A tree's growth and pruning as steps, and a position among them. Every change gives a new timeline."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Ints, joined, pick
+from ..explain.division import Division
+from ..explain.prunes import Prune
+from ..growing.grower import Grower, HandSplit, bare_root
+from ..growing.order import best_first, grow_out, open_leaves, padded
+from ..growing.problem import Problem
+from ..model import Model, expect_fit
+from ..pruning.plan import Pruning, growing_rows, plan_pruning
+from ..pruning.steps import NO_STEPS, Action, Steps, after, topmost
+from ..tree.records import Stop
+from ..tree.tree import Tree
+
+UNFINISHED = "not finished"
+REOPENED = (Stop.BY_HAND, Stop.PRUNED, Stop.COLLAPSED, Stop.LEAF_LIMIT)
+
+
+def skeleton(tree: Tree) -> Tree:
+    """The edits made by hand and the splits that lead to them, with every other branch open again."""
+    return tree.folded(topmost(tree, ~tree.with_ancestors(np.flatnonzero(tree.by_hand))), Stop.OPEN)
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    problem: Problem
+    # Every split found so far, shown or not. The search keeps one step ahead of the position.
+    arena: Tree
+    # The arena's splits in the order of their steps.
+    splits: Ints
+    position: int = 0
+    # The splits that the limit on leaves bars. None until the last split is known.
+    barred: Ints | None = None
+    # None until it has been worked out, which may take a cross-validation.
+    pruning: Pruning | None = None
+
+    @classmethod
+    def start(cls, problem: Problem) -> "Timeline":
+        return cls(problem, bare_root(problem), NO_STEPS.node)._looked_ahead()
+
+    @classmethod
+    def of(cls, problem: Problem, model: Model) -> "Timeline":
+        """A saved tree, at its last step."""
+        tree = model.trees[0]
+        splits = best_first(tree, np.zeros(len(tree), np.bool_), None)[0]
+        return cls(problem, tree, splits, len(splits))._looked_ahead()._settled(model.pruning)
+
+    def _settled(self, words: str) -> "Timeline":
+        """With no pruning still to come, if that had finished and nothing is left to grow."""
+        return self if self.barred is None or words == UNFINISHED else replace(self, pruning=Pruning(NO_STEPS, words))
+
+    def _after(self, position: int) -> tuple[Tree, Ints]:
+        parts = [Steps.of(self.splits[:position], Action.SPLIT)]
+        if self.barred is not None and position >= len(self.splits):
+            parts.append(Steps.of(self.barred, Action.LIMIT))
+            parts += [pick(self.pruning.steps, slice(position - len(self.splits)))] if self.pruning else []
+        return after(
+            self.problem, self.arena, joined(parts), np.zeros(len(self.arena), np.bool_), growing_rows(self.problem)
+        )
+
+    @cached_property
+    def _now(self) -> tuple[Tree, Ints]:
+        return self._after(self.position)
+
+    @property
+    def tree(self) -> Tree:
+        return self._now[0]
+
+    @property
+    def length(self) -> int:
+        """How many steps are known."""
+        return len(self.splits) + (len(self.pruning.steps.node) if self.pruning else 0)
+
+    @property
+    def finished(self) -> bool:
+        return self.pruning is not None and self.position == self.length
+
+    @property
+    def prunes_done(self) -> int:
+        return max(0, self.position - len(self.splits))
+
+    @property
+    def model(self) -> Model:
+        words = (
+            self.pruning.words
+            if self.pruning and self.finished
+            else "none"
+            if self.problem.settings.prune == "none"
+            else UNFINISHED
+        )
+        return Model([self.tree], self.problem.given, words)
+
+    @property
+    def last_edit(self) -> int:
+        """The first position at which every edit by hand shows."""
+        nodes = self.arena.nodes
+        needed = np.append(np.flatnonzero(nodes.manual), nodes.parent[nodes.stop == Stop.BY_HAND])
+        return int(np.flatnonzero(np.isin(self.splits, needed)).max(initial=-1)) + 1
+
+    def node_of(self, step: int) -> int | None:
+        """The node, in the tree as it stands, that a step acts on. Steps count from 1."""
+        if not 0 < step <= self.length:
+            return None
+        own = (
+            self.pruning.steps.node[step - 1 - len(self.splits)]
+            if self.pruning and step > len(self.splits)
+            else self.splits[step - 1]
+        )
+        found = np.flatnonzero(self._now[1] == own)
+        return int(found[0]) if len(found) else None
+
+    def prune_at(self, node: int) -> Prune | None:
+        """The latest prune at this node so far."""
+        if not self.pruning:
+            return None
+        steps, own = self.pruning.steps, self._now[1][node]
+        for step in np.flatnonzero(steps.node[: self.prunes_done] == own)[-1:].tolist():
+            before, origin = self._after(len(self.splits) + step)
+            place = int(np.flatnonzero(origin == own)[0])
+            return Prune(
+                Action(steps.action[step]), float(steps.figure[step]), float(steps.against[step]), before, place
+            )
+        return None
+
+    def _grower(self) -> Grower:
+        return Grower(self.problem, growing_rows(self.problem))
+
+    def _shown(self, arena: Tree) -> Bools:
+        shown = np.zeros(len(arena), np.bool_)
+        shown[self.splits] = True
+        return shown
+
+    def _order(self, arena: Tree, within: Bools | None = None) -> tuple[Ints, Ints]:
+        return best_first(arena, self._shown(arena), self.problem.settings.max_leaf_nodes, within)
+
+    def _looked_ahead(self) -> "Timeline":
+        """With the next split known, or else known that there is none."""
+        if self.barred is not None or self.position < len(self.splits):
+            return self
+        leaves = open_leaves(self.arena)
+        leaves = leaves[(leaves == 0) | self._shown(self.arena)[self.arena.nodes.parent[leaves]]]
+        arena = self._grower().grow(self.arena, leaves, 1) if len(leaves) else self.arena
+        order, barred = self._order(arena)
+        if len(order):
+            return replace(self, arena=arena, splits=np.append(self.splits, order[0]))
+        grown = replace(self, arena=arena, barred=barred)
+        return grown._planned() if self.problem.settings.prune == "none" else grown
+
+    def _planned(self) -> "Timeline":
+        if self.pruning is not None:
+            return self
+        tree, origin = self._after(len(self.splits))
+        pruning = plan_pruning(self.problem, tree, skeleton(tree))
+        steps = pruning.steps._replace(node=origin[pruning.steps.node], source=origin[pruning.steps.source])
+        return replace(self, pruning=replace(pruning, steps=steps))
+
+    def at(self, position: int) -> "Timeline":
+        return replace(self, position=max(0, min(position, self.length)))._looked_ahead()
+
+    def forward(self) -> "Timeline":
+        return (self._planned() if self.position >= len(self.splits) else self).at(self.position + 1)
+
+    def to_end(self) -> "Timeline":
+        grown = self
+        if self.barred is None:
+            expect_fit(self.problem)
+            arena = grow_out(self._grower(), self.arena, self._shown(self.arena))
+            order, barred = self._order(arena)
+            grown = replace(self, arena=arena, splits=np.append(self.splits, order), barred=barred)
+        planned = grown._planned()
+        return planned.at(planned.length)
+
+    def _edited(self, leaves: Ints, why: Stop) -> "Timeline":
+        """The tree as it stands, with these nodes as leaves. Later steps are dropped, and prunes become permanent."""
+        tree, origin = self._now
+        source, stop = np.arange(len(tree)), tree.nodes.stop.copy()
+        source[leaves], stop[leaves] = -1, why
+        arena, kept = tree.relinked(source, stop)
+        turn = np.zeros(len(self.arena), np.int64)
+        turn[self.splits] = np.arange(len(self.splits))
+        splits = np.flatnonzero(~arena.is_leaf)
+        return Timeline(self.problem, arena, splits[np.argsort(turn[origin[kept[splits]]])], len(splits))
+
+    def pruned_by_hand(self, node: int) -> "Timeline":
+        return self._edited(np.array([node]), Stop.BY_HAND)._looked_ahead()._settled(self.model.pruning)
+
+    def split_at(self, node: int, division: Division | None) -> "Timeline":
+        """With the node split by hand in this way, or with None as the algorithm would split it."""
+        base = self._edited(np.array([node]), Stop.OPEN)
+        node = base.arena.find(self.tree.path(node))
+        by_hand = division and HandSplit(
+            division.split, division.blank, division.gain(self.problem.criterion) * division.node_weight
+        )
+        arena = self._grower().grow(base.arena, np.array([node]), 1, by_hand)
+        splits = base.splits if arena.is_leaf[node] else np.append(base.splits, node)
+        return Timeline(self.problem, arena, splits, len(splits))._looked_ahead()
+
+    def grown_from(self, node: int) -> "Timeline":
+        """With every leaf from this node down grown to the end, whatever had pruned it."""
+
+        def subtree(tree: Tree) -> Bools:
+            top = np.arange(len(tree)) == tree.find(self.tree.path(node))
+            return np.asarray(top | tree.below(top))
+
+        base = self._edited(np.flatnonzero(subtree(self.tree) & np.isin(self.tree.nodes.stop, REOPENED)), Stop.OPEN)
+        within = subtree(base.arena)
+        arena = grow_out(self._grower(), base.arena, base._shown(base.arena), within)
+        splits = np.append(base.splits, base._order(arena, padded(within, len(arena), True))[0])
+        return Timeline(self.problem, arena, splits, len(splits))._looked_ahead()

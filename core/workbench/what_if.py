@@ -1,0 +1,91 @@
+"""One row that the user types or picks, and its way down the tree."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.cells import Listed, Sheet, Stored
+from ..data.columns import Column, ColumnKind, Field
+from ..data.options import ReadOptions
+from ..data.table import Table
+from ..errors import TreelabError
+from ..model import Model
+from ..study import Study
+from ..tree.routing import Rows, visits
+
+
+def read_typed(field: Field, text: str) -> Column:
+    """One typed value, read as a cell of the field's column."""
+    sheet = Sheet([field.name], [Listed.of([text])], np.ones(1, np.int64), separator=",")
+    try:
+        return Table(sheet, ReadOptions()).like([field])[0]
+    except TreelabError:
+        kind = "a date such as 2021-04-03" if field.kind is ColumnKind.DATE else "a number"
+        raise TreelabError(f"{field.name} takes {kind}.") from None
+
+
+@dataclass(frozen=True, eq=False)
+class WhatIf:
+    study: Study
+    model: Model
+    # The table's row that the values came from, and each feature's value as text.
+    row: int
+    texts: tuple[str, ...]
+    changed: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, study: Study, model: Model, row: int) -> "WhatIf":
+        if not 0 <= row < len(study.table):
+            raise TreelabError(f"The rows are numbered from 1 to {len(study.table):,}.")
+        columns = (study.roles.columns[study.table.names.find(field.name)] for field in model.schema.features)
+        return cls(study, model, row, tuple(Stored(column.show(row)) for column in columns))
+
+    @property
+    def truth(self) -> str:
+        """The row's own target, while its values are its own."""
+        return "" if self.changed else self.study.roles.columns[self.study.roles.target].show(self.row)
+
+    def with_value(self, feature: int, text: str) -> "WhatIf":
+        read_typed(self.model.schema.features[feature], text)
+        texts = (*self.texts[:feature], text, *self.texts[feature + 1 :])
+        return replace(self, texts=texts, changed=self.changed | {feature})
+
+    def nudged(self, feature: int, by: int) -> "WhatIf":
+        """With the next or the previous category, or value that the training rows hold."""
+        field = self.model.schema.features[feature]
+        value = read_typed(field, self.texts[feature])
+        if field.categorical:
+            choices = ("", *field.levels)
+            return self.with_value(feature, choices[(int(value.values[0]) + 1 + by) % len(choices)])
+        distinct = self.study.problem.distinct(feature)
+        if not len(distinct):
+            return self
+        place = (
+            np.searchsorted(distinct, value.values[0], "right" if by > 0 else "left") - (by < 0)
+            if not value.missing
+            else len(distinct) // 2
+        )
+        return self.with_value(feature, Stored(field.show(distinct[np.clip(place, 0, len(distinct) - 1)].item())))
+
+    @cached_property
+    def _read(self) -> tuple[Rows, list[str]]:
+        columns = {f: read_typed(self.model.schema.features[f], self.texts[f]) for f in self.model.used}
+        rows = Rows({feature: column.values for feature, column in columns.items()}, 1)
+        return rows, [f"{column.name}: {note}" for column in columns.values() for note in column.notes]
+
+    @property
+    def notes(self) -> list[str]:
+        return self._read[1]
+
+    @cached_property
+    def reach(self) -> Floats:
+        """The part of the row that passes through each node."""
+        tree = self.model.trees[0]
+        found = visits(tree, self._read[0], 1)
+        return tree.sum_up(np.bincount(found.leaf, found.fraction, len(tree)))
+
+    @cached_property
+    def answer(self) -> Floats:
+        return self.model.answer(self._read[0])

@@ -1,0 +1,59 @@
+"""Driving the workbench by keys, and reading its screen."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from treelab.core.workbench.opening import Request
+from treelab.tui.app import Treelab
+from treelab.tui.runner import Runner
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def settle(self):
+        """Wait until the background work is done and drawn."""
+        async with asyncio.timeout(120):
+            while True:
+                await self.pilot.pause()
+                if not any(runner.pending for runner in Runner.everyone):
+                    await self.pilot.pause()
+                    if not any(runner.pending for runner in Runner.everyone):
+                        return
+
+    async def press(self, keys):
+        for key in keys.split():
+            await self.pilot.press(key)
+            await self.settle()
+        return self.text
+
+    async def enter(self, text):
+        """Replace a prompt's text, and submit it."""
+        await self.pilot.press("ctrl+shift+a", "backspace")
+        self.app.focused.insert_text_at_cursor(str(text))
+        return await self.press("enter")
+
+    async def find(self, text):
+        await self.press("slash")
+        return await self.enter(text)
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips()).replace("\u00a0", " ")
+
+    @property
+    def tree(self):
+        return self.app.main.view.tree
+
+    @property
+    def notices(self):
+        return " ".join(notification.message for notification in self.app._notifications)
+
+
+@asynccontextmanager
+async def workbench(path=None, size=(120, 36), **given):
+    async with Treelab(path and Request(path, given)).run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver

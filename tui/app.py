@@ -1,0 +1,177 @@
+"""The app: opening files, quitting, and saving the work if anything goes wrong."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from ..core import jit
+from ..core.choices import Choices
+from ..core.errors import TreelabError
+from ..core.files import discard_unfinished
+from ..core.model_file import is_model
+from ..core.reopening import DataNotFound
+from ..core.warm_up import exercise
+from ..core.workbench.opening import Request, open_session, rescue
+from ..core.workbench.session import Session
+from ..core.workbench.view import View
+from .keys import KEYS
+from .runner import Runner
+from .screens.form import READING_GROUPS, Form
+from .screens.help import Help
+from .screens.main import Main
+from .screens.prompt import Question
+from .screens.start import file_picker
+from .screens.welcome import Welcome
+from .themes import DARK, LIGHT
+
+# Smaller tables are quick enough without the compiled engine.
+PRELOAD_CELLS = 1000
+
+
+class Treelab(App[None]):
+    CSS_PATH = "treelab.tcss"
+    TITLE = "treelab"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", show=False)]
+
+    def __init__(self, request: Request | None = None) -> None:
+        super().__init__()
+        self._request = request
+        self.main: Main | None = None
+        # Whether the user chose to leave, knowing of any unsaved edits.
+        self.left_on_purpose = False
+        self.opener, self._preloader = Runner(self), Runner(self)
+        for theme in (DARK, LIGHT):
+            self.register_theme(theme)
+        self.theme = DARK.name
+
+    def get_default_screen(self) -> Screen[None]:
+        return Welcome(self.opener)
+
+    def on_mount(self) -> None:
+        if self._request:
+            self.open(self._request)
+        else:
+            self.action_open()
+
+    def on_unmount(self) -> None:
+        self.opener.cancel()
+        self._preloader.cancel()
+
+    def open(self, request: Request) -> None:
+        """The work in hand stays as it is until the new file has been read."""
+
+        def work() -> tuple[Session, View]:
+            session = open_session(request)
+            return session, session.view()
+
+        runner = self.main.acts if self.main else self.opener
+        runner.submit(work, self._opened, partial(self._not_opened, request))
+
+    def _opened(self, opened: tuple[Session, View]) -> None:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.main = Main(*opened)
+        self.push_screen(self.main)
+        train = opened[1].study.train
+        if len(train) * len(train.features) > PRELOAD_CELLS:
+            self.set_timer(0.3, lambda: self._preloader.replace(partial(jit.preload, exercise), lambda _: None))
+
+    def _not_opened(self, request: Request, error: TreelabError) -> None:
+        answers: dict[str, tuple[str, Callable[[], object]]] = {"o": ("open another file", self.action_open)}
+        if isinstance(error, DataNotFound):
+            picker = partial(
+                file_picker, self, "Where is the data now?", lambda path: self.open(replace(request, data=path))
+            )
+            answers = {"f": ("find the data file", lambda: self.push_screen(picker()))} | answers
+        elif not is_model(request.path):
+            answers = {"r": ("set reading options", partial(self._retry, request))} | answers
+        self.push_screen(
+            Question(f"Cannot open {request.path.name}", str(error), answers | {"q": ("quit", self._leave)})
+        )
+
+    def _retry(self, request: Request) -> None:
+        given: dict[str, Any] = dict(request.given)
+        form = Form(f"Reading {request.path.name}", READING_GROUPS, Choices().changed(given).values, given.update)
+        self.push_screen(form, lambda _: self.open(replace(request, given=given)))
+
+    def _after_saving(self, doing: str, then: Callable[[], object]) -> None:
+        """Ask first, if edits by hand would be lost."""
+        main = self.main
+        if main is None or not main.session.unsaved:
+            then()
+            return
+        answers = {
+            "s": (f"save and {doing}", lambda: main.save(main.session.path, then)),
+            "y": (f"{doing} without saving", then),
+        }
+        self.push_screen(Question("Unsaved edits", "The tree has edits by hand that are not saved.", answers))
+
+    def action_open(self) -> None:
+        def chosen(path: Path) -> None:
+            self._after_saving("open", lambda: self.open(Request(path)))
+
+        self.push_screen(file_picker(self, "Open a table or a saved tree", chosen))
+
+    def _exit(self) -> None:
+        self.left_on_purpose = True
+        self.exit()
+
+    def _leave(self) -> None:
+        self._after_saving("quit", self._exit)
+
+    async def action_quit(self) -> None:
+        self._leave()
+
+    async def action_interrupt(self) -> None:
+        """Ctrl+C stops work in progress, or else quits."""
+        if self.main and self.main.acts.pending:
+            self.main.action_stop()
+        else:
+            self._leave()
+
+    def action_help(self) -> None:
+        if isinstance(self.screen, Help):
+            self.screen.action_close()
+        else:
+            self.push_screen(Help())
+
+    def action_flip_theme(self) -> None:
+        self.theme = (LIGHT if self.current_theme.dark else DARK).name
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Main):
+            for key in KEYS:
+                yield SystemCommand(
+                    f"{key.label.capitalize()} ({key.shown})", key.about, partial(screen.run_action, key.action)
+                )
+        yield SystemCommand("More themes", "Choose any of Textual's themes", self.action_change_theme)
+
+
+def run(request: Request | None) -> int:
+    """Returns the exit status."""
+    # The UI thread gets its turn sooner while interpreted work runs beside it.
+    sys.setswitchinterval(0.001)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    app = Treelab(request)
+    try:
+        app.run()
+    finally:
+        discard_unfinished()
+        if app.main and not app.left_on_purpose and (app.return_code or app.main.session.unsaved):
+            path = rescue(app.main.session)
+            print(
+                f"treelab: your work is saved in {path}" if path else "treelab: the work could not be saved",
+                file=sys.stderr,
+            )
+    return app.return_code or 0

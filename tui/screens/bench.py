@@ -1,0 +1,166 @@
+"""The main screen's panels: drawing the session's view, and running acts on it in order."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.screen import Screen
+from textual.widgets import Static
+
+from ...core.arrays import Floats
+from ...core.errors import TreelabError, counted
+from ...core.explain.gains import GainTable
+from ...core.explain.working import Line
+from ...core.workbench.session import Session
+from ...core.workbench.stability import RESAMPLES, win_shares
+from ...core.workbench.view import View
+from ..ink import ink_of, legend, plain, row
+from ..panels.bars import KeyBar, TitleBar
+from ..panels.columns import ColumnsPanel
+from ..panels.details import Details, Focus
+from ..panels.gains import GainsPanel
+from ..panels.lines import Lines
+from ..panels.tree import Marks, TreePanel
+from ..runner import Runner
+from .data import DataScreen
+from .form import Form
+from .sheet import titled
+
+GAINS_HINT = "enter split by hand · m move cut · s sort"
+QUESTION = "Practice: which feature wins here? The Working tab has each one's counts. Enter answers; i ends practice."
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A learner's marks at one node."""
+
+    table: GainTable
+    marks: Sequence[Line]
+
+
+class Bench(Screen[None]):
+    AUTO_FOCUS = "#tree"
+
+    def __init__(self, session: Session, view: View) -> None:
+        super().__init__()
+        self.session, self.view = session, view
+        self.acts, self.background = Runner(self), Runner(self)
+        self.practising, self.resampling = False, False
+        self.answer: Answer | None = None
+        self._resampled: GainTable | None = None
+        self.title_bar, self.story = TitleBar(self.acts), Static(id="story")
+        self.columns, self.tree_panel = ColumnsPanel("columns"), TreePanel("tree")
+        self.gains, self.details = GainsPanel("gains"), Details("details")
+
+    def compose(self) -> ComposeResult:
+        yield self.title_bar
+        yield Container(titled(self.columns, "Data"), titled(self.tree_panel, "Tree"), id="upper")
+        yield self.story
+        yield Container(titled(self.gains, "Gains"), titled(self.details, ""), id="lower")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.draw(self.view, self.session.take_notices())
+        self.app.theme_changed_signal.subscribe(self, lambda theme: self.draw(self.view))
+
+    def on_unmount(self) -> None:
+        self.acts.cancel()
+        self.background.cancel()
+
+    def act(self, act: Callable[[Session], object], then: Callable[[], object] | None = None) -> None:
+        """Do something to the session after all that was asked before; then draw, and call `then`."""
+
+        def work() -> View | None:
+            act(self.session)
+            # With more keys waiting, this view would be stale before it was drawn.
+            return None if self.acts.backlog and not then else self.session.view()
+
+        def done(view: View | None) -> None:
+            if view and (then or not self.acts.pending):
+                self.draw(view, self.session.take_notices())
+            if then:
+                then()
+
+        def failed(error: TreelabError) -> None:
+            self.acts.report(error)
+            self.acts.submit(self.session.view, self.draw)
+
+        self.acts.submit(work, done, failed)
+
+    @property
+    def hiding(self) -> bool:
+        """Whether the gains here are hidden from a learner."""
+        return self.practising and not (self.answer and self.answer.table is self.view.table)
+
+    def draw(self, view: View, notices: Sequence[str] = ()) -> None:
+        before, self.view = self.view, view
+        study, timeline, ink = view.study, view.timeline, ink_of(self)
+        schema, held = view.tree.schema, f" + {len(study.test):,} held out" if study.test else ""
+        title = f"{study.table.name}{' (unsaved)' * view.unsaved} · {counted(len(study.train), 'row')}{held}"
+        self.title_bar.show(
+            f"{title} · {study.choices.settings.title(schema.regression)}", plain(view.progress, ink.key)
+        )
+        self.columns.show(study)
+        self.columns.border_subtitle = plain(
+            f"d: {counted(len(study.notes), 'note')} on reading" if study.notes else "enter on/off · # kind"
+        )
+        step = f"{'prune' if timeline.prunes_done else 'step'} {timeline.prunes_done or timeline.position:,}"
+        latest = None if timeline.finished and view.node == 0 else timeline.node_of(timeline.position)
+        self.tree_panel.show(
+            view.tree,
+            view.words,
+            view.node,
+            Marks(latest, step, timeline.node_of(timeline.position + 1), view.held_out),
+        )
+        self.tree_panel.border_title = (
+            row(f"Tree for {view.words.target}", "", legend(view.words))
+            if schema.classes
+            else plain(f"Tree for {view.words.target}")
+        )
+        self.tree_panel.border_subtitle = plain(view.score) if view.score else None
+        self.gains.show(view, self.hiding)
+        self.draw_details()
+        self.story.update(
+            plain(" ".join(notices), ink.accent) if notices else plain(QUESTION if self.hiding else view.story)
+        )
+        if sum(map(len, notices)) > self.app.size.width - 2:
+            self.notify(plain(" ".join(notices)).plain, markup=False, timeout=10)
+        self._resample()
+        for screen in self.app.screen_stack:
+            if isinstance(screen, Form):
+                screen.show(study.choices.values, vars(timeline.problem.settings))
+            elif isinstance(screen, DataScreen) and study is not before.study:
+                screen.show(study)
+
+    @on(Lines.Moved, "#gains")
+    def draw_details(self) -> None:
+        marks = self.answer.marks if self.practising and self.answer and not self.hiding else ()
+        self.details.show(Focus(self.view, self.gains.feature, self.gains.measure, self.hiding, marks))
+
+    @on(Lines.Moved, "#tree")
+    def _select(self) -> None:
+        path = self.tree_panel.path
+        self.act(lambda session: session.select(path))
+
+    def _resample(self) -> None:
+        table = self.view.table if self.resampling and not self.hiding else None
+        if table is None or table is not self._resampled:
+            self._resampled = table
+            self.background.cancel()
+            self.gains.show_shares(None)
+            self.gains.border_subtitle = plain("enter answers" if self.hiding else GAINS_HINT)
+            if table:
+                self._next_shares(win_shares(table.rows))
+
+    def _next_shares(self, batches: Iterator[tuple[int, Floats]]) -> None:
+        def show(batch: tuple[int, Floats] | None) -> None:
+            if batch:
+                self.gains.show_shares(batch[1])
+                self.gains.border_subtitle = plain(
+                    f"wins: share of {batch[0]}{'…' * (batch[0] < RESAMPLES)} bootstrap resamples"
+                )
+                self._next_shares(batches)
+
+        self.background.submit(lambda: next(batches, None), show)

@@ -1,0 +1,103 @@
+"""The algorithms side by side."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from ...core.errors import counted
+from ...core.evaluation.scores import LABELS
+from ...core.explain.working import Line
+from ...core.text import figure
+from ...core.workbench.comparing import (
+    FOR_CLASSES,
+    FOR_VALUES,
+    Contender,
+    Disagreement,
+    contenders,
+    cross_validated,
+    first_disagreement,
+)
+from ...core.workbench.view import View
+from ..ink import plain
+from ..panels.board import board
+from ..panels.lines import Page
+from ..panels.tree import Marks, TreePanel
+from .sheet import Sheet, titled
+
+
+class Compare(Sheet):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("d", "jump", show=False),
+        Binding("a", "adopt", show=False),
+        Binding("c", "close", show=False),
+    ]
+    heading = "Compare, on the same rows and folds"
+    keys = (("d", "jump to the disagreement"), ("tab", "next tree"), ("a", "adopt this tree"))
+
+    def __init__(self, view: View, adopt: Callable[[dict[str, Any]], object]) -> None:
+        super().__init__()
+        self._view, self._adopt, self._page = view, adopt, Page("verdict")
+        self._trees = [TreePanel() for _ in (FOR_VALUES if view.tree.schema.regression else FOR_CLASSES)]
+        self._rivals: list[Contender] = []
+        self._disagreement: Disagreement | None = None
+
+    def body(self) -> Iterable[Widget]:
+        yield Horizontal(*(titled(tree, "") for tree in self._trees), id="rivals")
+        yield titled(self._page, "Scores, and the first disagreement")
+
+    def on_mount(self) -> None:
+        def work() -> tuple[list[Contender], Disagreement | None]:
+            rivals = contenders(self._view.study)
+            return rivals, first_disagreement(rivals)
+
+        self.runner.submit(work, self._ready)
+
+    def _ready(self, found: tuple[list[Contender], Disagreement | None]) -> None:
+        self._rivals, self._disagreement = found
+        for place, (rival, panel) in enumerate(zip(self._rivals, self._trees, strict=True)):
+            panel.border_title = plain(rival.model.title)
+            panel.show(rival.tree, self._view.words, 0)
+            if rival.score is None:
+                self.runner.submit(partial(cross_validated, self._view.study, rival), partial(self._scored, place))
+        self._report()
+
+    def _scored(self, place: int, rival: Contender) -> None:
+        self._rivals[place] = rival
+        self._report()
+
+    def _report(self) -> None:
+        lines, label = [], LABELS["test" if self._view.study.test else "cv"]
+        for rival in self._rivals:
+            name, value = rival.score.headline if rival.score else ("score", None)
+            score = f"{label} {name} {'…' if value is None else figure(value)}"
+            lines.append(
+                Line(
+                    rival.model.title,
+                    f"{score}, {counted(rival.tree.leaves, 'leaf', 'leaves')}, depth {rival.tree.depth}",
+                )
+            )
+        if (found := self._disagreement) is None:
+            lines.append(Line("agreed", "The trees divide the rows alike at every node.", final=True))
+        else:
+            tree, words = self._rivals[0].tree, self._view.words
+            where = " and ".join(words.branch(tree, node) for node in tree.lineage(found.nodes[0])[1:]) or "the root"
+            lines.append(Line("disagree", f"at {where}", final=True))
+            lines += [
+                Line(rival.model.title, reason) for rival, reason in zip(self._rivals, found.reasons, strict=True)
+            ]
+        self._page.show(lambda width: board(self, lines, width), to_top=False)
+
+    def action_jump(self) -> None:
+        if self._disagreement:
+            for rival, panel, node in zip(self._rivals, self._trees, self._disagreement.nodes, strict=True):
+                panel.show(rival.tree, self._view.words, node, Marks(node, "here"))
+
+    def action_adopt(self) -> None:
+        if self._rivals and isinstance(self.focused, TreePanel) and self.is_active:
+            values = self._rivals[self._trees.index(self.focused)].values
+            self.action_close()
+            self._adopt(values)

@@ -1,0 +1,64 @@
+"""The table: its columns, its rows, and what was guessed in reading it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+import numpy as np
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from ...core.errors import counted
+from ...core.study import Study
+from ...core.workbench.columns import as_target
+from ..ink import hanging, plain
+from ..panels.columns import ColumnsPanel
+from ..panels.lines import Page
+from ..panels.rows import RowsPanel
+from .sheet import Sheet, titled
+
+MOST_NOTES = 500
+
+
+class DataScreen(Sheet):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("t", "target", show=False),
+        Binding("r", "reading", show=False),
+        Binding("d", "close", show=False),
+    ]
+    keys = (("enter", "on/off"), ("#", "number/category"), ("t", "target"), ("r", "reading options"))
+
+    def __init__(
+        self, study: Study, change: Callable[[Callable[[Study], dict[str, Any]]], object], reading: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self._study, self._change, self._reading = study, change, reading
+        self._columns, self._rows, self._notes = ColumnsPanel("all-columns"), RowsPanel("all-rows"), Page("notes")
+
+    def body(self) -> Iterable[Widget]:
+        yield titled(self._columns, "Columns")
+        yield titled(self._rows, "Rows, as read")
+        yield titled(self._notes, "Guesses")
+
+    def on_mount(self) -> None:
+        self.show(self._study)
+
+    def show(self, study: Study) -> None:
+        self._study, table, roles = study, study.table, study.roles
+        self.title_bar.show(f"{table.name} · {counted(len(table), 'row')} · {table.sheet.form}")
+        self._columns.show(study)
+        self._rows.show(roles, np.arange(len(table)))
+        notes = [*study.notes[:MOST_NOTES], f"The target is {roles.columns[roles.target].name}: {roles.why_target}"]
+        self._notes.show(
+            lambda width: [line for note in notes for line in hanging(self, Text("•"), plain(note), width)]
+        )
+
+    def on_columns_panel_changed(self, event: ColumnsPanel.Changed) -> None:
+        self._change(event.values)
+
+    def action_target(self) -> None:
+        index = self._columns.cursor
+        self._change(lambda study: as_target(study, index))
+
+    def action_reading(self) -> None:
+        self._reading()

@@ -1,0 +1,146 @@
+"""Shaping a split by hand: moving its cut, or choosing its categories."""
+
+from collections.abc import Callable, Iterable
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from ...core.explain.division import Division
+from ...core.explain.profile import Cuts, Mix
+from ...core.explain.working import arithmetic
+from ...core.text import figure
+from ...core.tree.records import Kind
+from ...core.tree.split import Split
+from ...core.workbench.shaping import first_split, sides_split, typed_cut
+from ...core.workbench.view import View
+from ..ink import ink_of, plain, row
+from ..panels.board import board
+from ..panels.lines import Menu, Page
+from ..panels.plot import Plot
+from ..panels.profile import SplitCurve, mix_line
+from .prompt import Prompt
+from .sheet import Sheet, titled
+
+
+class SplitEditor(Sheet):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "split", show=False, priority=True)]
+
+    def __init__(self, view: View, feature: int, use: Callable[[Split], object]) -> None:
+        super().__init__()
+        self.view, self.feature, self._use = view, feature, use
+        self.split = first_split(view, feature)
+        self.heading = f"Split {view.words.branch(view.tree, view.node)} on {view.words.feature(feature)}"
+        self._page = Page("editor-working")
+
+    def chooser(self) -> Widget:
+        raise NotImplementedError
+
+    def body(self) -> Iterable[Widget]:
+        yield self.chooser()
+        yield titled(self._page, "Working")
+
+    def try_split(self, split: Split) -> None:
+        self.split = split
+        self.runner.replace(lambda: self.view.table.rows.divide(split), self.measured)
+
+    def measured(self, division: Division) -> None:
+        table, words, criterion = self.view.table, self.view.words, self.view.table.problem.criterion
+        lines, best = arithmetic(words, table, division), table.division(self.feature)
+        title = (
+            f"{words.feature(self.feature)} {words.side(division.split, 0)}: {criterion.gain}"
+            f" {figure(division.gain(criterion))}"
+        )
+        self._page.border_title = plain(title + (f" (its best is {figure(best.gain(criterion))})" if best else ""))
+        self._page.show(lambda width: board(self, lines, width), to_top=False)
+
+    def action_split(self) -> None:
+        if self.is_active:
+            self.action_close()
+            self._use(self.split)
+
+
+class CutEditor(SplitEditor):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,h", "move(-1)", show=False, priority=True),
+        Binding("right,l", "move(1)", show=False, priority=True),
+        Binding("shift+left,H", "leap(-1)", show=False),
+        Binding("shift+right,L", "leap(1)", show=False),
+        Binding("equals_sign", "type", show=False),
+    ]
+    keys = (("← →", "move the cut"), ("shift", "further"), ("=", "type it"), ("enter", "split"))
+    _curve: SplitCurve | None = None
+
+    def chooser(self) -> Widget:
+        self._cuts = Cuts.of(self.view.table.rows, self.feature)
+        return titled(Plot(), f"{self.view.table.problem.criterion.gain} at each cut")
+
+    def on_mount(self) -> None:
+        self.try_split(self.split)
+
+    def measured(self, division: Division) -> None:
+        super().measured(division)
+        place = self._cuts.place(division.split.threshold)
+        gain = division.gain(self.view.table.problem.criterion)
+
+        def draw(curve: SplitCurve) -> None:
+            self._curve = curve
+            curve.draw(self.query_one(Plot), self.view.words, place, gain)
+
+        if self._curve:
+            draw(self._curve)
+        else:
+            self.runner.submit(lambda: SplitCurve.of(self._cuts, place), draw)
+
+    def action_move(self, by: int) -> None:
+        self.try_split(self._cuts.split(max(0, min(self._cuts.place(self.split.threshold) + by, len(self._cuts) - 1))))
+
+    def action_leap(self, by: int) -> None:
+        self.action_move(by * max(2, len(self._cuts) // 20))
+
+    def action_type(self) -> None:
+        words = self.view.words
+        value = words.value(self.feature, self.split.threshold)
+        self.app.push_screen(
+            Prompt(
+                f"{words.feature(self.feature)} ≤",
+                "",
+                lambda text: self.try_split(typed_cut(words.schema, self.feature, text)),
+                value,
+            )
+        )
+
+
+class CategoryEditor(SplitEditor):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,h", "send(0)", show=False, priority=True),
+        Binding("right,l", "send(1)", show=False, priority=True),
+        Binding("space", "send(-1)", show=False),
+    ]
+    keys = (("↑ ↓", "category"), ("← → space", "send it left or right"), ("enter", "split"))
+
+    def chooser(self) -> Widget:
+        self._mix = Mix.of(self.view.table.rows, self.feature)
+        self._levels = [level for level in self._mix.levels.tolist() if level >= 0]
+        self._right = set(self.split.right)
+        self._menu = Menu(len(self._levels), self._line)
+        return titled(self._menu, "Categories")
+
+    def on_mount(self) -> None:
+        self.try_split(self.split)
+
+    def _line(self, index: int, width: int) -> Text:
+        side = "       right ▶" if self._levels[index] in self._right else "◀ left        "
+        return row(plain(side, ink_of(self).key), mix_line(self.view.words, self.feature, self._mix, index, width - 15))
+
+    def action_send(self, side: int) -> None:
+        level = self._levels[self._menu.cursor]
+        if side != (level in self._right):
+            self._right ^= {level}
+            self._menu.refresh()
+            self.try_split(sides_split(self.feature, self._levels, self._right))
+
+
+def editor_for(view: View, feature: int, use: Callable[[Split], object]) -> SplitEditor:
+    return (CutEditor if first_split(view, feature).kind is Kind.CUT else CategoryEditor)(view, feature, use)

@@ -1,0 +1,86 @@
+"""A random forest beside the single tree."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.widget import Widget
+
+from ...core.arrays import Floats
+from ...core.errors import counted
+from ...core.evaluation.importance import by_impurity
+from ...core.evaluation.metrics import Score
+from ...core.evaluation.scores import LABELS, all_scores, folds_to_use
+from ...core.explain.tables import figure_grid, importance_grid, most_telling
+from ...core.growing.problem import Problem
+from ...core.model import Model, fit
+from ...core.workbench.view import View
+from ..ink import grid_lines, ink_of, plain, wrapped
+from ..panels.lines import Page
+from ..panels.tree import TreePanel
+from .sheet import Sheet, titled
+
+
+class Forest(Sheet):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n,right_square_bracket", "browse(1)", show=False),
+        Binding("p,left_square_bracket", "browse(-1)", show=False),
+        Binding("f", "close", show=False),
+    ]
+    heading = "Random forest"
+    keys = (("n p", "next and previous tree"), ("tab", "next panel"))
+
+    def __init__(self, view: View, saved: Model | None) -> None:
+        super().__init__()
+        self._view, self._forest, self._page, self._trees = view, saved, Page("forest-scores"), TreePanel()
+        self._scores: dict[str, tuple[str, Score]] = {}
+        self._importances: dict[str, Floats] = {}
+        self._number = 0
+
+    def body(self) -> Iterable[Widget]:
+        yield Container(titled(self._page, "Beside the tree as it stands"), titled(self._trees, ""), classes="pair")
+
+    def on_mount(self) -> None:
+        study, saved = self._view.study, self._forest
+        fits = saved is not None and saved.schema is study.train.schema
+        self.runner.submit(
+            lambda: saved if saved and fits else fit(Problem(study.train, study.forest_settings())), self._ready
+        )
+
+    def _ready(self, forest: Model) -> None:
+        self._forest, study, single = forest, self._view.study, self._view.timeline.model
+        self._importances = {"forest": by_impurity(forest), "tree": by_impurity(single)}
+        self.action_browse(0)
+        self.runner.submit(
+            lambda: all_scores(forest, study.train, study.test, None), lambda scores: self._add("forest", scores)
+        )
+        folds = None if study.test else folds_to_use(study, single)
+        self.runner.submit(
+            lambda: all_scores(single, study.train, study.test, folds), lambda scores: self._add("tree", scores)
+        )
+
+    def _add(self, name: str, scores: dict[str, Score]) -> None:
+        key = most_telling(scores)
+        self._scores[name] = LABELS[key], scores[key]
+        self._page.show(self._lines, to_top=False)
+
+    def _lines(self, width: int) -> list[Text]:
+        ink = ink_of(self)
+        note = " ".join(f"The {name}'s score is on {label} rows." for name, (label, _) in self._scores.items())
+        grids = [
+            figure_grid({name: score for name, (_, score) in self._scores.items()}),
+            importance_grid(self._view.words, self._importances),
+        ]
+        return [*wrapped(self, note, width, ink.muted), *(line for grid in grids for line in grid_lines(grid, ink))]
+
+    def action_browse(self, by: int) -> None:
+        if self._forest:
+            trees = self._forest.trees
+            self._number = (self._number + by) % len(trees)
+            tree = trees[self._number]
+            self._trees.border_title = plain(
+                f"Tree {self._number + 1} of {len(trees):,} · {counted(tree.leaves, 'leaf', 'leaves')}"
+            )
+            self._trees.show(tree, self._view.words, 0)

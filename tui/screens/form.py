@@ -1,0 +1,116 @@
+"""The form for any groups of options. It follows their declarations, and each change applies at once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Static
+
+from ...core.choices import OPTIONS
+from ...core.options import SWITCH, Option, typed
+from ..ink import BOLD, fitted, ink_of, plain, row
+from ..panels.bars import Hints
+from ..panels.lines import Menu
+from .prompt import Dialog, Prompt
+
+TREE_GROUPS = ("Algorithm", "Scoring", "Pruning", "Size")
+READING_GROUPS = ("Reading", "Columns")
+
+
+class Form(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,h", "cycle(-1)", show=False),
+        Binding("right,l,space", "cycle(1)", show=False),
+        Binding("backspace,delete", "reset", show=False),
+        Binding("a,q", "close", show=False),
+    ]
+
+    def __init__(
+        self, title: str, groups: Sequence[str], values: Mapping[str, Any], apply: Callable[[dict[str, Any]], object]
+    ) -> None:
+        super().__init__()
+        self._title, self._values, self._apply = title, dict(values), apply
+        self._options = [option for group in groups for option in OPTIONS.values() if option.group == group]
+        self._implied: Mapping[str, Any] = {}
+        self._menu = Menu(len(self._options), self._line)
+
+    def compose(self) -> ComposeResult:
+        with self.box(self._title, "form"):
+            yield self._menu
+            yield Static(id="about")
+            yield Hints(("← →", "change"), ("enter", "type"), ("del", "default"), ("esc", "done"))
+
+    def on_mount(self) -> None:
+        self.on_lines_moved()
+
+    def show(self, values: Mapping[str, Any], implied: Mapping[str, Any]) -> None:
+        """`implied` holds what the defaults come to."""
+        self._values, self._implied = dict(values), implied
+        self._menu.refresh()
+
+    @property
+    def _option(self) -> Option:
+        return self._options[self._menu.cursor]
+
+    def _line(self, index: int, width: int) -> Text:
+        option, ink = self._options[index], ink_of(self)
+        value, implied = self._values[option.name], self._implied.get(option.name)
+        group = option.group if index == 0 or self._options[index - 1].group != option.group else ""
+        words = (
+            {"True": "yes", "False": "no"}.get(typed(value), typed(value)) if option.domain is SWITCH else typed(value)
+        )
+        if value == option.default:
+            shown = plain(" → ".join(filter(None, [words, typed(implied) * (implied != value)])) or "–", ink.muted)
+        else:
+            shown = plain(words, ink.accent)
+        return row(
+            fitted(group, 9, ink.key), fitted(option.flag[2:], 24, BOLD if value != option.default else ""), shown
+        )
+
+    def on_lines_moved(self) -> None:
+        option = self._option
+        takes = "" if option.domain is SWITCH else f" Takes {option.domain.words}."
+        self.query_one("#about", Static).update(plain(option.help + takes * bool(option.domain.choices)))
+
+    def _set(self, option: Option, value: Any) -> None:
+        self._values[option.name] = value
+        self._menu.refresh()
+        self._apply({option.name: value})
+
+    def _choices(self, option: Option) -> list[Any]:
+        own: Sequence[Any] = (False, True) if option.domain is SWITCH else option.domain.choices
+        return list(dict.fromkeys([option.default, *own])) if own else []
+
+    def action_cycle(self, by: int) -> None:
+        option = self._option
+        if choices := self._choices(option):
+            # A refused choice is stepped over by the next press.
+            start = self._tried if self._tried in choices and self._tried_on is option else self._values[option.name]
+            self._tried_on, self._tried = option, choices[(choices.index(start) + by) % len(choices)]
+            self._set(option, self._tried)
+        else:
+            self.on_lines_chosen()
+
+    _tried: Any = None
+    _tried_on: Option | None = None
+
+    def action_reset(self) -> None:
+        self._tried_on = None
+        self._set(self._option, self._option.default)
+
+    def on_lines_chosen(self) -> None:
+        option = self._option
+        if self._choices(option):
+            self.action_cycle(1)
+            return
+        about = f"{option.help} Takes {option.domain.words}; nothing stands for the default."
+        self.app.push_screen(
+            Prompt(
+                option.flag[2:],
+                about,
+                lambda text: self._set(option, option.parse(text.strip())),
+                typed(self._values[option.name]),
+            )
+        )

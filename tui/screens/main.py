@@ -1,0 +1,264 @@
+"""What each key on the main screen does."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import on
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.timer import Timer
+
+from ...core.errors import TreelabError
+from ...core.explain.rules import rule
+from ...core.explain.tables import kind_words
+from ...core.explain.wording import Words
+from ...core.model_file import ENDING
+from ...core.study import Study
+from ...core.workbench.columns import as_target
+from ...core.workbench.practice import mark
+from ...core.workbench.session import Session
+from ...core.workbench.view import View
+from ..keys import KEYS
+from ..panels.columns import ColumnsPanel
+from ..panels.lines import Lines
+from ..panels.rows import RowsPanel
+from .bench import Answer, Bench
+from .compare import Compare
+from .data import DataScreen
+from .editor import editor_for
+from .forest import Forest
+from .form import READING_GROUPS, TREE_GROUPS, Form
+from .picker import Picker
+from .prompt import Prompt
+from .saving import ask_export, ask_path
+from .scores import Scores
+from .sizes import SizeChooser
+from .what_if import WhatIfScreen
+
+PLAY_SECONDS = 0.7
+
+
+class Main(Bench):
+    BINDINGS: ClassVar[list[BindingType]] = [key.binding for key in KEYS]
+    _player: Timer | None = None
+
+    def when_drawn(self, then: Callable[[], object]) -> None:
+        """Call this once the keys that were pressed before have taken effect."""
+        self._pause()
+
+        def guarded() -> None:
+            try:
+                if self.is_active:
+                    then()
+            except TreelabError as error:
+                self.acts.report(error)
+
+        if self.acts.pending:
+            self.act(lambda session: None, guarded)
+        else:
+            guarded()
+
+    def _open(self, screen: Callable[[View], Screen[None]]) -> None:
+        self.when_drawn(lambda: self.app.push_screen(screen(self.view)))
+
+    def _change(self, values: Mapping[str, Any], finish: bool = False) -> None:
+        self.act(lambda session: session.change(values, finish))
+
+    def _change_columns(self, values: Callable[[Study], dict[str, Any]]) -> None:
+        self.act(lambda session: session.change(values(session.state.study)))
+
+    def on_columns_panel_changed(self, event: ColumnsPanel.Changed) -> None:
+        self._change_columns(event.values)
+
+    def _do(self, act: Callable[[Session], object]) -> None:
+        self._pause()
+        self.act(act)
+
+    def _step(self, session: Session) -> None:
+        session.step()
+        if self.practising:
+            session.select_next()
+
+    def action_step(self) -> None:
+        self._do(self._step)
+
+    def action_back(self) -> None:
+        self._do(Session.back)
+
+    def action_run(self) -> None:
+        self._do(Session.run)
+
+    def action_rewind(self) -> None:
+        self._do(Session.rewind)
+
+    def action_prune(self) -> None:
+        self._do(Session.prune)
+
+    def action_grow(self) -> None:
+        self._do(Session.grow)
+
+    def action_undo(self) -> None:
+        self._do(Session.undo)
+
+    def action_redo(self) -> None:
+        self._do(Session.redo)
+
+    def _pause(self) -> None:
+        if self._player:
+            self._player.stop()
+            self._player = None
+
+    def _tick(self) -> None:
+        if self.view.timeline.finished or not self.is_active:
+            self._pause()
+        elif not self.acts.pending:
+            self.act(self._step)
+
+    def action_play(self) -> None:
+        if self._player:
+            self._do(lambda session: session.tell("Paused. Space plays on."))
+        else:
+            self._player = self.set_interval(PLAY_SECONDS, self._tick)
+            self.act(self._step)
+
+    def action_stop(self) -> None:
+        self._pause()
+        self.app.clear_notifications()
+        if self.acts.pending:
+            self.acts.cancel()
+            self.act(lambda session: session.tell("Stopped."))
+        elif self.background.pending:
+            self.background.cancel()
+
+    def action_settings(self) -> None:
+        self._open_form("Settings", TREE_GROUPS)
+
+    def _open_form(self, title: str, groups: tuple[str, ...]) -> None:
+        self._pause()
+        form = Form(title, groups, self.view.study.choices.values, self._change)
+        form.show(self.view.study.choices.values, vars(self.view.timeline.problem.settings))
+        self.app.push_screen(form)
+
+    def action_target(self) -> None:
+        def picker(view: View) -> Picker:
+            roles = view.study.roles
+
+            def about(index: int) -> str:
+                return kind_words(roles.as_read[index]) + " · the target now" * (index == roles.target)
+
+            return Picker(
+                "Predict which column?",
+                view.study.table.sheet.names,
+                about,
+                lambda index: self._change_columns(lambda study: as_target(study, index)),
+                roles.target,
+            )
+
+        self._open(picker)
+
+    def action_data(self) -> None:
+        self._open(
+            lambda view: DataScreen(
+                view.study, self._change_columns, partial(self._open_form, "Reading", READING_GROUPS)
+            )
+        )
+
+    def save(self, path: Path | None, then: Callable[[], object] | None = None) -> None:
+        """Save there, or ask where."""
+        if path:
+            self.act(lambda session: session.save(path), then)
+        else:
+            ask_path(self.app, "Save the tree", self.view.study, ENDING, lambda chosen: self.save(chosen, then))
+
+    def action_save(self) -> None:
+        self.save(self.session.path)
+
+    def action_save_as(self) -> None:
+        self.save(None)
+
+    def action_export(self) -> None:
+        self._pause()
+        ask_export(self.app, self.view.study, self.act)
+
+    @on(Lines.Chosen, "#gains")
+    def _choose_gain(self) -> None:
+        self.when_drawn(
+            self._ask_gain if self.hiding else lambda: self.act(partial(Session.split_on, feature=self.gains.feature))
+        )
+
+    def _ask_gain(self) -> None:
+        view, feature = self.view, self.gains.feature
+
+        def answer(text: str) -> None:
+            self.answer = Answer(view.table, mark(view.words, view.table, feature, text))
+            self.details.switch(0)
+            self.draw(view, ["n makes the split, and moves on to the next question."])
+
+        title = f"What is {view.words.feature(feature)}'s {view.table.problem.criterion.gain}?"
+        self.app.push_screen(Prompt(title, "Three decimals will do. Type nothing to skip it.", answer))
+
+    def action_practice(self) -> None:
+        self.practising, self.answer = not self.practising, None
+        if self.practising:
+            self.gains.focus()
+        self._do(Session.select_next if self.practising else lambda session: None)
+
+    def action_stability(self) -> None:
+        self.resampling = not self.resampling
+        self.act(lambda session: None)
+
+    def action_move(self) -> None:
+        self._open(
+            lambda view: editor_for(
+                view, self.gains.feature, lambda split: self.act(lambda session: session.split_by(split))
+            )
+        )
+
+    def action_sizes(self) -> None:
+        self._open(lambda view: SizeChooser(view, partial(self._change, finish=True)))
+
+    def action_compare(self) -> None:
+        self._open(lambda view: Compare(view, partial(self._change, finish=True)))
+
+    def action_forest(self) -> None:
+        self._open(lambda view: Forest(view, self.session.forest))
+
+    def action_scores(self) -> None:
+        def hold_out() -> None:
+            self.act(lambda session: session.change({"test_size": 0.25}), self.action_scores)
+
+        self._open(lambda view: Scores(view, hold_out))
+
+    def action_what_if(self) -> None:
+        """Starts from the first row in the node under the cursor."""
+        self._open(
+            lambda view: WhatIfScreen(
+                view, int(view.study.train.rows[view.table.rows.sample.rows].min(initial=len(view.study.table) - 1))
+            )
+        )
+
+    @on(Lines.Chosen, "#node-rows")
+    def _choose_row(self) -> None:
+        self._open(lambda view: WhatIfScreen(view, self.query_one(RowsPanel).row))
+
+    def action_copy_rule(self) -> None:
+        def copy() -> None:
+            text = rule(Words(self.view.tree.schema), self.view.tree, self.view.node)
+            self.app.copy_to_clipboard(text)
+            self.draw(self.view, [f"Copied: {text}"])
+
+        self.when_drawn(copy)
+
+    def action_tab(self, index: int) -> None:
+        self.details.switch(index)
+
+    def action_sort(self) -> None:
+        self.gains.sort_by()
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            self.maximize(self.details if self.details.has_focus_within else self.focused, container=False)

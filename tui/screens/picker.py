@@ -1,0 +1,41 @@
+"""A dialog that picks one line from a list."""
+
+from collections.abc import Callable, Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from ...core.text import width as cells
+from ..ink import BOLD, fitted, ink_of, plain, row
+from ..panels.bars import Hints
+from ..panels.lines import Lines, Menu
+from .prompt import Dialog
+
+
+class Picker(Dialog):
+    def __init__(
+        self,
+        title: str,
+        names: Sequence[str],
+        about: Callable[[int], str],
+        use: Callable[[int], object],
+        cursor: int = 0,
+    ) -> None:
+        super().__init__()
+        self._title, self._names, self._about, self._use, self._cursor = title, names, about, use, cursor
+        self._longest = min(28, max(map(cells, names[:500])))
+
+    def _line(self, index: int, width: int) -> Text:
+        return row(fitted(self._names[index], self._longest + 1, BOLD), plain(self._about(index), ink_of(self).muted))
+
+    def compose(self) -> ComposeResult:
+        with self.box(self._title):
+            menu = Menu(len(self._names), self._line)
+            menu.cursor, menu.styles.height = self._cursor, min(len(self._names), 16)
+            yield menu
+            yield Hints(("enter", "choose"), ("/", "find"), ("esc", "cancel"))
+
+    def on_lines_chosen(self, event: Lines.Chosen) -> None:
+        if self.is_active:
+            self.dismiss()
+            self._use(event.lines.cursor)

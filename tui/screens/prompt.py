@@ -1,0 +1,77 @@
+"""Small dialogs: one line of text, or one question."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from ...core.errors import TreelabError
+from ...core.text import printable
+from ..ink import hints, ink_of, plain
+
+
+class Dialog(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", show=False)]
+
+    def box(self, title: str, id: str = "") -> Vertical:
+        box = Vertical(classes="dialog", id=id or None)
+        box.border_title = plain(title)
+        return box
+
+    def action_close(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+
+class Prompt(Dialog):
+    """Hands the typed text to `use`, and stays open with the message if that refuses it."""
+
+    def __init__(
+        self, title: str, about: str, use: Callable[[str], Callable[[], object] | None], value: str = ""
+    ) -> None:
+        """`use` may return something to do once the prompt has closed."""
+        super().__init__()
+        self._title, self._about, self._use, self._value = title, about, use, value
+
+    def compose(self) -> ComposeResult:
+        with self.box(self._title):
+            yield Input(printable(self._value), compact=True)
+            yield Static(plain(self._about), id="about")
+            yield Static(hints([("enter", "ok"), ("esc", "cancel")], ink_of(self)))
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if not self.is_active:
+            return
+        try:
+            then = self._use(event.value)
+        except TreelabError as error:
+            self.query_one("#about", Static).update(plain(str(error), ink_of(self).accent))
+            return
+        self.dismiss()
+        if then:
+            then()
+
+
+class Question(Dialog):
+    """Each answer is a key, with its label and what it does."""
+
+    def __init__(self, title: str, text: str, answers: Mapping[str, tuple[str, Callable[[], object]]]) -> None:
+        super().__init__()
+        self._title, self._text, self._answers = title, text, answers
+
+    def compose(self) -> ComposeResult:
+        with self.box(self._title):
+            yield Static(plain(self._text), id="question")
+            choices = [(key, label) for key, (label, _) in self._answers.items()]
+            yield Static(hints([*choices, ("esc", "go back")], ink_of(self)))
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in self._answers and self.is_active:
+            event.stop()
+            self.dismiss()
+            self._answers[event.key][1]()

@@ -1,0 +1,73 @@
+"""The tree's scores and importances, filled in as they are ready."""
+
+from collections.abc import Callable, Iterable
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from ...core.arrays import Floats
+from ...core.evaluation.importance import by_impurity, by_permutation
+from ...core.evaluation.metrics import Score
+from ...core.evaluation.scores import all_scores, cross_validate, folds_to_use
+from ...core.explain.tables import importance_grid, score_grids, score_note
+from ...core.workbench.view import View
+from ..ink import grid_lines, ink_of, wrapped
+from ..panels.lines import Page
+from .sheet import Sheet, titled
+
+SHUFFLING = "By shuffling: how far {} when the feature's values are shuffled among the {} rows."
+
+
+class Scores(Sheet):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "close", show=False), Binding("t", "hold_out", show=False)]
+    heading = "Scores"
+
+    def __init__(self, view: View, hold_out: Callable[[], object]) -> None:
+        super().__init__()
+        self._view, self._hold_out, self._page = view, hold_out, Page()
+        self._model = view.timeline.model
+        self._scores: dict[str, Score] = {}
+        self._importances: dict[str, Floats] = {"by impurity": by_impurity(self._model)}
+        self.keys = (("↑ ↓", "scroll"), *[("t", "hold out a quarter of the rows")] * (view.study.test is None))
+
+    def body(self) -> Iterable[Widget]:
+        yield titled(self._page, f"The tree as it stands · {self._view.progress}")
+
+    def on_mount(self) -> None:
+        study, model, runner = self._view.study, self._model, self.runner
+        runner.submit(lambda: all_scores(model, study.train, study.test, None), self._add)
+        runner.submit(lambda: by_permutation(model, study.test or study.train), self._add_shuffled)
+        if folds := folds_to_use(study, model):
+            runner.submit(lambda: {"cv": cross_validate(study.train, model.settings, folds)}, self._add)
+
+    def _add(self, scores: dict[str, Score]) -> None:
+        self._scores |= scores
+        self._page.show(self._lines, to_top=False)
+
+    def _add_shuffled(self, losses: Floats) -> None:
+        self._importances["by shuffling"] = losses
+        self._add({})
+
+    def _lines(self, width: int) -> list[Text]:
+        if not self._scores:
+            return []
+        view, ink = self._view, ink_of(self)
+        waiting = self.runner.pending and folds_to_use(view.study, self._model)
+        note = "Cross-validation is running." if waiting else score_note(self._model, self._scores)
+        lines = [*wrapped(self, note, width, ink.accent if self._model.edited else ink.muted), Text()] if note else []
+        for grid in score_grids(view.words, self._scores):
+            lines += grid_lines(grid, ink)
+        if self._model.used:
+            lines += grid_lines(importance_grid(view.words, self._importances), ink)
+            harm = "RMSE rises" if view.tree.schema.regression else "accuracy falls"
+            lines += wrapped(
+                self, SHUFFLING.format(harm, "held-out" if view.study.test else "training"), width, ink.muted
+            )
+        return lines
+
+    def action_hold_out(self) -> None:
+        if self._view.study.test is None:
+            self.action_close()
+            self._hold_out()

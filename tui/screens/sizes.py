@@ -1,0 +1,107 @@
+"""The pruning curve: choosing the tree's size."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+import numpy as np
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.widget import Widget
+from textual.widgets import Static
+
+from ...core.colours import PALETTE
+from ...core.errors import counted
+from ...core.options import Option, whole
+from ...core.text import figure
+from ...core.workbench.sizes import Sizes
+from ...core.workbench.view import View
+from ..ink import BOLD, ink_of, plain, row
+from ..panels.plot import Plot, Series
+from ..panels.tree import TreePanel
+from .prompt import Prompt
+from .sheet import Sheet, titled
+
+MOST_POINTS = 300
+
+
+class SizeChooser(Sheet):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,h", "move(1)", show=False, priority=True),
+        Binding("right,l", "move(-1)", show=False, priority=True),
+        Binding("enter", "adopt", show=False, priority=True),
+        Binding("equals_sign", "type", show=False),
+        Binding("z", "close", show=False),
+    ]
+    heading = "Pruning curve"
+    keys = (("← →", "fewer or more leaves"), ("=", "type a size"), ("enter", "adopt"), ("↑ ↓", "tree"))
+
+    def __init__(self, view: View, adopt: Callable[[dict[str, Any]], object]) -> None:
+        super().__init__()
+        self._view, self._adopt = view, adopt
+        self._sizes: Sizes | None = None
+        self._place = 0
+
+    def body(self) -> Iterable[Widget]:
+        yield titled(Vertical(Plot(), Static(id="reading"), id="curve"), "Error against leaves")
+        yield titled(TreePanel(), "The tree at this size")
+
+    def on_mount(self) -> None:
+        self.runner.submit(lambda: Sizes.of(self._view.timeline.problem, self._view.tree), self._ready)
+
+    def _ready(self, sizes: Sizes) -> None:
+        self._sizes = sizes
+        self.query_one("#curve").border_title = plain(
+            f"{sizes.unit[0].upper()}{sizes.unit[1:]} against leaves, by {sizes.curve.method}"
+        )
+        if self._view.tree.edited:
+            self.query_one("#curve").border_subtitle = plain("edits by hand saw every fold, which flatters the curve")
+        self._go_to(sizes.nearest(self._view.tree.leaves) if self._view.timeline.finished else sizes.curve.chosen)
+
+    def _go_to(self, place: int) -> None:
+        if (sizes := self._sizes) is None:
+            return
+        self._place = place = max(0, min(place, len(sizes) - 1))
+        leaves, training, validated = sizes.curve.leaves, sizes.errors(False), sizes.errors(True)
+        shown = np.unique(
+            np.append(np.geomspace(1, len(sizes), MOST_POINTS).round().astype(np.int64), len(sizes) - place)
+        )
+        shown, x = len(sizes) - shown, np.log2(leaves)
+        series = [
+            Series(x[shown], training[shown], PALETTE[0], dotted=True),
+            Series(x[shown], validated[shown], PALETTE[1]),
+        ]
+        ticks = np.arange(np.ceil(x.min()), x.max() + 0.01, 1 + x.max() // 10).tolist()
+        self.query_one(Plot).draw(series, (x[place], validated[place]), ticks, lambda tick: f"{2**tick:,.0f}")
+        advice = "suggested" if place == sizes.curve.chosen else f"{leaves[sizes.curve.chosen]:,} suggested"
+        figures = [
+            plain(f"··· training {figure(training[place])} ", PALETTE[0]),
+            plain(f"⠒⠒⠒ cross-validated {figure(validated[place])} ", PALETTE[1]),
+        ]
+        self.query_one("#reading", Static).update(
+            row(
+                plain(f"◆ {counted(leaves[place], 'leaf', 'leaves')} ", ink_of(self).accent),
+                *figures,
+                Text(f"({advice})", BOLD),
+            )
+        )
+        self.query_one(TreePanel).show(sizes.tree(place), self._view.words, 0)
+
+    def action_move(self, by: int) -> None:
+        self._go_to(self._place + by)
+
+    def action_type(self) -> None:
+        if sizes := self._sizes:
+            option = Option("leaves", 1, whole(1), "", "")
+            self.app.push_screen(
+                Prompt(
+                    "How many leaves?",
+                    "The nearest size on the curve is shown.",
+                    lambda text: self._go_to(sizes.nearest(option.parse(text.strip()))),
+                )
+            )
+
+    def action_adopt(self) -> None:
+        if self._sizes and self.is_active:
+            self.action_close()
+            self._adopt(self._sizes.settings(self._place))

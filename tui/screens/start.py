@@ -1,0 +1,42 @@
+"""Choosing a file: a sample, a typed path, or one found by browsing."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from textual.app import App
+
+from ...core.errors import TreelabError
+from ...sample_data import FOLDER, SAMPLES
+from .picker import Picker
+from .prompt import Prompt
+
+WAYS = {"Type a path…": "a table, or a saved .treelab file", "Browse…": "look through the folders"}
+
+
+def typed_path(text: str) -> Path:
+    """A path as it is typed, or as a terminal pastes it in quotes."""
+    text = text.strip()
+    if not text or "\0" in text:
+        raise TreelabError("Type a file's name.")
+    return Path(os.path.expanduser(text[1:-1] if len(text) > 2 and text[0] == text[-1] in "'\"" else text))  # noqa: PTH111 (Path's raises on ~unknown)
+
+
+def file_picker(app: App[None], title: str, use: Callable[[Path], object]) -> Picker:
+    def typed(text: str) -> Callable[[], object]:
+        if not os.path.isfile(path := typed_path(text)):  # noqa: PTH113 (Path's raises on a name that is too long)
+            raise TreelabError(f"There is no file {path}.")
+        return lambda: use(path)
+
+    def chosen(index: int) -> None:
+        if index == 0:
+            app.push_screen(Prompt(title, f"Relative to {Path.cwd()}", typed))
+        elif index == 1:
+            from textual_fspicker import FileOpen
+
+            app.push_screen(FileOpen(title="Open"), lambda path: use(path) if path else None)
+        else:
+            use(FOLDER / names[index])
+
+    names, about = list(WAYS | SAMPLES), list((WAYS | SAMPLES).values())
+    return Picker(title, names, about.__getitem__, chosen)

@@ -1,0 +1,102 @@
+"""One row's way down the tree, as its values change."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+import numpy as np
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.widget import Widget
+from textual.widgets import Static
+
+from ...core.options import Option, whole
+from ...core.text import percent
+from ...core.tree.tree import decided
+from ...core.workbench.view import View
+from ...core.workbench.what_if import WhatIf
+from ..ink import BOLD, class_bar, fitted, ink_of, plain, row
+from ..panels.lines import Lines, Menu
+from ..panels.tree import Marks, TreePanel
+from .prompt import Prompt
+from .sheet import Sheet, titled
+
+
+class WhatIfScreen(Sheet):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,h", "nudge(-1)", show=False),
+        Binding("right,l", "nudge(1)", show=False),
+        Binding("n,right_square_bracket", "row(1)", show=False),
+        Binding("p,left_square_bracket", "row(-1)", show=False),
+        Binding("number_sign", "pick", show=False),
+        Binding("w", "close", show=False),
+    ]
+    heading = "What if"
+    keys = (("← →", "change"), ("enter", "type"), ("n p", "next row"), ("#", "pick a row"))
+
+    def __init__(self, view: View, first_row: int) -> None:
+        super().__init__()
+        self._view, self._trial = view, WhatIf.of(view.study, view.timeline.model, first_row)
+        self._used = set(view.tree.used)
+        self._features = sorted(range(len(self._trial.texts)), key=lambda feature: feature not in self._used)
+        self._values, self._tree = Menu(len(self._features), self._line, "values"), TreePanel()
+
+    def body(self) -> Iterable[Widget]:
+        yield Container(titled(self._values, ""), titled(self._tree, "Its path"), classes="pair")
+        yield Static(id="answer")
+
+    def on_mount(self) -> None:
+        self._show(self._trial)
+
+    def _line(self, index: int, width: int) -> Text:
+        feature, trial, ink = self._features[index], self._trial, ink_of(self)
+        style = ink.accent if feature in trial.changed else BOLD if feature in self._used else ink.muted
+        name = fitted(
+            self._view.words.feature(feature), min(20, width // 2), "" if feature in self._used else ink.muted
+        )
+        return row(
+            name,
+            plain(trial.texts[feature] or "(blank)", style),
+            plain("" if feature in self._used else "unused", ink.muted),
+        )
+
+    def _show(self, trial: WhatIf) -> None:
+        tree, words, ink = self._view.tree, self._view.words, ink_of(self)
+        answer, reach = trial.answer, trial.reach
+        self._trial = trial
+        self._values.border_title = plain(f"Row {trial.row + 1:,}" + ", changed" * bool(trial.changed))
+        self._values.refresh()
+        self._tree.show(tree, words, int(np.argmax(reach * tree.is_leaf)), Marks(reach=reach))
+        parts = [plain(f"{words.target} → {words.answer(decided(tree.schema, answer)[0])}", ink.accent)]
+        if not tree.schema.regression:
+            parts += [plain(percent(answer.max())), class_bar(answer[0], 10)]
+        parts += [plain(f" truly {trial.truth}")] * bool(trial.truth)
+        self.query_one("#answer", Static).update(row(*parts, plain(" ".join(trial.notes), ink.muted)))
+
+    def action_nudge(self, by: int) -> None:
+        self._show(self._trial.nudged(self._features[self._values.cursor], by))
+
+    def _go_to(self, number: int) -> None:
+        self._show(WhatIf.of(self._trial.study, self._trial.model, number))
+
+    def action_row(self, by: int) -> None:
+        self._go_to((self._trial.row + by) % len(self._view.study.table))
+
+    def action_pick(self) -> None:
+        size = len(self._view.study.table)
+        option = Option("row", 1, whole(1, size), "", "")
+        self.app.push_screen(
+            Prompt("Which row?", f"From 1 to {size:,}.", lambda text: self._go_to(option.parse(text.strip()) - 1))
+        )
+
+    def on_lines_chosen(self, event: Lines.Chosen) -> None:
+        feature = self._features[self._values.cursor]
+        name, value = self._view.words.feature(feature), self._trial.texts[feature]
+        self.app.push_screen(
+            Prompt(
+                name,
+                "Nothing stands for a blank.",
+                lambda text: self._show(self._trial.with_value(feature, text)),
+                value,
+            )
+        )

@@ -1,0 +1,29 @@
+"""treelab's own two themes."""
+
+from textual.theme import Theme
+
+DARK = Theme(
+    "treelab-dark",
+    primary="#7fb4f5",
+    accent="#f5c15c",
+    success="#7fd6a4",
+    warning="#f5a25c",
+    error="#f57f8a",
+    foreground="#d9deea",
+    background="#14171f",
+    surface="#1b1f2a",
+    panel="#262c3b",
+)
+LIGHT = Theme(
+    "treelab-light",
+    primary="#1f62b8",
+    accent="#a35a00",
+    success="#1b7a48",
+    warning="#b04a00",
+    error="#b3261e",
+    foreground="#1d2330",
+    background="#fbfaf7",
+    surface="#f1efe9",
+    panel="#e2e0d8",
+    dark=False,
+)
