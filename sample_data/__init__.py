@@ -5,7 +5,7 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 
 SAMPLES = {
-    "titanic.csv": "891 passengers: who survived? Numbers, categories and blanks",
+    "titanic.csv": "891 passengers: who survived?",
     "weather.csv": "Quinlan's 14 days: small enough to check by hand",
     "penguins.csv": "344 Palmer penguins of three species",
     "iris.csv": "150 irises of three species, numbers only",

@@ -61,8 +61,7 @@ def row(*cells: Text | str) -> Text:
 
 
 def bar(share: float, width: int, style: Style | str = VALUE_COLOUR) -> Text:
-    whole, half = divmod(round(2 * width * min(max(share, 0), 1)), 2)
-    return Text(("▆" * whole + "▖" * half).ljust(width), style, end="")
+    return Text(("▆" * round(width * min(max(share, 0), 1))).ljust(width), style, end="")
 
 
 def swatch(code: int, cells: int = 1) -> Text:

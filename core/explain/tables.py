@@ -156,7 +156,13 @@ def importance_grid(words: Words, columns: Mapping[str, Floats]) -> Grid:
     stacked = np.array(list(columns.values()))
     order = [feature for feature in np.argsort(-stacked[0], kind="stable").tolist() if stacked[:, feature].any()]
     rows = [
-        [words.feature(feature), *(figure(round(value, 9)) for value in stacked[:, feature])]
+        [
+            words.feature(feature),
+            *(
+                figure(value) if words.schema.regression else f"{round(value, 3) + 0.0:.3f}"
+                for value in stacked[:, feature]
+            ),
+        ]
         for feature in order[:MOST_IMPORTANCES]
     ]
     if len(order) > len(rows):

@@ -67,6 +67,16 @@ class Words:
             return counted(len(self.schema.features[split.feature].levels), "branch", "branches")
         return self.side(split, int(split.kind is Kind.KNOWN or len(split.right) < len(split.left)))
 
+    def named(self, split: Split) -> str:
+        """The split with its feature, such as 'Age ≤ 6.5' or 'outlook (3 branches)'."""
+        brief = self.split(split)
+        return f"{self.feature(split.feature)} {f'({brief})' if split.kind is Kind.EACH else brief}"
+
+    def edge(self, tree: Tree, node: int) -> str:
+        """A branch without its feature's name."""
+        split = tree.split(int(tree.nodes.parent[node]))
+        return self.side(split, tree.branch(node)).removeprefix("= ") + self.blanks(tree, node)
+
     def blanks(self, tree: Tree, node: int) -> str:
         """How blanks reach the node, where its parent's feature had any in training."""
         nodes, parent = tree.nodes, int(tree.nodes.parent[node])

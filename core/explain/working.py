@@ -43,7 +43,7 @@ def _formula(criterion: Criterion, counts: Sequence[float]) -> str:
     held, (opening, term) = [count for count in counts if count > 0], criterion.board
     total = sum(held)
     terms = [term.format(p=_fraction(count, total)) for count in held[:MOST_TERMS]]
-    return f"{opening} {_sum(terms, len(held))}".strip()
+    return f"{opening} {_sum(terms, len(held))}" if opening else _sum(terms, len(held)).replace(" ", "", 1)
 
 
 def _impurity(criterion: Criterion, division: Division, part: int) -> str:

@@ -42,9 +42,7 @@ def _box(subject: Subject, words: Words, tree: Tree, node: int, is_cut: bool) ->
         lines.append(answer)
     lines += ["by hand"] * bool(tree.by_hand[node])
     lines += [f"… {counted(tree.leaves_below[node], 'leaf', 'leaves')} below"] * is_cut
-    edge = (
-        words.side(tree.split(parent), tree.branch(node)).removeprefix("= ") + words.blanks(tree, node) if node else ""
-    )
+    edge = words.edge(tree, node) if node else ""
     return Box(
         node,
         parent,

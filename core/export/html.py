@@ -48,7 +48,7 @@ def _workings(words: Words, table: GainTable) -> Iterator[str]:
             lines = working(words, table, feature)
             cells = [[line.label, line.text, line.result and f"= {line.result}"] for line in lines]
             grid = Grid("", [], cells, {2}, {place for place, line in enumerate(lines) if line.final})
-            summary = _tag("summary", f"Working for {words.feature(feature)} {words.split(split)}")
+            summary = _tag("summary", f"Working for {words.named(split)}")
             yield f"<details{' open' * (feature == table.winner)}>{summary}{_table(grid)}</details>"
 
 
@@ -68,12 +68,7 @@ def _nodes(subject: Subject, study: Study) -> Iterator[str]:
             else:
                 split = tree.split(node)
                 how = " by hand" * bool(tree.by_hand[node])
-                yield _tag(
-                    "p",
-                    f"Split{how} on {words.feature(split.feature)} {words.split(split)}."
-                    f" {words.surrogates(tree, node)}",
-                    "aside",
-                )
+                yield _tag("p", f"Split{how} on {words.named(split)}. {words.surrogates(tree, node)}", "aside")
             if tree.nodes.impurity[node] > 0:
                 table = GainTable(problem, samples[node], int(tree.nodes.seed[node]))
                 yield _table(gain_grid(words, table, MOST_FEATURES))

@@ -92,18 +92,21 @@ def _matched_children(rivals: Sequence[Contender], nodes: Sequence[int]) -> list
     ]
 
 
+def _why_not(words: Words, table: GainTable, feature: int) -> str:
+    why = why_feature(words, table, feature).why
+    return f"Not {words.feature(feature)}: {why[0].lower() + why[1:] if why[1].islower() else why}"
+
+
 def _reason(rival: Contender, node: int, others: set[int]) -> str:
     tree, words = rival.tree, Words(rival.model.schema, most_levels=MOST_LEVELS)
     if tree.is_leaf[node]:
         return f"stops here. {why_leaf(rival.problem, tree, node).why}"
     split, table = tree.split(node), GainTable.at(rival.problem, tree, node)
-    text = f"splits on {words.feature(split.feature)} {words.split(split)}"
+    text = f"splits on {words.named(split)}"
     if split.feature != table.winner:
         return f"{text}, which pruning raised into this place."
     text += f", with {table.deciding.title} {figure(table.deciding.values[split.feature])}."
-    return " ".join(
-        [text, *(f"{words.feature(f)}: {why_feature(words, table, f).why}" for f in sorted(others - {split.feature}))]
-    )
+    return " ".join([text, *(_why_not(words, table, f) for f in sorted(others - {split.feature}))])
 
 
 def first_disagreement(rivals: Sequence[Contender]) -> Disagreement | None:

@@ -63,7 +63,7 @@ class View:
     def _split_story(self) -> str:
         tree, node, words, table = self.tree, self.node, self.words, self.table
         split = tree.split(node)
-        what = f"{words.feature(split.feature)} {words.split(split)}"
+        what = words.named(split)
         if tree.nodes.manual[node]:
             gain = f"{table.problem.criterion.gain} {figure(tree.nodes.drop[node] / (table.weight or 1))}"
             return f"Split by hand on {what}, with {gain}. Automatic pruning leaves it alone."

@@ -71,7 +71,7 @@ class WorkingTab(Tab):
     def show(self, focus: Focus) -> str:
         lines, words, split = self._lines(focus), focus.view.words, focus.view.table.split(focus.feature)
         self.query_one(Page).show(lambda width: board(self, lines, width))
-        return f"{words.feature(focus.feature)} {words.split(split) if split else ''}"
+        return words.named(split) if split else words.feature(focus.feature)
 
 
 class CurveTab(Tab):
@@ -83,10 +83,9 @@ class CurveTab(Tab):
 
     def compose(self) -> ComposeResult:
         yield Page()
+        yield Plot()
 
     def _use(self, plot: bool) -> None:
-        if plot and not self.query(Plot):
-            self.mount(Plot())
         for child in self.children:
             child.display = isinstance(child, Plot) == plot
 
@@ -115,8 +114,7 @@ class CurveTab(Tab):
         place = cuts.place(split.threshold) if split and split.kind is Kind.CUT else 0
         self._use(plot=True)
         self._runner.submit(
-            lambda: SplitCurve.of(cuts, place),
-            lambda curve: self.call_after_refresh(curve.draw, self.query_one(Plot), words, place),
+            lambda: SplitCurve.of(cuts, place), lambda curve: curve.draw(self.query_one(Plot), words, place)
         )
         return f"{table.problem.criterion.gain} at each cut of {name} · ◆ {words.split(cuts.split(place))}"
 

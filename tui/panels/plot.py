@@ -1,14 +1,20 @@
-"""A small chart with a marked position."""
+"""A line chart in braille dots. It has no frame, so that it still reads when five lines high."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from textual_plot import HiResMode, NumericAxisFormatter, PlotWidget
+from rich.style import Style
+from rich.text import Text
+from textual.widget import Widget
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Ints
 from ...core.text import figure
-from ..ink import ink_of
+from ..ink import fitted, ink_of
+
+BRAILLE = 0x2800
+# The bit of each dot in a cell, four down and two across.
+DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 
 
 @dataclass(frozen=True)
@@ -16,41 +22,76 @@ class Series:
     x: Floats
     y: Floats
     colour: str
-    # Dots in place of a line, so that two series differ by more than colour.
-    dotted: bool = False
+    # So that two series differ by more than colour.
+    dashed: bool = False
 
 
-class _Labels(NumericAxisFormatter):
-    def __init__(self, label: Callable[[float], str]) -> None:
-        self._label = label
+@dataclass(frozen=True)
+class Chart:
+    series: Sequence[Series]
+    mark: tuple[float, float]
+    ticks: Sequence[float]
+    label: Callable[[float], str]
+    bottom: float = 0
 
-    def get_labels_for_ticks(self, ticks: Sequence[float]) -> list[str]:
-        return [self._label(tick) for tick in ticks]
+    @property
+    def top(self) -> float:
+        return max(self.mark[1], *(float(each.y.max()) for each in self.series)) or 1.0
+
+    def across(self, x: Floats | float, size: int) -> Ints:
+        low, high = min(each.x.min() for each in self.series), max(each.x.max() for each in self.series)
+        return np.clip(np.rint((np.asarray(x) - low) / (high - low or 1) * (size - 1)), 0, size - 1).astype(np.int64)
+
+    def down(self, y: Floats | float, size: int) -> Ints:
+        return np.clip(
+            np.rint((self.top - np.asarray(y)) / (self.top - self.bottom or 1) * (size - 1)), 0, size - 1
+        ).astype(np.int64)
+
+    def cells(self, series: Series, width: int, height: int) -> Ints:
+        """Each cell's braille bits."""
+        along = np.linspace(0, len(series.x) - 1, (len(series.x) - 1) * max(8, 4 * width // len(series.x)) + 1)
+        x, y = (np.interp(along, np.arange(len(series.x)), values) for values in (series.x, series.y))
+        x, y = self.across(x, 2 * width), self.down(y, 4 * height)
+        kept = x % 4 == 0 if series.dashed else x >= 0
+        bits = np.zeros((height, width), np.int64)
+        np.bitwise_or.at(bits, (y[kept] // 4, x[kept] // 2), DOTS[y[kept] % 4, x[kept] % 2])
+        return bits
 
 
-class Plot(PlotWidget, can_focus=False):
-    def __init__(self, id: str | None = None) -> None:
-        super().__init__(id=id, allow_pan_and_zoom=False)
+class Plot(Widget):
+    _chart: Chart | None = None
 
-    def draw(
-        self, series: Sequence[Series], mark: tuple[float, float], ticks: Sequence[float], label: Callable[[float], str]
-    ) -> None:
-        top = max(float(each.y.max()) for each in series) or 1.0
-        low, high = min(float(each.x.min()) for each in series), max(float(each.x.max()) for each in series)
-        pad = (high - low) * 0.04 or 1.0
-        self.margin_top, self.margin_bottom, self.margin_left = 0, 1, len(figure(top)) + 2
-        self.clear()
-        self.set_xlimits(low - pad, high + pad)
-        self.set_ylimits(0, top * 1.05)
-        self.set_x_formatter(_Labels(label))
-        self.set_y_formatter(_Labels(figure))
-        self.set_xticks(list(ticks))
-        self.set_yticks([0, top / 2, top] if self.size.height > 8 else [0, top])
-        ink = ink_of(self)
-        self.add_v_line(mark[0], line_style=str(ink.muted))
-        for each in series:
-            if each.dotted or len(each.x) == 1:
-                self.scatter(each.x, each.y, marker="·", marker_style=each.colour)
-            else:
-                self.plot(each.x, each.y, line_style=each.colour, hires_mode=HiResMode.BRAILLE)
-        self.scatter(np.array(mark[:1]), np.array(mark[1:]), marker="◆", marker_style=str(ink.accent))
+    def draw(self, chart: Chart) -> None:
+        self._chart = chart
+        self.refresh()
+
+    def _axis(self, chart: Chart, width: int) -> str:
+        line = ""
+        for tick in sorted(chart.ticks):
+            label = chart.label(tick)
+            start = max(0, min(int(chart.across(tick, 2 * width)) // 2 - len(label) // 2, width - len(label)))
+            if start > len(line) or not line:
+                line = line.ljust(start) + label
+        return line
+
+    def render(self) -> Text:
+        if (chart := self._chart) is None:
+            return Text()
+        ink, margin = ink_of(self), max(len(figure(chart.top)), len(figure(chart.bottom))) + 3
+        width, height = max(2, self.size.width - margin - 1), max(1, self.size.height - 1)
+        column, mark_row = (
+            int(chart.across(chart.mark[0], 2 * width)) // 2,
+            int(chart.down(chart.mark[1], 4 * height)) // 4,
+        )
+        cells = [[("┊" if x == column else " ", ink.muted) for x in range(width)] for _ in range(height)]
+        for series in chart.series:
+            bits, style = chart.cells(series, width, height), Style.parse(series.colour)
+            for y, x in np.argwhere(bits).tolist():
+                cells[y][x] = chr(BRAILLE + bits[y, x]), style
+        cells[mark_row][column] = "◆", ink.accent
+        labels = {height - 1: f"{figure(chart.bottom)} ┤", 0: f"{figure(chart.top)} ┤"}
+        lines = [
+            Text.assemble(fitted(labels.get(y, "│"), margin, ink.muted, right=True), *own)
+            for y, own in enumerate(cells)
+        ]
+        return Text("\n", no_wrap=True).join([*lines, Text(" " * margin + self._axis(chart, width), ink.muted)])

@@ -11,9 +11,9 @@ from ...core.explain.profile import Cuts, Mix
 from ...core.explain.wording import Words
 from ...core.text import amount, figure, percent
 from ..ink import bar, class_bar, fitted, row
-from .plot import Plot, Series
+from .plot import Chart, Plot, Series
 
-TICKS = 4
+TICKS = 6
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,8 @@ class SplitCurve:
             )
 
         mark = float(place), float(np.interp(place, x, self.gains)) if gain is None else gain
-        plot.draw(
-            [Series(x, self.gains, VALUE_COLOUR)],
-            mark,
-            np.unique(np.linspace(0, len(cuts) - 1, TICKS).round()).tolist(),
-            label,
-        )
+        ticks = np.unique(np.linspace(0, len(cuts) - 1, TICKS).round()).tolist()
+        plot.draw(Chart([Series(x, self.gains, VALUE_COLOUR)], mark, ticks, label))
 
 
 def mix_line(words: Words, feature: int, mix: Mix, index: int, width: int) -> Text:

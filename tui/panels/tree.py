@@ -20,6 +20,8 @@ from .lines import Lines
 INDENT = 2
 # The room that a branch's words get before the indentation gives way.
 WORDS = 24
+# In a panel this narrow, a line holds only the branch and its outcome.
+NARROW = 50
 STOPS = {Stop.PRUNED: "pruned", Stop.COLLAPSED: "collapsed", Stop.BY_HAND: "✎ pruned", Stop.EMPTY: "no rows"}
 
 
@@ -67,6 +69,15 @@ class TreePanel(Lines):
             self._lay_out(tree)
         self._put_on(tree.find(path))
 
+    def open_only(self, path: Path) -> None:
+        """Fold every branch that leaves the way to this node, and the node's own children."""
+        if self._shown:
+            tree = self._shown[0]
+            way = tree.lineage(tree.find(path))
+            self._folded = {tree.path(child) for node in way for child in tree.children(node) if child not in way}
+            self._lay_out(tree)
+            self._put_on(way[-1])
+
     def _lay_out(self, tree: Tree) -> None:
         self._folded = {
             path
@@ -106,29 +117,25 @@ class TreePanel(Lines):
 
     def _widths(self, tree: Tree, width: int) -> tuple[int, int, int, int]:
         """The branch, the rows, the bar and the held-out figures; the outcome takes the rest."""
-        rows = max(4, len(f"{tree.nodes.size[0]:,.0f}")) + 2 * (
-            width > 50 and bool(tree.schema.with_blanks) and tree.shares_blanks
-        )
-        bars = 10 if width > 70 else 6 if width > 50 else 0
-        held = rows + 7 + 4 * tree.schema.regression if self.headed and width > 60 else 0
-        outcome = 27 if width > 70 + held else 20 if width > 50 else 7
+        rows = max(4, len(f"{tree.nodes.size[0]:,.0f}")) + 2 * (bool(tree.schema.with_blanks) and tree.shares_blanks)
+        held = max(rows + 6, 11) + 4 * tree.schema.regression if self.headed else 0
+        bars, outcome = (10, 27) if width > 70 + held else (6, 21)
         return max(8, min(width - rows - bars - held - outcome - 4, INDENT * tree.depth + 40)), rows, bars, held
 
     def heading(self, width: int) -> Text:
         if not self._shown:
             return Text()
         branch, rows, bars, held = self._widths(self._shown[0], width)
-        title = "held out, RMSE" if self._shown[0].schema.regression else "held, right"
+        title = "held out, RMSE" if self._shown[0].schema.regression else "held out, right"
         return row(
             fitted("training rows", branch + rows + 1, self.ink.muted, right=True),
-            " " * bars,
-            fitted(title, held, self.ink.muted, right=True),
+            fitted(title, held + bars + 1, self.ink.muted, right=True),
         )
 
     def _branch(self, tree: Tree, words: Words, node: int, width: int) -> Text:
         # Deep in the tree, the outer levels slide off to the left.
         depth = int(tree.nodes.depth[node])
-        skipped = max(0, min(tree.depth, int(tree.nodes.depth[self.node]) + 3) - max(2, (width - WORDS) // INDENT))
+        skipped = max(0, min(tree.depth, int(tree.nodes.depth[self.node]) + 3) - max(4, (width - WORDS) // INDENT))
         lines = ("⋯" if depth >= skipped else "«") * bool(skipped) + guides(
             tree, node, min(depth - skipped, width), INDENT
         )
@@ -145,17 +152,22 @@ class TreePanel(Lines):
         lit = node == self._marks.latest or (reach is not None and reach[node] > 0)
         fresh = bool(node) and tree.nodes.parent[node] == self._marks.latest
         style = self.ink.accent if lit else BOLD if fresh else "" if reach is None else self.ink.muted
-        return fitted(Text.assemble(plain(lines + fold, self.ink.muted), plain(words.branch(tree, node), style)), width)
+        name = words.edge(tree, node) if node and self.line_width <= NARROW else words.branch(tree, node)
+        return Text.assemble(plain(lines + fold, self.ink.muted), plain(name, style))
 
-    def _outcome(self, tree: Tree, words: Words, node: int, brief: bool) -> Text:
-        marks, ink = self._marks, self.ink
+    def _outcome(self, tree: Tree, words: Words, node: int) -> Text:
+        marks, ink, brief = self._marks, self.ink, self.line_width <= NARROW
         if not tree.is_leaf[node] and node not in self._folded_nodes:
-            name = "✎ " * bool(tree.by_hand[node]) + "split on " * (not brief) + words.feature(tree.split(node).feature)
+            name = (
+                "✎ " * bool(tree.by_hand[node])
+                + ("split on " if self.line_width > 70 + 15 * self.headed else "on ")
+                + words.feature(tree.split(node).feature)
+            )
             parts = [plain(name, ink.accent if node == marks.latest else ink.muted)]
         else:
             colour = VALUE_COLOUR if tree.schema.regression else class_colour(int(tree.predictions[node]))
             parts = [plain(f"→ {words.answer(tree.predictions[node])}", f"bold {colour}")]
-            if not tree.schema.regression and self.line_width > 50:
+            if not tree.schema.regression and not brief:
                 parts.append(plain(percent(tree.answers[node].max())))
             remark = (
                 STOPS.get(Stop(tree.nodes.stop[node]), "")
@@ -173,7 +185,7 @@ class TreePanel(Lines):
                 )
             )
         elif node == marks.latest:
-            parts.append(plain(f"◀ {marks.latest_words}", ink.accent))
+            parts.append(plain(f"◀ {marks.latest_words}".strip(), ink.accent))
         elif node == marks.upcoming:
             parts.append(plain("next", ink.good))
         return row(*parts)
@@ -182,15 +194,18 @@ class TreePanel(Lines):
         if not self._shown:
             return Text()
         (tree, words), node = self._shown, int(self._order[index])
+        if width <= NARROW:
+            name, outcome = self._branch(tree, words, node, width), self._outcome(tree, words, node)
+            name.truncate(max(width // 2, width - outcome.cell_len - 1), overflow="ellipsis")
+            return row(name, outcome)
         branch, rows, bars, held = self._widths(tree, width)
-        size = amount(round(float(tree.nodes.size[node]), 1 if width > 50 else 0))
-        cells = [self._branch(tree, words, node, branch), fitted(size, rows, right=True)]
-        if bars:
-            cells.append(
-                bar(0.03 + 0.97 * tree.height_of(node), bars)
-                if tree.schema.regression
-                else class_bar(tree.answers[node], bars)
-            )
+        size = amount(round(float(tree.nodes.size[node]), 1))
+        cells = [fitted(self._branch(tree, words, node, branch), branch), fitted(size, rows, right=True)]
+        cells.append(
+            bar(0.1 + 0.9 * tree.height_of(node), bars)
+            if tree.schema.regression
+            else class_bar(tree.answers[node], bars)
+        )
         if held and (scores := self._marks.held_out):
             merit = (
                 ""
@@ -200,6 +215,11 @@ class TreePanel(Lines):
                 else percent(scores.figure[node])
             )
             cells.append(
-                fitted(f"{scores.rows[node]:,.0f} {merit:>{held - rows - 2}}", held, self.ink.muted, right=True)
+                fitted(
+                    f"{scores.rows[node]:,.0f} {merit:>{8 if tree.schema.regression else 4}}",
+                    held,
+                    self.ink.muted,
+                    right=True,
+                )
             )
-        return row(*cells, self._outcome(tree, words, node, not bars or bool(held and width < 100)))
+        return row(*cells, self._outcome(tree, words, node))

@@ -94,7 +94,8 @@ class Compare(Sheet):
     def action_jump(self) -> None:
         if self._disagreement:
             for rival, panel, node in zip(self._rivals, self._trees, self._disagreement.nodes, strict=True):
-                panel.show(rival.tree, self._view.words, node, Marks(node, "here"))
+                panel.show(rival.tree, self._view.words, node, Marks(node))
+                panel.open_only(rival.tree.path(node))
 
     def action_adopt(self) -> None:
         if self._rivals and isinstance(self.focused, TreePanel) and self.is_active:

@@ -52,6 +52,7 @@ class SplitEditor(Sheet):
             f"{words.feature(self.feature)} {words.side(division.split, 0)}: {criterion.gain}"
             f" {figure(division.gain(criterion))}"
         )
+        title = title if (division.weights[1:] > 0).all() else "Every row goes the same way"
         self._page.border_title = plain(title + (f" (its best is {figure(best.gain(criterion))})" if best else ""))
         self._page.show(lambda width: board(self, lines, width), to_top=False)
 

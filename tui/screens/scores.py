@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
+import numpy as np
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
@@ -11,12 +12,14 @@ from ...core.arrays import Floats
 from ...core.evaluation.importance import by_impurity, by_permutation
 from ...core.evaluation.metrics import Score
 from ...core.evaluation.scores import all_scores, cross_validate, folds_to_use
-from ...core.explain.tables import importance_grid, score_grids, score_note
+from ...core.explain.tables import MOST_IMPORTANCES, importance_grid, most_telling, score_grids, score_note
+from ...core.text import figure
 from ...core.workbench.view import View
-from ..ink import grid_lines, ink_of, wrapped
+from ..ink import bar, fitted, grid_lines, ink_of, row, wrapped
 from ..panels.lines import Page
 from .sheet import Sheet, titled
 
+BINS = 9
 SHUFFLING = "By shuffling: how far {} when the feature's values are shuffled among the {} rows."
 
 
@@ -59,13 +62,31 @@ class Scores(Sheet):
         lines = [*wrapped(self, note, width, ink.accent if self._model.edited else ink.muted), Text()] if note else []
         for grid in score_grids(view.words, self._scores):
             lines += grid_lines(grid, ink)
+        if view.tree.schema.regression:
+            lines += [*self._histogram(self._scores[most_telling(self._scores)].residuals), Text()]
         if self._model.used:
-            lines += grid_lines(importance_grid(view.words, self._importances), ink)
+            grid = importance_grid(view.words, self._importances)
+            shares, table = np.sort(self._importances["by impurity"])[::-1], grid_lines(grid, ink)
+            for place in range(min(len(grid.rows), MOST_IMPORTANCES)):
+                table[place + 2] = row(table[place + 2], "", bar(shares[place] / (shares[0] or 1), 20))
+            lines += table
             harm = "RMSE rises" if view.tree.schema.regression else "accuracy falls"
             lines += wrapped(
                 self, SHUFFLING.format(harm, "held-out" if view.study.test else "training"), width, ink.muted
             )
         return lines
+
+    def _histogram(self, residuals: Floats) -> list[Text]:
+        reach = float(np.abs(residuals).max()) or 1.0
+        counts, edges = np.histogram(residuals, BINS, (-reach, reach))
+        return [
+            row(
+                fitted(f"to {figure(edge)}", 16, right=True),
+                fitted(f"{count:,}", 9, right=True),
+                bar(count / counts.max(), 30),
+            )
+            for count, edge in zip(counts, edges[1:], strict=True)
+        ]
 
     def action_hold_out(self) -> None:
         if self._view.study.test is None:

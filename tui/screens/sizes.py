@@ -17,7 +17,7 @@ from ...core.text import figure
 from ...core.workbench.sizes import Sizes
 from ...core.workbench.view import View
 from ..ink import BOLD, ink_of, plain, row
-from ..panels.plot import Plot, Series
+from ..panels.plot import Chart, Plot, Series
 from ..panels.tree import TreePanel
 from .prompt import Prompt
 from .sheet import Sheet, titled
@@ -68,14 +68,22 @@ class SizeChooser(Sheet):
         )
         shown, x = len(sizes) - shown, np.log2(leaves)
         series = [
-            Series(x[shown], training[shown], PALETTE[0], dotted=True),
+            Series(x[shown], training[shown], PALETTE[0], dashed=True),
             Series(x[shown], validated[shown], PALETTE[1]),
         ]
         ticks = np.arange(np.ceil(x.min()), x.max() + 0.01, 1 + x.max() // 10).tolist()
-        self.query_one(Plot).draw(series, (x[place], validated[place]), ticks, lambda tick: f"{2**tick:,.0f}")
+        self.query_one(Plot).draw(
+            Chart(
+                series,
+                (x[place], validated[place]),
+                ticks,
+                lambda tick: f"{2**tick:,.0f}",
+                float(min(training.min(), validated.min())),
+            )
+        )
         advice = "suggested" if place == sizes.curve.chosen else f"{leaves[sizes.curve.chosen]:,} suggested"
         figures = [
-            plain(f"··· training {figure(training[place])} ", PALETTE[0]),
+            plain(f"⠂ ⠂ training {figure(training[place])} ", PALETTE[0]),
             plain(f"⠒⠒⠒ cross-validated {figure(validated[place])} ", PALETTE[1]),
         ]
         self.query_one("#reading", Static).update(

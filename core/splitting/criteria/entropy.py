@@ -31,4 +31,4 @@ def least_log_loss(share: float, terms: float, weight: float) -> float:
     return -math.log2(share)
 
 
-ENTROPY = Criterion("entropy", "entropy", "gain", x_log_x, weighted_entropy, least_log_loss, ("", "− {p}·log₂{p}"))
+ENTROPY = Criterion("entropy", "entropy", "gain", x_log_x, weighted_entropy, least_log_loss, ("", "− {p}·log₂({p})"))
