@@ -25,6 +25,8 @@ COMPILING_WORK = 30_000_000
 
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+# Numba refers to these only weakly.
+_helpers: list[object] = []
 _lock = threading.Lock()
 _interpreted_work = 0.0
 _loaded = False
@@ -96,14 +98,16 @@ def plain(value: Any) -> Any:
 
 def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     import numba
-    from numba.extending import register_jitable
+    from numba.core.typing.templates import infer_global
 
     # With no allocation there is no need for reference counts, which would dominate in small nodes.
     options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
     with _lock:
         while _unregistered:
             helper, forced = _unregistered.pop()
-            register_jitable(forceinline=forced, no_cpython_wrapper=True, **options)(helper)
+            # register_jitable would compile a helper anew for each kind of caller, at twice the total time.
+            _helpers.append(numba.njit(forceinline=forced, no_cpython_wrapper=True, **options)(helper))
+            infer_global(helper, numba.typeof(_helpers[-1]))
         if function not in _compiled:
             folder = jit_cache.writable_folder()
             theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..arrays import Ints
 from ..jit import inline, kernel
 from ..splitting.chance import mix
-from ..splitting.choice import pick, scan_drawn
+from ..splitting.choice import NO_CANDIDATE, choose
 from ..splitting.node import take_node
 from ..splitting.records import SLACK, TIE, Data, Here, Rules, Scores, Work
 from ..splitting.surrogates import write_surrogates
@@ -43,15 +43,20 @@ def _stop_before_search(rules: Rules, nodes: Nodes, node: int) -> Stop:
 
 
 @inline
-def _search(
-    data: Data, rules: Rules, work: Work, here: Here, scores: Scores, nodes: Nodes, node: int, draft: Draft
+def _accept(
+    data: Data,
+    rules: Rules,
+    work: Work,
+    here: Here,
+    scores: Scores,
+    nodes: Nodes,
+    node: int,
+    draft: Draft,
+    feature: int,
 ) -> Stop:
-    """Find the node's split and write its test."""
-    if not scan_drawn(data, rules, work, here, scores):
-        return Stop.NO_CANDIDATE
-    feature = pick(data.levels, rules, here, scores)
+    """Write the chosen feature's test, if it gains enough."""
     if feature < 0:
-        return Stop.NO_GAIN
+        return Stop.NO_CANDIDATE if feature == NO_CANDIDATE else Stop.NO_GAIN
     if rules.min_drop > 0.0 and scores.drop[feature] < rules.min_drop - here.tolerance:
         return Stop.SMALL_GAIN
     nodes.drop[node], nodes.blank[node] = max(scores.drop[feature], 0.0), scores.blank[feature]
@@ -118,7 +123,7 @@ def grow_depth_first(
             ):
                 break
             cells += rows * rules.max_features
-            stop = _search(data, rules, work, here, scores, nodes, node, draft)
+            stop = _accept(data, rules, work, here, scores, nodes, node, draft, choose(data, rules, work, here, scores))
         if stop == Stop.SPLIT:
             branches = _divide(data, rules, work, here, scores, nodes, node, draft)
             if branches == 0:

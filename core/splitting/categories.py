@@ -11,7 +11,7 @@ from .absolute import best_absolute_cut
 from .chance import mix, uniform
 from .criteria import ABSOLUTE
 from .criteria.entropy import x_log_x
-from .cuts import best_cut, sort_known
+from .cuts import sort_known
 from .records import FIRST, LEFT, MOMENT, POSITION, SIZE, SLACK, WEIGHT, Found, Here, Rules, Scan, Work
 from .sorting import sort_by
 from .tallies import add_tally, clear, cost_of, fill_buckets, improved, nothing_found, weight_of
@@ -129,17 +129,27 @@ def _best_prefix(work: Work, scan: Scan, levels: int) -> Found:
 
 @inline
 def _cut_in_order(work: Work, here: Here, scan: Scan, levels: int, last_left: int) -> Found:
-    """Scan the levels' present order as a number: at every cut, or only after `last_left` if that is given."""
+    """For absolute error, scan the levels' present order as a number: at every cut, or only after `last_left`."""
     for j in range(levels):
         work.amount[work.present[j]] = j if last_left < 0 else j > last_left
     for i in range(here.rows):
         if work.keys[i] >= 0:
             work.keys[i] = int(work.amount[work.keys[i]])
-    if scan.criterion == ABSOLUTE:
-        best = best_absolute_cut(work, here, scan, 0, levels, False)
-    else:
-        best = best_cut(work, here, scan, 0, 1, math.inf, False)
+    best = best_absolute_cut(work, here, scan, 0, levels, False)
     _flag_after(work, levels, best.cut if last_left < 0 else levels if best.cut else last_left)
+    return best
+
+
+@inline
+def _one_prefix(work: Work, scan: Scan, levels: int, last_left: int) -> Found:
+    """The levels up to `last_left` against the rest, or else blank against not blank."""
+    best = nothing_found()
+    clear(work.tally, LEFT, scan.width)
+    for j in range(levels):
+        add_tally(work.tally, LEFT, FIRST + work.present[j], scan.width, 1.0)
+        if j in (last_left, levels - 1):
+            best = improved(best, work.tally, scan, j)
+    _flag_after(work, levels, best.cut)
     return best
 
 
@@ -164,7 +174,10 @@ def two_subsets(work: Work, here: Here, scan: Scan, rules: Rules, levels: int, s
             last_left = mix(seed, 0) % max(1, levels - 1)
         else:
             _order_by_share(work, scan, levels, MOMENT)
-        best = _cut_in_order(work, here, scan, levels, last_left)
+        if scan.criterion == ABSOLUTE:
+            best = _cut_in_order(work, here, scan, levels, last_left)
+        else:
+            best = _one_prefix(work, scan, levels, last_left)
     elif not scan.regression and scan.width > 3 and levels <= EXHAUSTIVE_LEVELS:
         best = _every_subset(work, scan, levels)
     else:

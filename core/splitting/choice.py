@@ -8,6 +8,8 @@ from .chance import mix
 from .records import GUARD_SLACK, SLACK, Data, Here, Rules, Scores, Status, Work
 from .scan import scan_feature
 
+NO_WINNER, NO_CANDIDATE = -1, -2
+
 
 @inline
 def draw_feature(order: Ints, turn: int, rules: Rules, seed: int) -> int:
@@ -43,8 +45,8 @@ def gain_ratio(scores: Scores, feature: int, tolerance: float) -> float:
 
 @kernel
 def pick(levels: Ints, rules: Rules, here: Here, scores: Scores) -> int:
-    """The winner among the scored features, or -1. Ties go to the first column."""
-    chosen = -1
+    """The winner among the scored features, or NO_WINNER. Ties go to the first column."""
+    chosen = NO_WINNER
     if rules.by_ratio:
         least, best = average_drop(levels, rules, scores) - GUARD_SLACK * here.weight, 0.0
         for feature in range(len(levels)):
@@ -64,12 +66,13 @@ def pick(levels: Ints, rules: Rules, here: Here, scores: Scores) -> int:
     return chosen
 
 
-@inline
-def scan_drawn(data: Data, rules: Rules, work: Work, here: Here, scores: Scores) -> bool:
-    """Score the features that the node draws, each against the best so far. Returns whether any can split."""
+@kernel
+def choose(data: Data, rules: Rules, work: Work, here: Here, scores: Scores) -> int:
+    """Score the features that the node draws, each against the best so far. Returns the winner, NO_WINNER or
+    NO_CANDIDATE."""
     for feature in range(len(data.levels)):
         scores.order[feature], scores.status[feature] = feature, Status.NOT_DRAWN
-    floor = -math.inf
+    floor, feature = -math.inf, 0
     for turn in range(len(data.levels)):
         feature = draw_feature(scores.order, turn, rules, here.seed)
         scan_feature(data, rules, work, here, scores, feature, floor)
@@ -77,4 +80,10 @@ def scan_drawn(data: Data, rules: Rules, work: Work, here: Here, scores: Scores)
             floor = max(floor, scores.drop[feature])
         if drawn_enough(turn, rules, floor > -math.inf):
             break
-    return floor > -math.inf
+    if floor == -math.inf:
+        return NO_CANDIDATE
+    winner = pick(data.levels, rules, here, scores)
+    if winner >= 0 and winner != feature and data.levels[winner] and rules.binary and not rules.one_hot:
+        # Only the last feature's subsets are still in the scratch space.
+        scan_feature(data, rules, work, here, scores, winner, -math.inf)
+    return winner

@@ -7,7 +7,7 @@ from ..arrays import Floats, Ints
 from ..jit import inline, kernel
 from ..tree.records import Kind, Tests
 from .records import Data, Here, Rules, Scores, Work
-from .scan import NO_KEY, scan_feature
+from .scan import NO_KEY
 
 
 class Draft(NamedTuple):
@@ -58,7 +58,7 @@ def add_subsets(work: Work, draft: Draft, feature: int, levels: int) -> int:
 
 @kernel
 def write_split(data: Data, rules: Rules, work: Work, here: Here, scores: Scores, feature: int, draft: Draft) -> int:
-    """Write a scored feature's split. Returns its test."""
+    """Write a scored feature's split. Returns its test. Subsets are read from the scratch space."""
     cut = scores.cut[feature]
     if cut < 0:
         return add_test(draft, feature, Kind.KNOWN.value, 0)
@@ -70,6 +70,4 @@ def write_split(data: Data, rules: Rules, work: Work, here: Here, scores: Scores
         return add_test(draft, feature, Kind.EACH.value, 0)
     if rules.one_hot:
         return add_test(draft, feature, Kind.LEVEL.value, cut)
-    # Only the last feature's subsets are still in the scratch space, so the winner's are found again.
-    scan_feature(data, rules, work, here, scores, feature, -math.inf)
     return add_subsets(work, draft, feature, work.counts[0])
