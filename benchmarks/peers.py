@@ -84,7 +84,7 @@ def ydf_cart(task: Task, depth: int | None, criterion: str | None) -> Predict:
         # YDF counts the root as a level.
         max_depth=depth + 1 if depth else -1,
         min_examples=1,
-        validation_ratio=0,
+        validation_ratio=0.0,
         num_threads=CORES,
     )
     model = learner.train(columns(task.X) | {"y": task.y} | weights, verbose=0)

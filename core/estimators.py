@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.model_selection import check_cv
 from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
@@ -55,6 +56,8 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
     features: Sequence[str] | None = None
     ignore: Sequence[str] | None = None
     categorical: Sequence[str] | None = None
+    # The folds that choose the pruning strength, in any form that scikit-learn takes.
+    cv: Any = None
     random_state: Any = 0
     n_jobs: int | None = None
 
@@ -111,7 +114,9 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         dataset = Dataset(
             [columns[index] for index in used], self._target(name, y), weights, np.arange(len(y))
         ).checked()
-        self._adopt(fit(Problem(dataset, self._settings())), [column.name for column in columns], _is_frame(X))
+        folds = () if self.cv is None else check_cv(self.cv, y, classifier=not dataset.schema.regression).split(y, y)
+        problem = Problem(dataset, self._settings(), [(np.asarray(grow), np.asarray(check)) for grow, check in folds])
+        self._adopt(fit(problem), [column.name for column in columns], _is_frame(X))
         if (answers := self.model_.out_of_bag) is not None:
             seen = np.flatnonzero(~np.isnan(answers[:, 0]))
             figures = score(answers[seen], dataset.take(seen), dataset).figures if len(seen) else {}

@@ -61,7 +61,7 @@ def series_cells(series: "pd.Series[Any]") -> Cells:
         return array_cells(pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy())
     if isinstance(dtype, np.dtype) or dtype.kind == "m":
         return array_cells(series.to_numpy())
-    if dtype.kind in "iu" and not (series >= 2**63).any():
+    if dtype.kind == "i" or (dtype.kind == "u" and not (series.dropna().to_numpy(np.uint64) >> 63).any()):
         return Typed(ColumnKind.NUMERIC, series.astype("Int64").to_numpy(np.int64, na_value=NO_VALUE))
     return array_cells(series.to_numpy(np.float64, na_value=np.nan) if dtype.kind == "f" else series.to_numpy(object))
 

@@ -1,7 +1,7 @@
 """A dataset and its settings, encoded once for every search that follows."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -71,7 +71,9 @@ def _feature_count(wanted: str | float | None, features: int) -> int:
 
 
 class Problem:
-    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+    def __init__(self, dataset: Dataset, settings: Settings, folds: Sequence[tuple[Ints, Ints]] = ()) -> None:
+        """`folds` gives the rows to grow on and to validate by when the pruning strength is chosen."""
+        self.folds = folds
         self.dataset, self.schema, self.given = dataset, dataset.schema, settings
         self.settings = settings = settings.resolved(self.schema.regression)
         self.criterion = CRITERIA[str(settings.criterion)]

@@ -14,7 +14,7 @@ from ..growing.problem import Problem, Sample
 from ..growing.samples import recounted
 from ..parallel import map_trees
 from ..tree.tree import Tree
-from .validation import deal, node_losses
+from .validation import deal, given_folds, node_losses
 from .weakest_link import Path
 
 FOLDS = 10
@@ -57,18 +57,28 @@ def pruning_curve(problem: Problem, path: Path, start: Tree) -> Curve:
     rows = len(problem.everything.rows)
     if rows < 2 or len(tree) == 1:
         return Curve(strengths, leaves, training, training, np.zeros(len(leaves)), min(FOLDS, rows), 0)
-    parts = deal(problem, 5)[:1] if rows > LARGE else deal(problem, min(FOLDS, rows))
+    parts = given_folds(problem) or (deal(problem, 5)[:1] if rows > LARGE else deal(problem, min(FOLDS, rows)))
     # Each subtree stands for the geometric middle of its range of strengths, as in CART.
     middles = np.append(np.sqrt(strengths[:-1]) * np.sqrt(strengths[1:]), np.finfo(np.float64).max / 2)
     compiled = jit.expect(len(parts) * work_to_grow(problem, rows))
     fold = partial(_fold_losses, problem, start, middles)
-    totals = np.sum(map_trees("Cross-validating", fold, parts, problem.settings.jobs if compiled else 1), axis=0)
-    weights = problem.data.weight[np.concatenate([part[1] for part in parts])]
-    mean, squares = np.maximum(totals, 0) / weights.sum()
-    error = np.sqrt(np.maximum(squares - mean**2, 0) * np.sum((weights / weights.sum()) ** 2))
+    losses = np.array(map_trees("Cross-validating", fold, parts, problem.settings.jobs if compiled else 1))
+    weights = [problem.data.weight[part[1]] for part in parts]
+    totals = np.array([each.sum() for each in weights])
+    mean, squares = np.maximum(losses.sum(axis=0), 0) / totals.sum()
+    if problem.folds:
+        # The user's folds may hold groups of related rows, so a fold, and not a row, is the unit of chance.
+        error = np.std(losses[:, 0] / totals[:, None], axis=0) / math.sqrt(max(1, len(parts) - 1))
+    else:
+        error = np.sqrt(np.maximum(squares - mean**2, 0) * np.sum((np.concatenate(weights) / totals.sum()) ** 2))
     best = int(np.argmin(mean))
     chosen = int(np.flatnonzero(mean <= (mean[best] + STANDARD_ERRORS * error[best]) * (1 + 1e-9))[-1])
-    if rows < TINY and leaves[chosen] == 1 and math.isclose(training[0], 0, abs_tol=1e-12 * training[-1]):
+    if (
+        rows < TINY
+        and not problem.folds
+        and leaves[chosen] == 1
+        and math.isclose(training[0], 0, abs_tol=1e-12 * training[-1])
+    ):
         # The rows separate cleanly, and too few folds saw that to outvote chance.
         chosen = 0
     return Curve(strengths, leaves, training, mean, error, len(parts), chosen)

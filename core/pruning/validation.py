@@ -23,6 +23,12 @@ def deal(problem: Problem, hands: int) -> list[tuple[Sample, Ints]]:
     return [(Sample.whole(rows[hand != part]), rows[hand == part]) for part in range(hands)]
 
 
+def given_folds(problem: Problem) -> list[tuple[Sample, Ints]]:
+    """The user's own folds, without the rows that weigh nothing."""
+    folds = ([np.sort(rows[problem.data.weight[rows] > 0]) for rows in fold] for fold in problem.folds)
+    return [(Sample.whole(grow), check) for grow, check in folds if len(grow) and len(check)]
+
+
 @kernel
 def add_losses(
     parent: Ints, predictions: Floats, found: Visits, truth: Floats, weight: Floats, power: int, totals: Floats

@@ -3,11 +3,13 @@
 import os
 import sys
 from collections.abc import Callable
+from typing import Any
 
 # treelab multiplies no large matrices, and starting OpenBLAS's threads would slow every command.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import typer
+from typer.core import TyperGroup
 
 from .describe import describe
 from .export import export
@@ -48,9 +50,17 @@ def _root(
     """A workbench for decision trees: ID3, C4.5 and CART, with every number explained."""
 
 
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Whatever names no command is for `open`; but a first word that is being completed may still become one."""
+        named = args[0] in (*COMMANDS, *OWN_OPTIONS) if args else "_TREELAB_COMPLETE" in os.environ
+        return super().parse_args(ctx, args if named else ["open", *args])
+
+
 def build(only: str | None = None) -> typer.Typer:
     """Typer inspects every command that it holds, so a run registers only the one that it needs."""
     app = typer.Typer(
+        cls=_Commands,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         epilog=EXAMPLES,
@@ -67,7 +77,4 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    arguments = sys.argv[1:]
-    if "_TREELAB_COMPLETE" not in os.environ and (not arguments or arguments[0] not in (*COMMANDS, *OWN_OPTIONS)):
-        arguments = ["open", *arguments]
-    build(arguments[0] if arguments and arguments[0] in COMMANDS else None)(arguments, prog_name="treelab")
+    build(sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None)(prog_name="treelab")

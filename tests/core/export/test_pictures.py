@@ -1,0 +1,133 @@
+import json
+import re
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from making import CHINESE, TITANIC, WEATHER, as_csv, model_of, study_of, written
+from treelab.core import TreelabError
+from treelab.core.export import FORMATS, Subject, export
+from treelab.core.model import fit
+
+NAME, LEVEL, LABEL = '<script>"x"</script>', "R&amp;D \\N <b>", "it's\\"
+AWKWARD = as_csv([(NAME, "y"), *[(LEVEL, LABEL), ("tab\x1b[2J", "b")] * 3])
+
+
+def text_of(name, model, **options):
+    return export(Subject(model, **options), FORMATS[name]).data.decode()
+
+
+def drawn(model, **options):
+    return [
+        element.text.strip()
+        for element in ElementTree.fromstring(text_of("svg", model, **options)).iter()
+        if element.tag.endswith("text")
+    ]
+
+
+def test_text_and_rules():
+    model = model_of(WEATHER, algorithm="id3")
+    assert "   ├─ humidity = high  [3 rows]  → no (100%)" in text_of("text", model)
+    assert "if outlook = sunny and humidity = high then play = no  [support 3 (21%), confidence 100%]" in text_of(
+        "rules", model
+    )
+
+
+@pytest.mark.parametrize("name", ["text", "rules", "dot", "mermaid"])
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("learned", "or blank"),
+        ("fractional", "blank enters every branch"),
+        ("surrogate", "surrogate"),
+        ("impute", "training mean"),
+    ],
+)
+def test_exports_say_where_blanks_go(name, rule, words):
+    assert words in text_of(name, model_of(TITANIC, features=["Age", "SibSp", "Pclass"], max_depth=2, missing=rule))
+
+
+def test_json_is_a_flat_table():
+    nodes = json.loads(text_of("json", model_of(TITANIC, max_depth=2)))["nodes"]
+    assert (nodes[0]["feature"], nodes[0]["categories"], nodes[0]["children"]) == (
+        "Sex",
+        [["female"], ["male"]],
+        [1, 2],
+    )
+    assert (nodes[2]["threshold"], nodes[2]["blanks"], nodes[3]["stop"]) == (6.5, 6, "depth")
+
+
+def test_pictures_hold_the_users_text_as_text():
+    texts = drawn(model_of(AWKWARD, encoding="utf-8"))
+    assert {NAME, LEVEL, f"y = {LABEL} (100%)", "tab␛[2J"} <= set(texts)
+
+
+def test_mermaid_has_no_raw_sign_in_a_label():
+    labels = re.findall(r'"([^"]*)"', text_of("mermaid", model_of(AWKWARD, encoding="utf-8")))
+    assert len(labels) == 5
+    assert not re.search(r"[<>&\\`]", "".join(labels).replace("<br>", ""))
+
+
+def test_png_pdf_and_chinese():
+    model = model_of(CHINESE, algorithm="id3")
+    assert export(Subject(model), FORMATS["png"]).data.startswith(b"\x89PNG")
+    assert export(Subject(model), FORMATS["pdf"]).data.startswith(b"%PDF")
+    assert "蜷缩" in drawn(model)
+
+
+def test_a_missing_font_gets_a_note_and_the_file_all_the_same(monkeypatch):
+    monkeypatch.setenv("FONTCONFIG_FILE", str(written("<fontconfig></fontconfig>", "fonts.conf")))
+    result = export(Subject(model_of(CHINESE)), FORMATS["png"])
+    assert result.data.startswith(b"\x89PNG")
+    assert "fonts-noto-cjk" in result.notes[0]
+
+
+def test_display_names():
+    model = model_of(TITANIC, max_depth=1)
+    assert {"sex", "Survived = lived (74%)"} <= set(drawn(model, renames={"Sex": "sex", "1": "lived"}))
+    with pytest.raises(TreelabError, match="Did you mean 'Sex'"):
+        Subject(model, renames={"Sexx": "sex"})
+
+
+def test_a_huge_tree_is_cut_and_says_so():
+    result = export(Subject(model_of(TITANIC, prune="none")), FORMATS["dot"])
+    assert re.search(r"cut at depth \d", result.notes[0])
+    assert re.search(r"… \d+ leaves below.*dashed", result.data.decode())
+
+
+def test_a_forest_is_drawn_one_tree_at_a_time():
+    forest = model_of(WEATHER, forest=3)
+    with pytest.raises(TreelabError, match="--tree N"):
+        text_of("text", forest)
+    assert "all rows" in text_of("text", forest, tree=2)
+
+
+class Report(HTMLParser):
+    def __init__(self, source, **values):
+        super().__init__()
+        self.tags, self.links, self.text = set(), [], ""
+        study = study_of(source, **values)
+        self.feed(text_of("html", fit(study.problem), study=study))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name.endswith(("href", "src"))]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_report_is_whole_and_self_contained():
+    report = Report(TITANIC, max_depth=2, test_size=0.25)
+    assert all(
+        words in report.text
+        for words in ("held-out", "Confusion matrix", "Working for Sex = female", "depth limit", "less than Sex")
+    )
+    assert sorted(report.links) == [f"#node-{node}" for node in range(7)]
+
+
+def test_the_report_keeps_text_as_text():
+    report = Report(AWKWARD, encoding="utf-8")
+    assert not report.tags & {"script", "b"}
+    assert NAME in report.text
+    assert LEVEL in report.text

@@ -1,0 +1,85 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from making import TITANIC, mixed, model_of, shape
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.estimator_checks import parametrize_with_checks
+from treelab.core import (
+    ForestClassifier,
+    ForestRegressor,
+    TreeClassifier,
+    TreelabError,
+    TreeRegressor,
+    load,
+    read_table,
+)
+
+
+def allowed_failures(estimator):
+    """A bootstrap sample of weighted rows is not one of repeated rows. scikit-learn's forests fail these too."""
+    names = ["check_sample_weight_equivalence_on_dense_data", "check_sample_weight_equivalence_on_sparse_data"]
+    return dict.fromkeys(names, "bootstrap") if hasattr(estimator, "n_estimators") else {}
+
+
+@parametrize_with_checks(
+    [TreeClassifier(), TreeRegressor(), ForestClassifier(5), ForestRegressor(5)],
+    expected_failed_checks=allowed_failures,
+)
+def test_scikit_learns_checks(compiled, estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("reader", [pd.read_csv, read_table])
+@pytest.mark.parametrize("settings", [{"algorithm": "c45"}, {"max_depth": 5, "missing": "surrogate"}])
+def test_python_grows_the_command_lines_tree(reader, settings):
+    X = reader(TITANIC)
+    y = X.pop("Survived")
+    with pytest.warns(UserWarning, match="Set aside PassengerId"):
+        model = TreeClassifier(**settings).fit(X, y)
+    assert shape(model.model_.trees[0]) == shape(model_of(TITANIC, **settings).trees[0])
+    assert list(model.set_aside_) == ["PassengerId", "Name", "Ticket", "Cabin"]
+    assert len(model.feature_importances_) == model.n_features_in_ == 11
+
+
+def test_columns_are_matched_by_name():
+    X, y = mixed(0)
+    model = TreeClassifier(max_depth=4).fit(X, y)
+    assert (model.predict(X[X.columns[::-1]].assign(extra=1)) == model.predict(X)).all()
+    with pytest.raises(TreelabError, match="needs 'u'"):
+        model.predict(X.drop(columns="u"))
+
+
+def test_shares_follow_the_order_of_the_classes():
+    model = TreeClassifier(prune="none").fit([[1], [2], [3]], ["10", "9", "b"])
+    assert model.classes_[model.predict_proba([[1], [2], [3]]).argmax(axis=1)].tolist() == ["10", "9", "b"]
+
+
+def test_an_unseen_category_is_a_blank():
+    model = TreeClassifier(prune="none").fit(pd.DataFrame({"x": ["fir", "fir", "yew", None]}), list("aabb"))
+    with pytest.warns(UserWarning, match="'box' never came up"):
+        assert model.predict(pd.DataFrame({"x": ["box", "FIR"]})).tolist() == ["b", "a"]
+
+
+def test_grid_search_pipeline_and_pickle():
+    X, y = mixed(1)
+    search = GridSearchCV(
+        make_pipeline(FunctionTransformer(), TreeClassifier()), {"treeclassifier__max_depth": [1, 3]}, cv=3
+    ).fit(X, y)
+    assert search.best_score_ > 0.6
+    assert (pickle.loads(pickle.dumps(search)).predict(X) == search.predict(X)).all()
+
+
+@pytest.mark.parametrize(
+    "estimator", [TreeClassifier(algorithm="c45"), ForestClassifier(3), TreeRegressor(max_depth=3), ForestRegressor(3)]
+)
+def test_save_and_load(estimator):
+    X, y = mixed(2, 60, classes=3 * hasattr(estimator, "predict_proba"))
+    estimator.fit(X, y).save("model.treelab")
+    again = load("model.treelab")
+    assert type(again) is type(estimator)
+    assert again.get_params() == estimator.get_params()
+    assert np.array_equal(again.predict(X), estimator.predict(X))

@@ -1,0 +1,141 @@
+import numpy as np
+import pytest
+from making import DIABETES, TITANIC, WEATHER, study_of
+from treelab.core.explain.gains import GainTable
+from treelab.core.explain.profile import Cuts, Mix
+from treelab.core.explain.reasons import why_feature, why_leaf
+from treelab.core.explain.rules import rule
+from treelab.core.explain.wording import Words
+from treelab.core.explain.working import working
+from treelab.core.growing.grower import bare_root
+from treelab.core.model import fit
+
+
+class Root:
+    def __init__(self, source, **values):
+        problem = study_of(source, **values).problem
+        self.table, self.words = GainTable.at(problem, bare_root(problem), 0), Words(problem.schema)
+        self.place = {field.name: place for place, field in enumerate(problem.schema.features)}
+
+    def why(self, name):
+        return str(why_feature(self.words, self.table, self.place[name]))
+
+    def working(self, name):
+        lines = working(self.words, self.table, self.place[name])
+        return {line.label: f"{line.text} = {line.result}" for line in reversed(lines)}
+
+
+def test_quinlans_gains():
+    measures = Root(WEATHER, algorithm="id3").table.measures
+    assert measures["gain"].values == pytest.approx([0.246750, 0.029223, 0.151836, 0.048127], abs=1e-6)
+    assert measures["gain_ratio"].values == pytest.approx([0.156428, 0.018773, 0.151836, 0.048849], abs=1e-6)
+
+
+def test_the_working_goes_from_counts_to_gain():
+    lines = Root(WEATHER, algorithm="id3").working("outlook")
+    assert lines["here"] == "−5/14·log₂(5/14) − 9/14·log₂(9/14) = 0.940"
+    assert lines["after"] == "4/14·0.000 + 5/14·0.971 + 5/14·0.971 = 0.694"
+    assert lines["gain"] == "0.940 − 0.694 = 0.247"
+    assert lines["gain ratio"] == "0.247 / 1.577 = 0.156"
+    assert lines["removed"].endswith("0.247 / 0.940 = 26%")
+
+
+def test_the_working_shows_fractional_rows_the_penalty_and_the_guard():
+    lines = Root(TITANIC, algorithm="c45").working("Age")
+    assert lines["gain"].startswith("714/891 known × (0.974 − 0.956)")
+    assert lines["penalty"] == "log₂(69 cuts) / 891 = 0.0069"
+    assert "average 0.058: fails" in lines["guard"]
+    assert lines["blanks"].startswith("177 are left out")
+
+
+def test_the_working_for_regression():
+    lines = Root("x,y\n1,1.5\n1,2.5\n5,7.5\n5,8.5\n").working("x")
+    assert lines["here"] == "Σ(y − 5.000)²/4 = 37.000/4 = 9.250"
+    assert lines["ΔMSE"] == "9.250 − 0.250 = 9.000"
+
+
+@pytest.mark.parametrize(
+    ("source", "values", "name", "words"),
+    [
+        (TITANIC, {}, "Pclass", "below Sex's 0.140"),
+        (TITANIC, {"algorithm": "c45"}, "Age", "below the average"),
+        (TITANIC, {"min_samples_leaf": 400}, "Sex", "Lower --min-samples-leaf"),
+        (
+            TITANIC,
+            {"algorithm": "id3", "features": ["Name", "Sex"]},
+            "Sex",
+            "beats Name on ratio, which --algorithm c45",
+        ),
+        ("a,b,y\n5,5,p\n5,5,p\n7,7,q\n", {}, "b", "ties with a"),
+        ("a,b,y\n5,5,p\n5,5,p\n7,5,q\n", {}, "b", "one value"),
+        ("a,y\n" + "".join(f"{n}.5,{'pq'[n % 2]}\n" for n in range(12)), {"algorithm": "c45"}, "a", "penalty"),
+    ],
+)
+def test_why_a_feature_lost(source, values, name, words):
+    assert words in Root(source, **values).why(name)
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"max_depth": 2}, "Raise --max-depth"),
+        ({"max_leaf_nodes": 3}, "Raise --max-leaf-nodes"),
+        ({"min_samples_split": 400, "prune": "none"}, "Lower --min-samples-split"),
+        ({"min_samples_leaf": 200, "prune": "none"}, "Lower --min-samples-leaf"),
+        ({"min_impurity_decrease": 0.05, "prune": "none"}, "Lower --min-impurity-decrease"),
+        ({"min_impurity_split": 0.4, "prune": "none"}, "Lower --min-impurity-split"),
+        ({"ccp_alpha": 0.02}, "--ccp-alpha"),
+        ({"algorithm": "c45"}, "Raise --confidence"),
+    ],
+)
+def test_why_a_leaf_stopped(values, words):
+    problem = study_of(TITANIC, **values).problem
+    tree = fit(problem).trees[0]
+    assert any(words in str(why_leaf(problem, tree, leaf)) for leaf in np.flatnonzero(tree.is_leaf))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {},
+        {"algorithm": "id3"},
+        {"algorithm": "cls"},
+        {"algorithm": "c45"},
+        {"max_features": 2},
+        {"splitter": "random"},
+        {"missing": "surrogate"},
+        {"missing": "impute"},
+        {"one_hot": True},
+    ],
+)
+def test_the_tables_winner_is_the_trees_split_at_every_node(values):
+    problem = study_of(TITANIC, max_depth=4, prune="none", **values).problem
+    tree = fit(problem).trees[0]
+    for node in np.flatnonzero(~tree.is_leaf):
+        table = GainTable.at(problem, tree, node)
+        assert table.split(table.winner) == tree.split(node)
+        assert table.weight == pytest.approx(tree.nodes.weight[node])
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "values"), [(TITANIC, "Age", {}), (TITANIC, "Age", {"algorithm": "id3"}), (DIABETES, "bmi", {})]
+)
+def test_the_split_curve_peaks_at_the_best_cut(source, name, values):
+    root = Root(source, **values)
+    feature = root.place[name]
+    cuts = Cuts.of(root.table.rows, feature)
+    places, gains = cuts.curve(0)
+    assert gains.max() == pytest.approx(root.table.net_gain[feature])
+    assert cuts.split(places[gains.argmax()]) == root.table.split(feature)
+
+
+def test_each_categorys_mix():
+    root = Root(TITANIC)
+    mix = Mix.of(root.table.rows, root.place["Embarked"])
+    assert (mix.levels.tolist(), mix.weights.tolist()) == ([0, 1, 2, -1], [168, 77, 644, 2])
+
+
+def test_a_rule_merges_ranges_and_says_where_blanks_go():
+    tree = fit(study_of("x,k,y\n1,u,a\n2,u,a\n4,u,b\n,u,b\n8,u,c\n9,u,c\n", prune="none").problem).trees[0]
+    rules = [rule(Words(tree.schema), tree, node) for node in tree.walk() if tree.is_leaf[node]]
+    assert rules == ["if x ≤ 3 then y = a", "if (3 < x ≤ 6 or blank) then y = b", "if x > 6 then y = c"]

@@ -1,0 +1,122 @@
+import re
+
+import pytest
+from driving import workbench
+from making import DIABETES, IRIS, TITANIC, WEATHER
+
+BOTH = pytest.mark.parametrize(
+    ("path", "measure"), [(TITANIC, "accuracy"), (DIABETES, "RMSE")], ids=["classes", "regression"]
+)
+
+
+@BOTH
+async def test_scores(path, measure):
+    async with workbench(path, (120, 50), max_depth=2) as screen:
+        text = await screen.press("r v")
+        assert re.search(r"training +cross-validated", text)
+        assert ("Confusion matrix" if measure == "accuracy" else "Residuals") in text
+        assert "by shuffling" in text
+        assert re.search(r"training +held-out", await screen.press("t"))
+        text = await screen.press("escape")
+        assert f"held-out {measure}" in text
+        assert re.search(r"all rows +(668 .* 223|331 .* 111)", text)
+
+
+@BOTH
+async def test_an_edited_tree_is_scored_only_on_held_out_rows(path, measure):
+    async with workbench(path) as screen:
+        text = await screen.press("tab down enter v")
+        assert "scored only on held-out rows" in text
+        assert "cross-validated" not in text
+
+
+@BOTH
+async def test_the_pruning_curve(path, measure):
+    async with workbench(path, max_depth=3) as screen:
+        assert "against leaves, by 10-fold cross-validation" in await screen.press(
+            "z equals_sign"
+        ) + await screen.enter(2)
+        assert "◆ 2 leaves" in screen.text
+        assert "◆ 3 leaves" in await screen.press("right")
+        assert screen.text.count("→ ") == 3 + 1
+        assert "finished · 3 leaves" in await screen.press("enter")
+
+
+async def test_what_if():
+    async with workbench(TITANIC, max_depth=2) as screen:
+        text = await screen.press("r w")
+        assert re.search(r"Age > 6\.5 or blank .*◀ this row", text)
+        assert "truly 0" in text
+        await screen.press("down down enter")
+        assert "Survived → 1 67%" in await screen.enter(3)
+        await screen.press("number_sign")
+        assert "Survived → 1 95%" in await screen.enter(2)
+        assert "Row 3" in await screen.press("escape 3 tab tab down down enter")
+
+
+async def test_what_if_with_a_blank_in_a_regression_tree():
+    async with workbench(DIABETES, max_depth=1, missing="fractional") as screen:
+        await screen.press("r w enter")
+        text = await screen.enter("")
+        assert "◀ 49% of it" in text
+        assert "progression → 152.133" in text
+
+
+@BOTH
+async def test_the_forest(path, measure):
+    async with workbench(path, max_depth=2, forest=4) as screen:
+        text = await screen.press("r f")
+        assert re.search(rf"{measure} +[\d.]+ +[\d.]+", text)
+        assert "out-of-bag" in text
+        assert re.search(r"feature +forest +tree", text)
+        assert "Tree 4 of 4" in await screen.press("p")
+
+
+async def test_compare():
+    async with workbench(TITANIC, max_depth=3) as screen:
+        text = await screen.press("c")
+        assert len(re.findall(r"cross-validated accuracy 0\.\d+, \d leaves", text)) == 3
+        assert "at Sex = male" in text
+        assert (await screen.press("d")).count("◀") == 3
+        assert "891 rows · C4.5" in await screen.press("tab a")
+
+
+async def test_compare_for_regression():
+    async with workbench(DIABETES, max_depth=2, test_size=0.3) as screen:
+        assert re.search(r"CART, absolute error +held-out RMSE", await screen.press("c"))
+
+
+@pytest.mark.parametrize("values", [{}, {"target": "sepal_width"}], ids=["classes", "regression"])
+async def test_how_sure(values):
+    async with workbench(IRIS, **values) as screen:
+        text = await screen.press("b")
+        assert "share of 200 bootstrap resamples" in text
+        assert re.search(r"★ .* \d+%", text)
+        assert "bootstrap" not in await screen.press("b")
+
+
+async def test_why():
+    async with workbench(TITANIC, algorithm="c45", max_depth=1) as screen:
+        assert "below the average" in await screen.press("tab end")
+        assert "depth limit of 1. Raise --max-depth." in await screen.press("r shift+tab down")
+
+
+async def test_practice():
+    async with workbench(WEATHER, algorithm="id3") as screen:
+        text = await screen.press("i")
+        assert not re.search(r"★|0\.247|0\.940", text)
+        assert "no: 5, yes: 9" in text
+        await screen.press("enter")
+        text = await screen.enter("0.171")
+        assert all(words in text for words in ("outlook wins.", "natural", "★"))
+        text = await screen.press("n")
+        assert "Gains at outlook =" in text
+        assert "★" not in text
+        assert "★" in await screen.press("i")
+
+
+async def test_practice_for_regression():
+    async with workbench(DIABETES) as screen:
+        assert "442 rows, MSE 5,929.9" in await screen.press("i")
+        await screen.press("enter")
+        assert "ltg wins, not age" in await screen.enter("")
