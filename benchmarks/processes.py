@@ -24,7 +24,7 @@ print(export_text(tree, feature_names=list(X)), tree.score(X, y))
 """
 # Linux resets the high-water mark of memory when 5 is written to clear_refs.
 MEMORY = """
-import re, sys, numpy as np
+import json, re, sys, numpy as np
 from pathlib import Path
 from treelab.core import TreeClassifier
 def kilobytes(name):
@@ -33,7 +33,7 @@ X, y = np.load(sys.argv[1]), np.load(sys.argv[2])
 TreeClassifier().fit(X[:5000], y[:5000])
 Path("/proc/self/clear_refs").write_text("5")
 before = kilobytes("VmRSS")
-TreeClassifier(prune=sys.argv[3]).fit(X, y)
+TreeClassifier(**json.loads(sys.argv[3])).fit(X, y)
 print((kilobytes("VmHWM") - before) * 1024 / X.nbytes)
 """
 
@@ -87,11 +87,11 @@ def memory(setup: Setup) -> None:
     task, paths = generated(setup.seed, setup.rows(1_000_000)), (setup.scratch / "X.npy", setup.scratch / "y.npy")
     np.save(paths[0], task.X)
     np.save(paths[1], task.y)
-    for prune in ("none", "auto"):
-        extra = float(_run(sys.executable, "-c", MEMORY, *paths, prune))
+    for name, settings in {"depth 10": '{"max_depth": 10}', "unlimited": '{"prune": "none"}', "pruned": "{}"}.items():
+        extra = float(_run(sys.executable, "-c", MEMORY, *paths, settings))
         size = task.X.nbytes / 1e6
         report(
-            f"Peak memory above the table, {len(task.y):,} × 20, prune {prune}",
+            f"Peak memory above the table, {len(task.y):,} × 20, {name}",
             f"{extra * size:.0f} MB",
             f"the table {size:.0f} MB",
             f"{extra:.2f} of it",

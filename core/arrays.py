@@ -1,6 +1,7 @@
 """Array types, and the operations on records of parallel arrays."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,16 +30,18 @@ def joined(records: Sequence[Record]) -> Record:
 
 def starts(counts: Ints) -> Ints:
     """Where each run begins when runs of these lengths stand end to end."""
-    return np.cumsum(counts) - counts
+    return counts.cumsum() - counts
 
 
 def ranges(first: Ints, counts: Ints) -> Ints:
     """The indices of several runs, end to end."""
-    return np.repeat(first - starts(counts), counts) + np.arange(counts.sum())
+    shifts = (first - starts(counts)).repeat(counts)
+    return np.add(shifts, np.arange(len(shifts)), dtype=np.int64)
 
 
 def groups(keys: Array) -> list[tuple[int, Ints]]:
     """Each distinct key, with the positions that hold it."""
     order = np.argsort(keys, kind="stable")
-    found, first = np.unique(keys[order], return_index=True)
-    return list(zip(found.tolist(), np.split(order, first[1:]), strict=False))
+    ordered = keys[order]
+    edges = [0, *(np.flatnonzero(ordered[1:] != ordered[:-1]) + 1).tolist(), len(keys)] if len(keys) else []
+    return [(int(ordered[start]), order[start:stop]) for start, stop in pairwise(edges)]

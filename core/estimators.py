@@ -112,7 +112,7 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             raise TreelabError(f"sample_weight has shape {weights.shape}, but there are {len(y)} rows.")
         weights = None if weights is None else np.broadcast_to(weights, y.shape)
         dataset = Dataset(
-            [columns[index] for index in used], self._target(name, y), weights, np.arange(len(y))
+            [columns[index] for index in used], self._target(name, y), weights, np.arange(len(y), dtype=np.int32)
         ).checked()
         folds = () if self.cv is None else check_cv(self.cv, y, classifier=not dataset.schema.regression).split(y, y)
         problem = Problem(dataset, self._settings(), [(np.asarray(grow), np.asarray(check)) for grow, check in folds])

@@ -18,9 +18,9 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
-# Work is counted in cells visited, each of which takes the interpreter a microsecond or two.
+# Work is counted in cells visited, each of which takes the interpreter about a microsecond.
 # These many take about as long as loading the cached machine code, and as compiling it.
-LOADING_WORK = 200_000
+LOADING_WORK = 1_000_000
 COMPILING_WORK = 30_000_000
 
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
@@ -84,7 +84,7 @@ def call(
     if expect(work):
         return cast(Result, (_compiled.get(function) or _compile(function))(*args))
     _interpreted_work += work
-    return function(*map(plain, args), **kwargs)  # type: ignore[arg-type]
+    return function(*map(plain, args), **kwargs)
 
 
 def plain(value: Any) -> Any:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import TreelabError
 
@@ -105,7 +105,7 @@ def typed(value: object) -> str:
 
 
 def option(default: Value, domain: Domain, group: str, help: str, opposite: str = "") -> Value:
-    return cast(Value, field(default=default, metadata={"option": (domain, help, group, opposite)}))
+    return field(default=default, metadata={"option": (domain, help, group, opposite)})
 
 
 def declared(record: "DataclassInstance | type[DataclassInstance]") -> list[Option]:

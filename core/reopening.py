@@ -85,7 +85,7 @@ def _read_as_saved(saved: Saved, study: Study) -> Study:
 
 def _refitted(tree: Tree, study: Study) -> Tree:
     """The tree's splits, with every node counted on the study's rows."""
-    schema = study.train.schema
+    schema = study.problem.schema
     value = np.zeros((len(tree), max(1, len(schema.classes))))
     return recounted(
         study.problem, replace(tree, schema=schema, nodes=tree.nodes._replace(value=value)), growing_rows(study.problem)
@@ -108,5 +108,5 @@ def reopen(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[St
         notes.append(
             f"{path.name} has changed since the tree was saved. The splits are kept, and every count is taken anew."
         )
-    trees = [replace(tree, schema=study.train.schema) if same else _refitted(tree, study) for tree in model.trees]
+    trees = [replace(tree, schema=study.problem.schema) if same else _refitted(tree, study) for tree in model.trees]
     return study, replace(model, trees=trees), notes

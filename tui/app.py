@@ -122,12 +122,17 @@ class Treelab(App[None]):
 
         self.push_screen(file_picker(self, "Open a table or a saved tree", chosen))
 
-    def _exit(self) -> None:
+    def _end(self) -> None:
         self.left_on_purpose = True
         self.exit()
 
     def _leave(self) -> None:
-        self._after_saving("quit", self._exit)
+        if self.main and self.main.writing:
+            self.push_screen(
+                Question("Still writing", "A file is not written yet.", {"y": ("quit without it", self._end)})
+            )
+        else:
+            self._after_saving("quit", self._end)
 
     async def action_quit(self) -> None:
         self._leave()
@@ -152,7 +157,9 @@ class Treelab(App[None]):
         if isinstance(screen, Main):
             for key in KEYS:
                 yield SystemCommand(
-                    f"{key.label.capitalize()} ({key.shown})", key.about, partial(screen.run_action, key.action)
+                    f"{key.label.capitalize()}: {key.about}",
+                    f"Key: {key.shown}",
+                    partial(screen.run_action, key.action),
                 )
         yield SystemCommand("More themes", "Choose any of Textual's themes", self.action_change_theme)
 

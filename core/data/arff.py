@@ -32,7 +32,9 @@ def _sparse(number: int, line: str, zeros: list[str]) -> list[str]:
 
 
 def read_arff(data: bytes, options: ReadOptions, known: Collection[str]) -> Sheet:
-    names, zeros, nominal, body, in_data = [], [], set(), [], False
+    names: list[str] = []
+    zeros: list[str] = []
+    nominal, body, in_data = set(), [], False
     for number, line in enumerate(map(str.strip, lines_of(to_utf8(data, options.encoding)[0])), 1):
         if in_data and (cells := _sparse(number, line, zeros) if line.startswith("{") else _values(line)):
             if len(cells) != len(names):

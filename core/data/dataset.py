@@ -29,7 +29,7 @@ def check_classes(name: str, count: int) -> None:
 class Schema:
     features: tuple[Field, ...]
     target: Field
-    # The features that had blanks in training.
+    # The features that had blanks in training. A tree's schema lists them.
     with_blanks: frozenset[int] = frozenset()
 
     @property
@@ -71,8 +71,7 @@ class Dataset:
 
     @cached_property
     def schema(self) -> Schema:
-        with_blanks = frozenset(index for index, column in enumerate(self.features) if column.missing)
-        return Schema(tuple(column.field for column in self.features), self.target.field, with_blanks)
+        return Schema(tuple(column.field for column in self.features), self.target.field)
 
     def take(self, rows: Array) -> "Dataset":
         """These rows alone. Nothing of the others remains, not even the names of their categories."""

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 
 import chardet
 import numpy as np
@@ -23,6 +23,7 @@ from .options import SEPARATORS, ReadOptions
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949")
 # From this many bytes on, pyarrow's speed repays its import.
 LARGE = 1_000_000
+MANY_LINES = re.compile(rb"(?:[^\n]*+\n){%d}" % (10 * HEAD))
 WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 WIDE_GAP = re.compile(r"\s{2,}|\t")
 SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t])"?[\r\n]')
@@ -33,14 +34,18 @@ csv.field_size_limit(2**31 - 1)
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    # The rest of a file that is all ASCII has nothing to add to what its start shows.
+    simple = data.isascii()
     name = (
         encoding
-        or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS, prefer_superset=not data.isascii())[
-            "encoding"
-        ]
+        or chardet.detect(
+            data, max_bytes=4096 if simple else len(data), include_encodings=ENCODINGS, prefer_superset=not simple
+        )["encoding"]
     )
     if name is None:
         raise TreelabError("this does not look like text, a workbook or Parquet. If it is text, give --encoding.")
+    if simple and name == "ascii":
+        return data, name
     try:
         return data.decode(name).removeprefix("\ufeff").encode(), name
     except UnicodeError as error:
@@ -98,7 +103,7 @@ def _spaced(lines: list[str]) -> list[Row]:
     if _agreement(best)[0] < 1 and "  " in header:
         inked = {at for line in lines for match in re.finditer(r"\S+", line) for at in range(*match.span())}
         edges = [at for at in sorted(inked) if at - 1 not in inked]
-        edges = [0] + [a for a, b in pairwise([*edges, None]) if a != edges[0] and header[a:b].strip()]
+        edges = [0] + [a for a, b in pairwise([*edges, len(header)]) if a != edges[0] and header[a:b].strip()]
         if len(edges) >= _agreement(best)[1] > 1 or len(edges) == len(WIDE_GAP.split(header.strip())) > 1:
             return [Row(n, [line[a:b].strip() for a, b in pairwise([*edges, None])]) for n, line in enumerate(lines, 1)]
     return best
@@ -123,7 +128,7 @@ def _guess_separator(data: bytes, options: ReadOptions) -> str:
 
 def _read_large(data: bytes, separator: str, options: ReadOptions, known: Collection[str]) -> Sheet | None:
     """Read a regular file through pyarrow. Only the rows that might not be data go through `find_layout`."""
-    from .arrow import ArrowText, read_regular
+    from .arrow import read_regular
 
     head = list(islice(_separated(data, separator), (options.skip_rows or 0) + HEAD))
     layout = find_layout(head, options, known)
@@ -131,30 +136,28 @@ def _read_large(data: bytes, separator: str, options: ReadOptions, known: Collec
     start = sum(len(line.encode()) for line in islice(lines_of(data), first.line - 1))
     while data[end - 1] in b"\r\n":
         end -= 1
-    table = read_regular(memoryview(data)[start:end], separator, layout.width) if layout.width > 1 else None
-    if (
-        table is None
-        or len(table) != data.count(b"\n", start, end) + 1
-        or data.find(separator.encode() + b' "', start) >= 0
+    body, samples = memoryview(data)[start:end], [*zip_longest(*(row.cells for row in layout.body), fillvalue="")]
+    columns = read_regular(body, separator, samples[: layout.width]) if layout.width > 1 else None
+    if columns is None:
+        return None
+    size = len(columns[0])
+    # Only a quote can hide a line break, or stand after a space where pyarrow would keep it as text.
+    if data.find(b'"', start) >= 0 and (
+        size != data.count(b"\n", start, end) + 1 or data.find(separator.encode() + b' "', start) >= 0
     ):
         return None
     header = layout.header.cells if layout.header else [""]
-    suspects = ArrowText(table.column(layout.width - 1)).matching(["", header[-1].strip()])
-    suspects = np.union1d(np.concatenate([suspects, suspects + 1]), np.arange(len(table) - 4, len(table)))
-    suspects = suspects[(suspects + first.line > head[-1].line) & (suspects < len(table))]
-    columns = (column.to_pylist() for column in table.take(suspects).columns)
-    rows = head + [
-        Row(first.line + i, list(cells)) for i, cells in zip(suspects.tolist(), zip(*columns, strict=True), strict=True)
-    ]
+    suspects = columns[-1].matching(["", header[-1].strip()])
+    suspects = np.unique(np.concatenate([suspects, suspects + 1, np.arange(size - 4, size)]))
+    suspects = suspects[(suspects + first.line > head[-1].line) & (suspects < size)]
+    texts = zip(*(column.rough_texts(suspects) for column in columns), strict=True)
+    rows = head + [Row(first.line + i, list(cells)) for i, cells in zip(suspects.tolist(), texts, strict=True)]
     layout = find_layout(rows, options, known)
-    dropped = {row.line for row in rows} - {row.line for row in layout.body}
-    lines = np.arange(len(table)) + first.line
-    kept = ~np.isin(lines, list(dropped))
-    if not kept.all():
-        table, lines = table.filter(kept), lines[kept]
-    return name_columns(
-        layout.header.cells if layout.header else None, [*map(ArrowText, table.columns)], lines, layout.notes
-    )
+    lines = np.arange(first.line, first.line + size)
+    if dropped := {row.line for row in rows if row.line >= first.line} - {row.line for row in layout.body}:
+        kept = ~np.isin(lines, list(dropped))
+        columns, lines = [column.filtered(kept) for column in columns], lines[kept]
+    return name_columns(layout.header.cells if layout.header else None, columns, lines, layout.notes)
 
 
 def _check_spaced(layout: Layout) -> None:
@@ -174,12 +177,12 @@ def read_delimited(data: bytes, options: ReadOptions, known: Collection[str]) ->
     first = next(lines_of(data), "").strip()
     separator = separator or ("\x1f" if first.strip('"') in known else _guess_separator(data, options))
     check_width(first.count(separator) + 1 if separator != " " else len(first.split()))
-    sheet = None
+    sheet: Sheet | None = None
     if separator == " ":
         layout = find_layout(_spaced(list(lines_of(data))), options, known)
         _check_spaced(layout)
         sheet = sheet_of(layout)
-    elif len(data) > LARGE and separator.isascii() and data.count(b"\n", 0, 100 * LARGE) > 10 * HEAD:
+    elif len(data) > LARGE and separator.isascii() and MANY_LINES.match(data):
         sheet = _read_large(data, separator, options, known)
     sheet = sheet or sheet_of(find_layout(list(_separated(data, separator)), options, known))
     word = next((word for word, mark in SEPARATORS.items() if mark == separator), repr(separator))

@@ -76,6 +76,7 @@ def frame_sheet(frame: pd.DataFrame) -> Sheet:
 
 def _series(column: Column) -> Any:
     values, kind = column.values, column.field.kind
+    values = values if values.flags.writeable else values.copy()
     if kind is ColumnKind.CATEGORICAL:
         return pd.Categorical.from_codes(values, pd.Index(column.field.levels))
     if kind is ColumnKind.DATE:
@@ -92,11 +93,11 @@ def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     allowed = [each.name for each in declared(ReadOptions)] + ["categorical", "numeric"]
     for name in options.keys() - allowed:
         raise unknown("option", name, allowed)
-    table = Table.read(Source.open(Path(path)), updated(ReadOptions(), options))
+    table = Table.read(Source.open(Path(path)), updated(ReadOptions(), options), hashed=False)
     columns = table.columns(updated(ColumnOptions(), options))
     for column in columns:
         table.require_clear(column)
     with warnings.catch_warnings(action="ignore", category=pd.errors.PerformanceWarning):
-        frame = pd.DataFrame({column.name: _series(column) for column in columns})
+        frame = pd.DataFrame({column.name: _series(column) for column in columns}, copy=False)
     frame.attrs["notes"] = table.notes(columns)
     return frame

@@ -118,7 +118,7 @@ def _top(rows: list[Row], profile: _Profile, known: Collection[str]) -> int:
         ):
             near = near[index:]
             break
-    leading = []
+    leading: list[Row] = []
     for row in near:
         if profile.wide(row):
             numbers, words = profile.kinds(row)

@@ -1,7 +1,7 @@
 """Reading a column's texts as numbers or as dates, and settling what is ambiguous in them."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,8 +22,8 @@ class Quantities:
 
     field: Field
     values: dict[str, float]
-    notes: list[str] = field(default_factory=list)
-    doubt: str = ""
+    notes: list[str]
+    doubt: str
 
     def array(self, texts: list[str]) -> Array | None:
         """The texts' values; None if there are whole numbers that no type holds apart."""

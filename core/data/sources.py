@@ -92,8 +92,8 @@ class Source:
         with stage(f"Reading {path.name}"):
             return cls(path, read_bytes(path))
 
-    def origin(self) -> Origin:
-        return Origin(self.path, hashlib.sha256(self.data).hexdigest())
+    def origin(self, hashed: bool = True) -> Origin:
+        return Origin(self.path, hashlib.sha256(self.data).hexdigest() if hashed else "")
 
     def sheet(self, options: ReadOptions, known: Collection[str]) -> Sheet:
         """`known` holds the names that a model expects in the header."""

@@ -31,8 +31,9 @@ class Table:
         self._columns: dict[tuple[int, ColumnKind | None], Column] = {}
 
     @classmethod
-    def read(cls, source: Source, options: ReadOptions, known: Collection[str] = ()) -> "Table":
-        origin = source.origin()
+    def read(cls, source: Source, options: ReadOptions, known: Collection[str] = (), hashed: bool = True) -> "Table":
+        """Only a table that a saved model may come from needs its hash."""
+        origin = source.origin(hashed)
         with stage(f"Reading {origin.name}"):
             try:
                 return cls(source.sheet(options, known), options, origin)
@@ -63,7 +64,7 @@ class Table:
         ):
             # No guess would find this separator.
             options = replace(options, sep=trained.sep)
-        return cls.read(source, updated(options, given or {}), frozenset(names))
+        return cls.read(source, updated(options, given or {}), frozenset(names), hashed=False)
 
     def __len__(self) -> int:
         return len(self.sheet.lines)

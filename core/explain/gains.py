@@ -143,4 +143,4 @@ class GainTable:
         values = self.measures.get(key or "", self.deciding).values
         top = np.abs(np.nan_to_num(values)).max() or 1
         rounded = np.nan_to_num(np.round(values / top, 9), nan=-np.inf)
-        return np.lexsort((np.arange(len(self)) != self.winner, -rounded)).tolist()
+        return list(np.lexsort((np.arange(len(self)) != self.winner, -rounded)).tolist())

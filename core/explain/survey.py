@@ -66,16 +66,7 @@ class Survey:
         if feature not in self.tests:
             return None
         draft, test = self.tests[feature]
-        own = slice(test, test + 1)
-        alone = Draft(
-            type(draft.tests)(*(array[own] for array in draft.tests)),
-            draft.members,
-            draft.below[own],
-            draft.above[own],
-            draft.drawn[own],
-            draft.used,
-        )
-        return read_split(problem.in_values(alone), draft.members, 0)
+        return read_split(problem.in_values(written(draft, slice(test, test + 1))), draft.members, 0)
 
 
 def survey(problem: Problem, sample: Sample, seed: int) -> Survey:

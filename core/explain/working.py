@@ -131,11 +131,11 @@ def _blanks(words: Words, table: GainTable, division: Division) -> Iterator[Line
 
 
 def arithmetic(
-    words: Words, table: GainTable, division: Division, first: Criterion | None = None, verdict: Sequence[Line] = ()
+    words: Words, table: GainTable, division: Division, first: Criterion | None = None, best: bool = False
 ) -> list[Line]:
-    """From counts to gain under each impurity. A verdict marks the feature's own best split, and follows the first."""
+    """From counts to gain under each impurity. C4.5's penalty and guard apply to a feature's `best` split."""
     own, feature = table.problem.criterion, division.split.feature
-    judged = bool(verdict) and table.problem.rules.by_ratio
+    judged = best and table.problem.rules.by_ratio
     lines: list[Line] = []
     for place, criterion in enumerate(dict.fromkeys([own] if own.regression else [first or own, own, ENTROPY, GINI])):
         lines += [GAP] * bool(place) + list(_gain_lines(words, criterion, division))
@@ -144,7 +144,7 @@ def arithmetic(
             lines += [GAP, *ratio[:-1], _guard(table, feature)]
             ratio = ratio[-1:]
         if place == 0:
-            lines += [*verdict, *_blanks(words, table, division)]
+            lines += _blanks(words, table, division)
         lines += [GAP, *ratio] * bool(ratio)
     if not own.regression:
         counts = [
@@ -160,7 +160,16 @@ def working(words: Words, table: GainTable, feature: int, first: Criterion | Non
     verdict = [Line("wins" if feature == table.winner else "why not", str(why_feature(words, table, feature)))]
     verdict += [Line("note", note) for note in [search_note(table, feature)] if note]
     division = table.division(feature)
-    return verdict if division is None else arithmetic(words, table, division, first, verdict)
+    if division is None:
+        return verdict
+    lines = arithmetic(words, table, division, first, best=True)
+    # A loser's reason comes first, where even a small panel shows it.
+    end = lines.index(GAP) if GAP in lines else len(lines)
+    return (
+        [*lines[:end], *verdict, *lines[end:]]
+        if feature == table.winner and not table.problem.rules.by_ratio
+        else [*verdict, *lines]
+    )
 
 
 def counts_only(words: Words, table: GainTable, feature: int) -> list[Line]:

@@ -23,6 +23,8 @@ from .samples import loaded, samples_at, stacked
 
 # A node of more cells than this is split on its own, so that its children can go to other threads.
 SUBTREE_CELLS = 1 << 19
+# A smaller table is still cut into a few subtrees for each thread, down to this size.
+LEAST_SUBTREE_CELLS = 20_000
 # The most cells that one call visits, so that the work can be stopped.
 CALL_CELLS = 1 << 25
 
@@ -52,7 +54,7 @@ class _Sprout:
     def compacted(self) -> "_Sprout":
         """Rows that lie far apart are copied together, which keeps a subtree in the processor's cache."""
         data, rows = self.data, self.sample.rows
-        if 4 * len(rows) > len(data.target) or data.ranks.size < SUBTREE_CELLS or self.last_depth - self.depth < 2:
+        if 5 * len(rows) > len(data.target) or data.ranks.size < SUBTREE_CELLS or self.last_depth - self.depth < 2:
             return self
         rows = rows.astype(np.intp)
         by_row = [a.take(rows, axis=-1) if a.size else a for a in (data.ranks, *data[2:])]
@@ -66,11 +68,11 @@ def new_draft(tests: int, members: int) -> Draft:
     return Draft(new_tests(tests), np.empty(members, np.int64), below, above, np.empty(tests), np.zeros(2, np.int64))
 
 
-def written(draft: Draft) -> Draft:
-    """The part of a draft that is in use."""
-    tests, members = draft.used.tolist()
-    rows = (array[:tests].copy() for array in (draft.below, draft.above, draft.drawn))
-    return Draft(pick(draft.tests, slice(tests)), draft.members[:members].copy(), *rows, draft.used)  # type: ignore[call-arg]
+def written(draft: Draft, own: slice | None = None) -> Draft:
+    """The part of a draft that is in use, or some of its tests."""
+    own = own or slice(draft.used[0])
+    below, above, drawn = draft.below[own].copy(), draft.above[own].copy(), draft.drawn[own].copy()
+    return Draft(pick(draft.tests, own), draft.members[: draft.used[1]].copy(), below, above, drawn, draft.used)
 
 
 def bare_root(problem: Problem, seed: int | None = None) -> Tree:
@@ -103,15 +105,18 @@ class Grower:
             sprouts.append(_Sprout(0, leaf, depth, int(nodes.seed[leaf]), last, sample, data, by_hand=by_hand))
         rows = sum(len(sprout.sample.rows) for sprout in sprouts)
         compiled = jit.expect(work_to_grow(problem, rows, levels))
+        workers = min(problem.threads, threads(problem.settings.jobs)) if compiled else 1
+        share = max(LEAST_SUBTREE_CELLS, rows * problem.rules.max_features // (4 * workers))
+        most_cells = min(SUBTREE_CELLS, share) if workers > 1 else SUBTREE_CELLS
         self._pieces, numbers = {}, count(1)
         with stage("Growing", self._remaining(sprouts)) as progress:
 
             def grow_one(sprout: _Sprout) -> list[_Sprout]:
-                left = self._grow_piece(sprout.compacted(), next(numbers))
+                left = self._grow_piece(sprout.compacted(), next(numbers), most_cells)
                 progress.advance(self._remaining([sprout]) - self._remaining(left))
                 return left
 
-            spread(grow_one, sprouts, min(problem.threads, threads(problem.settings.jobs)) if compiled else 1)
+            spread(grow_one, sprouts, workers)
         grown = self._joined(tree)
         if by_hand:
             set_cut(grown.tests, int(grown.nodes.first_test[leaves[0]]), by_hand.split.threshold)
@@ -123,10 +128,10 @@ class Grower:
         last = self.problem.rules.max_depth
         return sum((n := len(s.sample.rows)) * (1 + min(math.log2(n + 1), last - s.depth)) for s in sprouts)
 
-    def _grow_piece(self, sprout: _Sprout, number: int) -> list[_Sprout]:
+    def _grow_piece(self, sprout: _Sprout, number: int, most_cells: int) -> list[_Sprout]:
         problem, data, rules, rows = self.problem, sprout.data, self.problem.rules, len(sprout.sample.rows)
         levels = int(data.levels.max())
-        alone = rows * rules.max_features > SUBTREE_CELLS
+        alone = rows * rules.max_features > most_cells
         limits = Limits(sprout.last_depth, 0 if alone else CALL_CELLS, 2 if rules.binary else max(2, levels))
         splits = 2 if alone else rows + 2
         tests = splits * (1 + rules.surrogates)
@@ -182,8 +187,11 @@ class Grower:
             size += len(piece) - 1
         self._pieces = {}
         grown, old = tree.grafted(grafts), len(tree.tests.feature)
-        beside = (np.concatenate([np.full(old, -1), *(draft[part] for draft in drafts)]) for part in (2, 3, 4))
-        whole = Draft(grown.tests, grown.members, *beside, np.zeros(2, np.int64))  # type: ignore[call-arg]
+        below, above, drawn = (
+            np.concatenate([np.full(old, -1), *(getattr(draft, name) for draft in drafts)])
+            for name in ("below", "above", "drawn")
+        )
+        whole = Draft(grown.tests, grown.members, below, above, drawn, np.zeros(2, np.int64))
         return replace(grown, tests=self.problem.in_values(whole))
 
 

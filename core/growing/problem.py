@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -89,6 +90,9 @@ class Problem:
         self.threads = threads(settings.jobs) if len(dataset) * len(self.columns) > THREADED_CELLS else 1
         self.data = self._encode(weight)
         self.rules = self._rules()
+        imputed = settings.missing == "impute"
+        gaps = [column.missing for column in dataset.features] if imputed else self.data.ranks.min(axis=1) < 0
+        self.schema = replace(self.schema, with_blanks=frozenset(np.flatnonzero(gaps).tolist()))
         self._distinct: dict[int, Array] = {}
 
     @cached_property
@@ -108,7 +112,7 @@ class Problem:
                 progress.advance()
 
             map_threads(encode, range(len(columns)), self.threads)
-        target = np.array(as_floats(self.dataset.target.values))
+        target = np.array(self.dataset.target.values, np.float64)
         target_rank = np.empty(rows * (REGISTERED.index(self.criterion) == ABSOLUTE), np.int32)
         if len(target_rank):
             rank(target, target_rank)
@@ -155,6 +159,10 @@ class Problem:
             self._distinct[feature] = found[:-1]
         return found[:-1]
 
+    def _is_plain(self, feature: int, values: Array) -> bool:
+        """Whether a threshold among these values is simply a float between two of them."""
+        return not (self.rules.by_ratio or self.columns[feature].field.kind is ColumnKind.DATE or is_wide(values))
+
     def thresholds(self, feature: int, lower: Array, higher: Array, drawn: Array | float = math.nan) -> Array:
         """The thresholds between pairs of neighbouring values, or those that the random splitter drew there."""
         cuts: Array
@@ -163,19 +171,26 @@ class Problem:
         elif is_wide(np.append(lower, higher)):
             cuts = lower + (higher.view(np.uint64) - lower.view(np.uint64) >> 1).view(np.int64)
         else:
-            cuts = np.where((lower <= drawn) & (drawn < higher), drawn, midpoints(as_floats(lower), as_floats(higher)))
+            cuts = midpoints(as_floats(lower), as_floats(higher), drawn)
         return moved_down(cuts, lower, higher, self.distinct(feature)) if self.rules.by_ratio else cuts
 
     def in_values(self, draft: Draft) -> Tests:
         """The draft's tests, with thresholds in place of ranks."""
         tests = draft.tests._replace(cut=draft.tests.cut.copy())
         cuts = np.flatnonzero((tests.kind == Kind.CUT) & (draft.below >= 0))
+        rows, sides = np.stack([draft.below[cuts], draft.above[cuts]]), np.full((2, len(cuts)), math.nan)
         for feature, places in groups(tests.feature[cuts]):
-            own, values = cuts[places], self.columns[feature].values
-            thresholds = self.thresholds(feature, values[draft.below[own]], values[draft.above[own]], draft.drawn[own])
-            tests.cut[own] = thresholds
+            values = self.columns[feature].values[rows[:, places]]
+            if self._is_plain(feature, values):
+                # Left for one call below: in a small tree, a call for each feature costs more than growing.
+                sides[:, places] = values
+                continue
+            own = cuts[places]
+            tests.cut[own] = thresholds = self.thresholds(feature, values[0], values[1], draft.drawn[own])
             for place in np.flatnonzero(np.abs(thresholds) > EXACT):
                 set_cut(tests, own[place], thresholds[place].item())
+        plain = ~np.isnan(sides[0])
+        tests.cut[cuts[plain]] = midpoints(sides[0, plain], sides[1, plain], draft.drawn[cuts[plain]])
         return tests
 
     def in_ranks(self, tests: Tests, wanted: Ints | None = None) -> Tests:

@@ -5,64 +5,67 @@ import math
 import numpy as np
 
 from ..arrays import Array
-from ..data.columns import DAY, NO_VALUE, Column, ColumnKind, blanks, is_wide, known
+from ..data.columns import DAY, NO_VALUE, Column, ColumnKind, as_floats, blanks, is_wide, known
+
+# Values are taken this many at a time, so that no temporary array is as long as the column.
+CHUNK = 1 << 15
+LARGEST = np.iinfo(np.int64).max
 
 
-def _dense(order: Array, rises: Array, ranks: Array) -> None:
-    ranks[order[0]] = 0
-    ranks[order[1:]] = np.cumsum(rises, dtype=np.int32)
+def _sorted_keys(values: Array, low: int) -> Array:
+    """Sorting plain integers is several times quicker than an argsort, so each row's number rides in the low
+    bits of its value's sort key. Blanks are left out."""
+    keys, count = np.empty(len(values), np.int64), 0
+    for start in range(0, len(values), CHUNK):
+        exact = as_floats(values[start : start + CHUNK]) + 0.0  # -0.0 becomes 0.0
+        part = exact.view(np.int64)
+        part = (part ^ (part >> 63 & LARGEST)) & ~low | np.arange(start, start + len(part))
+        blank = np.isnan(exact)
+        part = part[~blank] if blank.any() else part
+        keys[count : count + len(part)] = part
+        count += len(part)
+    keys[:count].sort()
+    return keys[:count]
 
 
 def _rank_floats(values: Array, ranks: Array) -> None:
-    """Sorting plain integers is several times quicker than an argsort, so each row's number rides in the low
-    bits of its value's sort key. The few values that differ only in those bits are put right afterwards."""
     low = (1 << max(1, (len(values) - 1).bit_length())) - 1
-    exact = np.add(values, 0.0, dtype=np.float64)  # -0.0 becomes 0.0
-    bits = exact.view(np.int64)
-    keys = bits >> 63
-    keys &= np.iinfo(np.int64).max
-    keys ^= bits
-    keys &= ~low
-    keys |= np.arange(len(values))
-    keys.sort()
-    rises = (keys[1:] ^ keys[:-1]).view(np.uint64) > low
-    order = keys
+    order = _sorted_keys(values, low)
+    rises = np.zeros(len(order), np.bool_)
+    for start in range(1, len(order), CHUNK):
+        part = order[start - 1 : start + CHUNK]
+        rises[start : start + CHUNK] = (part[1:] ^ part[:-1]).view(np.uint64) > low
     order &= low
-    close = np.flatnonzero(~rises)
-    if (exact[order[close]] != exact[order[close + 1]]).any():
-        near = np.zeros(len(values), np.bool_)
-        near[close] = near[close + 1] = True
-        order[near] = order[near][np.argsort(exact[order[near]])]
-        rises[close] = exact[order[close]] != exact[order[close + 1]]
-    _dense(order, rises, ranks)
-
-
-def _rank_known(values: Array, ranks: Array) -> None:
-    if values.dtype.kind == "i":
-        least = int(values.min())
-        if int(values.max()) - least < 4 * len(values):
-            offsets = values - least
-            ranks[:] = (np.cumsum(np.bincount(offsets) > 0, dtype=np.int32) - 1)[offsets]
-            return
-        if is_wide(values):
-            ranks[:] = np.unique(values, return_inverse=True)[1]
-            return
-    _rank_floats(values, ranks)
+    # The few values that differ only in the low bits are put right here.
+    close = np.flatnonzero(~rises)[1:]
+    values = np.ascontiguousarray(values) if 8 * len(close) > len(values) else values
+    if len(wrong := close[values[order[close]] != values[order[close - 1]]]):
+        run = np.cumsum(rises, dtype=np.int32)
+        mixed = np.zeros(run[-1] + 1, np.bool_)
+        mixed[run[wrong]] = True
+        near = np.flatnonzero(mixed[run])
+        order[near] = order[near][np.argsort(values[order[near]])]
+        rises[near[1:]] = values[order[near[1:]]] != values[order[near[:-1]]]
+    if len(order) < len(values):
+        ranks[:] = -1
+    ranks[order] = np.cumsum(rises, dtype=np.int32)
 
 
 def rank(values: Array, ranks: Array) -> None:
     """Write each value's place among the distinct values, or -1 for a blank."""
-    values = np.ascontiguousarray(values)
-    blank = blanks(values)
-    if not blank.any():
-        _rank_known(values, ranks)
-        return
-    ranks[:] = -1
-    if not blank.all():
-        rows = np.flatnonzero(~blank)
-        own = np.empty(len(rows), np.int32)
-        _rank_known(values[rows], own)
-        ranks[rows] = own
+    if values.dtype.kind == "i":
+        values = np.ascontiguousarray(values)
+        present = known(values)
+        places = slice(None) if len(present) == len(values) else ~blanks(values)
+        ranks[:] = -1
+        if len(present) and int(present.max()) - int(present.min()) < 4 * len(present):
+            offsets = present - present.min()
+            ranks[places] = (np.cumsum(np.bincount(offsets) > 0, dtype=np.int32) - 1)[offsets]
+            return
+        if is_wide(present):
+            ranks[places] = np.unique(present, return_inverse=True)[1]
+            return
+    _rank_floats(values, ranks)
 
 
 def filled(column: Column, weight: Array) -> tuple[Column, float]:

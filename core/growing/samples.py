@@ -80,6 +80,8 @@ class Sender:
 def samples_at(problem: Problem, tree: Tree, wanted: Iterable[int], root: Sample | None = None) -> dict[int, Sample]:
     """The training rows in each of the wanted nodes."""
     targets = set(wanted)
+    if targets <= {0}:
+        return dict.fromkeys(targets, root or problem.everything)
     on_the_way = tree.with_ancestors(np.array(sorted(targets), np.int64))
     above = np.unique(tree.nodes.parent[on_the_way][1:])
     sender = Sender(

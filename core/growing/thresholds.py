@@ -9,8 +9,11 @@ from ..data.columns import DAY, SECOND
 CLEAN_DIGITS = 15
 
 
-def midpoints(lower: Floats, higher: Floats) -> Floats:
-    """The midpoint without float noise, if lower ≤ midpoint < higher holds exactly; otherwise the lower value."""
+def midpoints(lower: Floats, higher: Floats, drawn: Floats | float) -> Floats:
+    """The midpoint without float noise, if lower ≤ midpoint < higher holds exactly; otherwise the lower value.
+
+    A threshold that the random splitter drew there comes before either.
+    """
     with np.errstate(all="ignore"):
         middle = lower / 2 + higher / 2
         power = CLEAN_DIGITS - 1 - np.floor(np.log10(np.maximum(np.abs(lower), np.abs(higher))))
@@ -18,7 +21,7 @@ def midpoints(lower: Floats, higher: Floats) -> Floats:
         scale = 10.0 ** np.clip(power, 0, 22)
         clean = np.where((power >= 0) & (power <= 22), np.round(middle * scale) / scale, middle)
     cuts = lower
-    for choice in (middle, clean):
+    for choice in (middle, clean, drawn):
         cuts = np.where((lower <= choice) & (choice < higher), choice, cuts)
     return cuts + 0.0
 

@@ -84,7 +84,7 @@ class Path:
     def strengths(self) -> Floats:
         """The least strength that gives each subtree on the path, ascending from 0."""
         prices = np.unique(np.append(self.leaf_from[np.isfinite(self.leaf_from)], 0))
-        return prices[np.append(np.diff(prices) > SAME * prices[1:], True)]
+        return np.asarray(prices[np.append(np.diff(prices) > SAME * prices[1:], True)])
 
     def totals(self, amounts: Floats, strengths: Floats) -> Floats:
         """At each of some ascending strengths, the sum of the amounts over the pruned tree's leaves."""

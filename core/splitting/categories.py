@@ -6,7 +6,7 @@ those that hold rows, and after a two-way search `work.flag` marks those that go
 
 import math
 
-from ..jit import inline, kernel
+from ..jit import inline
 from .absolute import best_absolute_cut
 from .chance import mix, uniform
 from .criteria import ABSOLUTE
@@ -20,7 +20,7 @@ from .tallies import add_tally, clear, cost_of, fill_buckets, improved, nothing_
 EXHAUSTIVE_LEVELS = 12
 
 
-@kernel
+@inline
 def tally_levels(work: Work, here: Here, regression: bool, low: int, high: int) -> int:
     """Give the levels local numbers, in `work.keys` too, and tally each. Returns how many hold rows."""
     span = high - low + 1
@@ -45,7 +45,7 @@ def tally_levels(work: Work, here: Here, regression: bool, low: int, high: int) 
     return levels
 
 
-@kernel
+@inline
 def branch_for_each(work: Work, scan: Scan, rules: Rules, levels: int) -> tuple[float, float]:
     """The cost of a branch for each level, and Σ w log₂ w over the branches."""
     cost, terms, large, light = 0.0, 0.0, 0, False
@@ -153,7 +153,7 @@ def _one_prefix(work: Work, scan: Scan, levels: int, last_left: int) -> Found:
     return best
 
 
-@kernel
+@inline
 def two_subsets(work: Work, here: Here, scan: Scan, rules: Rules, levels: int, seed: int) -> Found:
     """The best two-way split. Its cut is the code of a level that stands alone, 0 for subsets, or -1 for
     blank against not blank."""

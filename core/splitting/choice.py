@@ -72,18 +72,22 @@ def choose(data: Data, rules: Rules, work: Work, here: Here, scores: Scores) -> 
     NO_CANDIDATE."""
     for feature in range(len(data.levels)):
         scores.order[feature], scores.status[feature] = feature, Status.NOT_DRAWN
-    floor, feature = -math.inf, 0
-    for turn in range(len(data.levels)):
-        feature = draw_feature(scores.order, turn, rules, here.seed)
-        scan_feature(data, rules, work, here, scores, feature, floor)
+    floor, perfect, winner, turn = -math.inf, len(data.levels), NO_WINNER, 0
+    # The scan is inlined, so it has this one call: for each feature in turn, and perhaps for the winner again.
+    while True:
+        feature = winner if winner >= 0 else draw_feature(scores.order, turn, rules, here.seed)
+        if feature <= perfect:
+            scan_feature(data, rules, work, here, scores, feature, floor)
+        if winner >= 0:
+            return winner
         if scores.status[feature] == Status.VALID:
             floor = max(floor, scores.drop[feature])
-        if drawn_enough(turn, rules, floor > -math.inf):
-            break
-    if floor == -math.inf:
-        return NO_CANDIDATE
-    winner = pick(data.levels, rules, here, scores)
-    if winner >= 0 and winner != feature and data.levels[winner] and rules.binary and not rules.one_hot:
-        # Only the last feature's subsets are still in the scratch space.
-        scan_feature(data, rules, work, here, scores, winner, -math.inf)
-    return winner
+            if rules.bounded and scores.drop[feature] >= here.cost - here.tolerance / 16:
+                # Its branches are pure, so a later column could only tie.
+                perfect = feature
+        if turn + 1 == len(data.levels) or drawn_enough(turn, rules, floor > -math.inf):
+            winner = pick(data.levels, rules, here, scores) if floor > -math.inf else NO_CANDIDATE
+            # Only the subsets that were scanned last are still in the scratch space.
+            if winner < 0 or winner == feature or not (data.levels[winner] and rules.binary):
+                return winner
+        turn += 1

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ..jit import inline, kernel
+from ..jit import inline
 from .bounds import bucket_bound
 from .records import FIRST, LEFT, MOST_BUCKETS, POSITION, SIZE, Found, Here, Scan, Work
 from .sorting import bit_length, sort_keys
@@ -61,7 +61,7 @@ def _sort_flagged(work: Work, rows: int, low: int, high: int, shift: int) -> int
     return count
 
 
-@kernel
+@inline
 def best_cut(work: Work, here: Here, scan: Scan, low: int, high: int, ceiling: float, bounded: bool) -> Found:
     """The best cut on `work.keys`. If bounded, cuts that cost more than the ceiling may be passed over."""
     tally, rows, span = work.tally, here.rows, high - low

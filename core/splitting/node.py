@@ -75,4 +75,4 @@ def take_node(data: Data, rules: Rules, work: Work, nodes: Nodes, node: int, sta
         tolerance = weight * nodes.impurity[node] * TIE
     clear(work.tally, NOTHING, width)
     work.tally[TOTAL, SIZE] = size
-    return Here(start, rows, width, weight, tolerance, nodes.seed[node], plain)
+    return Here(start, rows, width, weight, weight * nodes.impurity[node], tolerance, nodes.seed[node], plain)

@@ -59,6 +59,7 @@ class Here(NamedTuple):
     rows: int
     width: int  # the columns in use in a tally
     weight: float
+    cost: float  # weight × impurity
     tolerance: float
     seed: int
     plain: bool  # every row counts once and weighs one

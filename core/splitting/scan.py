@@ -2,7 +2,7 @@
 
 import math
 
-from ..jit import inline, kernel
+from ..jit import inline
 from .absolute import best_absolute_cut, error_before
 from .categories import branch_for_each, tally_levels, two_subsets
 from .chance import mix, uniform
@@ -45,7 +45,7 @@ def _tally_blanks(work: Work, here: Here, regression: bool, any_blank: bool) -> 
         work.tally[KNOWN, k] = rest if regression else max(rest, 0.0)
 
 
-@kernel
+@inline
 def _draw_cut(data: Data, work: Work, here: Here, feature: int, seed: int) -> tuple[float, int]:
     """Draw a threshold between the node's extremes, and reduce the keys to its two sides. Also returns its rank."""
     least, most, low, high = math.inf, -math.inf, NO_KEY, -1
@@ -72,7 +72,7 @@ def least_side_of_cut(rules: Rules, known_weight: float) -> float:
     return min(wanted, 25.0) if rules.by_ratio and wanted > rules.min_leaf else rules.min_leaf
 
 
-@kernel
+@inline
 def scan_feature(data: Data, rules: Rules, work: Work, here: Here, scores: Scores, feature: int, floor: float) -> None:
     """Write the feature's scores. If the search is bounded, splits whose drop is below the floor may be missed.
 

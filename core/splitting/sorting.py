@@ -36,7 +36,7 @@ def _distribute(source: Ints, target: Ints, count: int, counts: Ints, low: int, 
     return fullest
 
 
-@kernel
+@inline
 def sort_keys(items: Ints, spare: Ints, counts: Ints, count: int, low: int, high: int) -> None:
     """Sort entries of key << 32 | position, whose keys lie from low to high and whose positions ascend."""
     if count <= FEW:
@@ -48,7 +48,12 @@ def sort_keys(items: Ints, spare: Ints, counts: Ints, count: int, low: int, high
             for j in range(count):
                 smaller += spare[j] < item
             items[smaller] = item
-        return
+    else:
+        _radix_sort(items, spare, counts, count, low, high)
+
+
+@kernel
+def _radix_sort(items: Ints, spare: Ints, counts: Ints, count: int, low: int, high: int) -> None:
     span = bit_length(high - low)
     bits = min(bit_length(count), span, RADIX_BITS)
     if count < FEW << bits and _distribute(items, spare, count, counts, low, span - bits, bits) <= FEW:

@@ -46,11 +46,36 @@ class Rows(NamedTuple):
 
 
 @kernel
-def route(nodes: Nodes, tests: Tests, members: Ints, values: Floats, visits: Visits, pending: Visits) -> int:
-    """Write the visits of each row of `values[feature, row]`. Returns their count, or -1 if there is no room."""
+def pass_cuts(cuts: Floats, links: Array, values: Floats, reached: Array, moving: Array) -> None:
+    """Take all rows past the plain cuts at the top of their paths, a level at a time, so that their waits for
+    memory overlap. `cuts` is NaN at every other node, and `links` holds each node's feature and first child."""
+    count = len(reached)
+    for row in range(count):
+        reached[row], moving[row] = 0, row
+    while count:
+        kept = 0
+        for j in range(count):
+            row = moving[j]
+            node = reached[row]
+            value, cut = values[links[node, 0], row], cuts[node]
+            moves = (value > cut) | (value <= cut)
+            reached[row] = node + moves * (links[node, 1] + (value > cut) - node)
+            moving[np.uint64(kept)] = row
+            kept += moves
+        count = kept
+
+
+@kernel
+def route(
+    nodes: Nodes, tests: Tests, members: Ints, values: Floats, reached: Array, visits: Visits, pending: Visits
+) -> int:
+    """Write the visits of each row of `values[feature, row]`, going on from the node that it has reached.
+
+    Returns their count, or -1 if there is no room.
+    """
     count = 0
     for row in range(values.shape[1]):
-        node, fraction, waiting = 0, 1.0, 0
+        node, fraction, waiting = reached[row] + 0, 1.0, 0
         while True:
             if nodes.children[node]:
                 test = nodes.first_test[node]
@@ -93,7 +118,7 @@ def _comparable(tree: Tree, rows: Rows) -> tuple[Tests, list[Array]]:
         values = rows.values[feature]
         if feature in uneven or is_wide(values):
             own = np.flatnonzero((tree.tests.feature == feature) & (tests.kind == Kind.CUT))
-            cuts = np.array([exact_cut(tree.tests, test) for test in own], object)
+            cuts: Array = np.array([exact_cut(tree.tests, test) for test in own.tolist()], np.object_)
             ladder, blank = np.unique(cuts), blanks(values)
             tests.cut[own] = np.searchsorted(ladder, cuts)
             values = np.where(blank, np.nan, np.searchsorted(ladder, np.where(blank, 0, values).astype(object)))
@@ -107,17 +132,32 @@ def each_batch(tree: Tree, rows: Rows, use: Callable[[Visits, int, int], Result]
     step = max(256, BATCH_CELLS // max(1, len(columns)))
     depth = 1 + min(tree.depth, 20)
     compiled = jit.expect(rows.size * depth)
+    own = np.where(tree.is_leaf, -1, tree.nodes.first_test)
+    cuts = np.append(np.where((tests.kind == Kind.CUT) & ~tests.flipped, tests.cut, np.nan), np.nan)[own]
+    links = np.stack([np.append(tests.feature, 0)[own], tree.nodes.first_child], axis=1).astype(np.uint32)
 
     def batch(start: int) -> Result:
         stop = min(start + step, rows.size)
-        values = np.empty((len(columns), stop - start))
+        values, (reached, moving) = (
+            np.empty((max(1, len(columns)), stop - start)),
+            np.empty((2, stop - start), np.uint32),
+        )
         for place, column in enumerate(columns):
             values[place] = as_floats(column[start:stop])
         room, count = stop - start, -1
+        jit.call(room * depth // 2, pass_cuts, cuts, links, values, reached, moving)
         while count < 0:
             visits = _new_visits(room)
             count = jit.call(
-                room * depth, route, tree.nodes, tests, tree.members, values, visits, _new_visits(len(tree))
+                room * depth // 2,
+                route,
+                tree.nodes,
+                tests,
+                tree.members,
+                values,
+                reached,
+                visits,
+                _new_visits(len(tree)),
             )
             room *= 4
         return use(Visits._make(array[:count] for array in visits), start, stop)

@@ -54,7 +54,9 @@ def contenders(study: Study) -> list[Contender]:
     for own in FOR_VALUES if study.train.schema.regression else FOR_CLASSES:
         problem = Problem(study.train, study.choices.changed(OWN_WAY | own).settings)
         model = fit(problem)
-        found.append(Contender(OWN_WAY | own, problem, model, study.test and score_on(model, study.test, study.train)))
+        found.append(
+            Contender(OWN_WAY | own, problem, model, score_on(model, study.test, study.train) if study.test else None)
+        )
     return found
 
 

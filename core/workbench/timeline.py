@@ -193,9 +193,11 @@ class Timeline:
         """With the node split by hand in this way, or with None as the algorithm would split it."""
         base = self._edited(np.array([node]), Stop.OPEN)
         node = base.arena.find(self.tree.path(node))
-        by_hand = division and HandSplit(
-            division.split, division.blank, division.gain(self.problem.criterion) * division.node_weight
-        )
+        by_hand = None
+        if division:
+            by_hand = HandSplit(
+                division.split, division.blank, division.gain(self.problem.criterion) * division.node_weight
+            )
         arena = self._grower().grow(base.arena, np.array([node]), 1, by_hand)
         splits = base.splits if arena.is_leaf[node] else np.append(base.splits, node)
         return Timeline(self.problem, arena, splits, len(splits))._looked_ahead()

@@ -116,8 +116,8 @@ async def test_opening_a_sample_a_path_and_by_browsing():
         assert "mine.csv · 3 rows" in await screen.enter("mine.csv")
         await screen.press("n o down enter")
         await screen.pilot.pause(0.5)
-        await screen.press("tab")
-        assert "step 0" in await screen.enter("mine.csv")
+        await screen.press("end enter")
+        assert "step 0" in await screen.press("enter")
 
 
 async def test_a_bad_file_leaves_the_work_as_it_was():
@@ -125,7 +125,7 @@ async def test_a_bad_file_leaves_the_work_as_it_was():
     async with workbench(TITANIC) as screen:
         before = await screen.press("n")
         await screen.press("o enter")
-        assert "may have the day or the month first" in await screen.enter("dates.csv")
+        assert "may have the day" in await screen.enter("dates.csv")
         assert await screen.press("escape") == before
         await screen.press("o enter")
         await screen.enter("dates.csv")

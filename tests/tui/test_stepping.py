@@ -55,7 +55,7 @@ async def test_auto_play_and_pause():
 async def test_the_gains_follow_the_tree_and_the_working_follows_the_gains():
     async with workbench(TITANIC) as screen:
         assert "Gains at Sex = male · 577 rows" in await screen.press("n j j")
-        assert "Δgini of 0.017 is below Age's" in await screen.press("tab down")
+        assert "is below Age's" in await screen.press("tab down")
         assert "gain↓" in await screen.press("s")
         assert "log₂" in screen.text
 

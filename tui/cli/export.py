@@ -75,7 +75,8 @@ def export(
         if output:
             check_output(output, [model, data, saved.origin.path if saved.origin else None])
         renames = _renames(rename or [], set(saved.model.schema.names))
-        subject, notes = exports.Subject(saved.model, table, renames, depth, tree, saved.choices.reading), []
+        subject = exports.Subject(saved.model, table, renames, depth, tree, saved.choices.reading)
+        notes: list[str] = []
         if chosen.needs_rows:
             study, fitted, notes = reopen(saved, model, data)
             subject = replace(subject, model=fitted, study=study)

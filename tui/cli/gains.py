@@ -68,7 +68,7 @@ def gains(
     """
     study = watched(lambda: Study.open(file, Choices().changed(given)))
     table = watched(lambda: GainTable.at(study.problem, bare_root(study.problem), 0))
-    schema = study.train.schema
+    schema = study.problem.schema
     feature = table.winner if worked is None else Names([field.name for field in schema.features]).find(worked)
     words = Words(schema, most_levels=6)
     print_notes(study.notes)

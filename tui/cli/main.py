@@ -1,30 +1,22 @@
 """The `treelab` command."""
 
+import gc
 import os
 import sys
-from collections.abc import Callable
+from importlib import import_module
 from typing import Any
-
-# treelab multiplies no large matrices, and starting OpenBLAS's threads would slow every command.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import typer
 from typer.core import TyperGroup
 
-from .describe import describe
-from .export import export
-from .fit import fit
-from .gains import gains
-from .predict import predict
-from .workbench import workbench
-
-COMMANDS: dict[str, Callable[..., None]] = {
-    "open": workbench,
-    "describe": describe,
-    "gains": gains,
-    "fit": fit,
-    "predict": predict,
-    "export": export,
+# Each command's module, which holds a function of the module's name.
+COMMANDS = {
+    "open": "workbench",
+    "describe": "describe",
+    "gains": "gains",
+    "fit": "fit",
+    "predict": "predict",
+    "export": "export",
 }
 OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 EXAMPLES = """\b
@@ -58,7 +50,7 @@ class _Commands(TyperGroup):
 
 
 def build(only: str | None = None) -> typer.Typer:
-    """Typer inspects every command that it holds, so a run registers only the one that it needs."""
+    """A run imports and registers only the command that it needs."""
     app = typer.Typer(
         cls=_Commands,
         rich_markup_mode=None,
@@ -67,9 +59,9 @@ def build(only: str | None = None) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_root)
-    for name, command in COMMANDS.items():
+    for name, module in COMMANDS.items():
         if only in (None, name):
-            app.command(name)(command)
+            app.command(name)(getattr(import_module(f".{module}", __package__), module))
     return app
 
 
@@ -77,4 +69,14 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    build(sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None)(prog_name="treelab")
+    # treelab multiplies no large matrices, and starting OpenBLAS's threads would slow every command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # What the imports make lives to the end, so the collector need never look at it.
+    gc.disable()
+    app = build(sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None)
+    gc.freeze()
+    gc.enable()
+    try:
+        app(prog_name="treelab")
+    finally:
+        gc.freeze()

@@ -40,4 +40,4 @@ def workbench(
     from ...core.workbench.opening import Request
     from ..app import run
 
-    raise typer.Exit(run(file and Request(file, given, data)))
+    raise typer.Exit(run(Request(file, given, data) if file else None))

@@ -42,14 +42,9 @@ class GainsPanel(Lines):
 
     def show(self, view: View, hidden: bool) -> None:
         same = self._view is not None and self._view.table is view.table
-        lead = view.table.winner if view.in_use is None else view.in_use
-        keep = (
-            self.feature
-            if same and (hidden or self._hidden or (self._view and self._view.in_use == view.in_use))
-            else None
-            if hidden
-            else lead
-        )
+        keep = None if hidden else view.table.winner if view.in_use is None else view.in_use
+        if same and self._view and (self._hidden or (not hidden and self._view.in_use == view.in_use)):
+            keep = self.feature
         self._view, self._hidden, self._shares = view, hidden, self._shares if same else None
         self.border_title = plain(
             f"Gains at {view.words.branch(view.tree, view.node)} · {counted(view.table.size, 'row')}"

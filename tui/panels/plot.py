@@ -40,18 +40,19 @@ class Chart:
 
     def across(self, x: Floats | float, size: int) -> Ints:
         low, high = min(each.x.min() for each in self.series), max(each.x.max() for each in self.series)
-        return np.clip(np.rint((np.asarray(x) - low) / (high - low or 1) * (size - 1)), 0, size - 1).astype(np.int64)
+        return np.asarray(
+            np.clip(np.rint((np.asarray(x) - low) / (high - low or 1) * (size - 1)), 0, size - 1), np.int64
+        )
 
     def down(self, y: Floats | float, size: int) -> Ints:
-        return np.clip(
-            np.rint((self.top - np.asarray(y)) / (self.top - self.bottom or 1) * (size - 1)), 0, size - 1
-        ).astype(np.int64)
+        share = (self.top - np.asarray(y)) / (self.top - self.bottom or 1)
+        return np.asarray(np.clip(np.rint(share * (size - 1)), 0, size - 1), np.int64)
 
     def cells(self, series: Series, width: int, height: int) -> Ints:
         """Each cell's braille bits."""
         along = np.linspace(0, len(series.x) - 1, (len(series.x) - 1) * max(8, 4 * width // len(series.x)) + 1)
-        x, y = (np.interp(along, np.arange(len(series.x)), values) for values in (series.x, series.y))
-        x, y = self.across(x, 2 * width), self.down(y, 4 * height)
+        xs, ys = (np.interp(along, np.arange(len(series.x)), values) for values in (series.x, series.y))
+        x, y = self.across(xs, 2 * width), self.down(ys, 4 * height)
         kept = x % 4 == 0 if series.dashed else x >= 0
         bits = np.zeros((height, width), np.int64)
         np.bitwise_or.at(bits, (y[kept] // 4, x[kept] // 2), DOTS[y[kept] % 4, x[kept] % 2])

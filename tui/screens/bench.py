@@ -47,7 +47,7 @@ class Bench(Screen[None]):
         super().__init__()
         self.session, self.view = session, view
         self.acts, self.background = Runner(self), Runner(self)
-        self.practising, self.resampling = False, False
+        self.practising = self.resampling = self.writing = False
         self.answer: Answer | None = None
         self._resampled: GainTable | None = None
         self.title_bar, self.story = TitleBar(self.acts), Static(id="story")
@@ -89,6 +89,11 @@ class Bench(Screen[None]):
 
         self.acts.submit(work, done, failed)
 
+    def write(self, act: Callable[[Session], object], then: Callable[[], object] | None = None) -> None:
+        """An act that writes a file, which quitting must not drop unseen."""
+        self.writing = True
+        self.act(act, then)
+
     @property
     def hiding(self) -> bool:
         """Whether the gains here are hidden from a learner."""
@@ -96,6 +101,7 @@ class Bench(Screen[None]):
 
     def draw(self, view: View, notices: Sequence[str] = ()) -> None:
         before, self.view = self.view, view
+        self.writing &= bool(self.acts.pending)
         study, timeline, ink = view.study, view.timeline, ink_of(self)
         schema, held = view.tree.schema, f" + {len(study.test):,} held out" if study.test else ""
         title = f"{study.table.name}{' (unsaved)' * view.unsaved} · {counted(len(study.train), 'row')}{held}"

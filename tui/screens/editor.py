@@ -26,19 +26,19 @@ from .sheet import Sheet, titled
 
 class SplitEditor(Sheet):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "split", show=False, priority=True)]
+    chooser: Widget
 
-    def __init__(self, view: View, feature: int, use: Callable[[Split], object]) -> None:
+    def __init__(self, view: View, split: Split, use: Callable[[Split], object]) -> None:
         super().__init__()
-        self.view, self.feature, self._use = view, feature, use
-        self.split = first_split(view, feature)
-        self.heading = f"Split {view.words.branch(view.tree, view.node)} on {view.words.feature(feature)}"
+        self.view, self.split, self.feature, self._use = view, split, split.feature, use
+        self.heading = f"Split {view.words.branch(view.tree, view.node)} on {view.words.feature(split.feature)}"
         self._page = Page("editor-working")
 
-    def chooser(self) -> Widget:
-        raise NotImplementedError
+    def on_mount(self) -> None:
+        self.try_split(self.split)
 
     def body(self) -> Iterable[Widget]:
-        yield self.chooser()
+        yield self.chooser
         yield titled(self._page, "Working")
 
     def try_split(self, split: Split) -> None:
@@ -71,14 +71,12 @@ class CutEditor(SplitEditor):
         Binding("equals_sign", "type", show=False),
     ]
     keys = (("← →", "move the cut"), ("shift", "further"), ("=", "type it"), ("enter", "split"))
-    _curve: SplitCurve | None = None
 
-    def chooser(self) -> Widget:
-        self._cuts = Cuts.of(self.view.table.rows, self.feature)
-        return titled(Plot(), f"{self.view.table.problem.criterion.gain} at each cut")
-
-    def on_mount(self) -> None:
-        self.try_split(self.split)
+    def __init__(self, view: View, split: Split, use: Callable[[Split], object]) -> None:
+        super().__init__(view, split, use)
+        self._cuts, self._plot = Cuts.of(view.table.rows, self.feature), Plot()
+        self._curve: SplitCurve | None = None
+        self.chooser = titled(self._plot, f"{view.table.problem.criterion.gain} at each cut")
 
     def measured(self, division: Division) -> None:
         super().measured(division)
@@ -87,7 +85,7 @@ class CutEditor(SplitEditor):
 
         def draw(curve: SplitCurve) -> None:
             self._curve = curve
-            curve.draw(self.query_one(Plot), self.view.words, place, gain)
+            curve.draw(self._plot, self.view.words, place, gain)
 
         if self._curve:
             draw(self._curve)
@@ -121,15 +119,12 @@ class CategoryEditor(SplitEditor):
     ]
     keys = (("↑ ↓", "category"), ("← → space", "send it left or right"), ("enter", "split"))
 
-    def chooser(self) -> Widget:
-        self._mix = Mix.of(self.view.table.rows, self.feature)
+    def __init__(self, view: View, split: Split, use: Callable[[Split], object]) -> None:
+        super().__init__(view, split, use)
+        self._mix, self._right = Mix.of(view.table.rows, self.feature), set(split.right)
         self._levels = [level for level in self._mix.levels.tolist() if level >= 0]
-        self._right = set(self.split.right)
         self._menu = Menu(len(self._levels), self._line)
-        return titled(self._menu, "Categories")
-
-    def on_mount(self) -> None:
-        self.try_split(self.split)
+        self.chooser = titled(self._menu, "Categories")
 
     def _line(self, index: int, width: int) -> Text:
         side = "       right ▶" if self._levels[index] in self._right else "◀ left        "
@@ -144,4 +139,5 @@ class CategoryEditor(SplitEditor):
 
 
 def editor_for(view: View, feature: int, use: Callable[[Split], object]) -> SplitEditor:
-    return (CutEditor if first_split(view, feature).kind is Kind.CUT else CategoryEditor)(view, feature, use)
+    split = first_split(view, feature)
+    return (CutEditor if split.kind is Kind.CUT else CategoryEditor)(view, split, use)

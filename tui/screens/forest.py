@@ -44,7 +44,7 @@ class Forest(Sheet):
 
     def on_mount(self) -> None:
         study, saved = self._view.study, self._forest
-        fits = saved is not None and saved.schema is study.train.schema
+        fits = saved is not None and saved.schema is study.problem.schema
         self.runner.submit(
             lambda: saved if saved and fits else fit(Problem(study.train, study.forest_settings())), self._ready
         )

@@ -34,12 +34,14 @@ class Form(Dialog):
         self._title, self._values, self._apply = title, dict(values), apply
         self._options = [option for group in groups for option in OPTIONS.values() if option.group == group]
         self._implied: Mapping[str, Any] = {}
-        self._menu = Menu(len(self._options), self._line)
+        self._menu, self._about = Menu(len(self._options), self._line), Static(id="about")
+        # The choice that was tried last, and for which option.
+        self._tried: tuple[Option, Any] | None = None
 
     def compose(self) -> ComposeResult:
         with self.box(self._title, "form"):
             yield self._menu
-            yield Static(id="about")
+            yield self._about
             yield Hints(("← →", "change"), ("enter", "type"), ("del", "default"), ("esc", "done"))
 
     def on_mount(self) -> None:
@@ -72,7 +74,7 @@ class Form(Dialog):
     def on_lines_moved(self) -> None:
         option = self._option
         takes = "" if option.domain is SWITCH else f" Takes {option.domain.words}."
-        self.query_one("#about", Static).update(plain(option.help + takes * bool(option.domain.choices)))
+        self._about.update(plain(option.help + takes * bool(option.domain.choices)))
 
     def _set(self, option: Option, value: Any) -> None:
         self._values[option.name] = value
@@ -87,17 +89,14 @@ class Form(Dialog):
         option = self._option
         if choices := self._choices(option):
             # A refused choice is stepped over by the next press.
-            start = self._tried if self._tried in choices and self._tried_on is option else self._values[option.name]
-            self._tried_on, self._tried = option, choices[(choices.index(start) + by) % len(choices)]
-            self._set(option, self._tried)
+            start = self._tried[1] if self._tried and self._tried[0] is option else self._values[option.name]
+            self._tried = option, choices[(choices.index(start) + by) % len(choices)]
+            self._set(*self._tried)
         else:
             self.on_lines_chosen()
 
-    _tried: Any = None
-    _tried_on: Option | None = None
-
     def action_reset(self) -> None:
-        self._tried_on = None
+        self._tried = None
         self._set(self._option, self._option.default)
 
     def on_lines_chosen(self) -> None:

@@ -168,7 +168,7 @@ class Main(Bench):
     def save(self, path: Path | None, then: Callable[[], object] | None = None) -> None:
         """Save there, or ask where."""
         if path:
-            self.act(lambda session: session.save(path), then)
+            self.write(lambda session: session.save(path), then)
         else:
             ask_path(self.app, "Save the tree", self.view.study, ENDING, lambda chosen: self.save(chosen, then))
 
@@ -180,7 +180,7 @@ class Main(Bench):
 
     def action_export(self) -> None:
         self._pause()
-        ask_export(self.app, self.view.study, self.act)
+        ask_export(self.app, self.view.study, self.write)
 
     @on(Lines.Chosen, "#gains")
     def _choose_gain(self) -> None:

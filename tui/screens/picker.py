@@ -36,6 +36,5 @@ class Picker(Dialog):
             yield Hints(("enter", "choose"), ("/", "find"), ("esc", "cancel"))
 
     def on_lines_chosen(self, event: Lines.Chosen) -> None:
-        if self.is_active:
-            self.dismiss()
-            self._use(event.lines.cursor)
+        index = event.lines.cursor
+        self.close(lambda: self._use(index))

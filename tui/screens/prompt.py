@@ -24,8 +24,14 @@ class Dialog(ModalScreen[None]):
         return box
 
     def action_close(self) -> None:
+        self.close()
+
+    def close(self, then: Callable[[], object] | None = None) -> None:
+        """The app runs `then`: a screen that it opened from here would report back to this closed one."""
         if self.is_active:
             self.dismiss()
+            if then:
+                self.app.call_next(then)
 
 
 class Prompt(Dialog):
@@ -48,13 +54,9 @@ class Prompt(Dialog):
         if not self.is_active:
             return
         try:
-            then = self._use(event.value)
+            self.close(self._use(event.value))
         except TreelabError as error:
             self.query_one("#about", Static).update(plain(str(error), ink_of(self).accent))
-            return
-        self.dismiss()
-        if then:
-            then()
 
 
 class Question(Dialog):
@@ -71,7 +73,6 @@ class Question(Dialog):
             yield Static(hints([*choices, ("esc", "go back")], ink_of(self)))
 
     def on_key(self, event: events.Key) -> None:
-        if event.key in self._answers and self.is_active:
+        if event.key in self._answers:
             event.stop()
-            self.dismiss()
-            self._answers[event.key][1]()
+            self.close(self._answers[event.key][1])

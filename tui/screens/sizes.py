@@ -41,21 +41,23 @@ class SizeChooser(Sheet):
         self._view, self._adopt = view, adopt
         self._sizes: Sizes | None = None
         self._place = 0
+        self._plot, self._reading, self._tree = Plot(), Static(id="reading"), TreePanel()
+        self._box = Vertical(self._plot, self._reading)
 
     def body(self) -> Iterable[Widget]:
-        yield titled(Vertical(Plot(), Static(id="reading"), id="curve"), "Error against leaves")
-        yield titled(TreePanel(), "The tree at this size")
+        yield titled(self._box, "Error against leaves")
+        yield titled(self._tree, "The tree at this size")
 
     def on_mount(self) -> None:
         self.runner.submit(lambda: Sizes.of(self._view.timeline.problem, self._view.tree), self._ready)
 
     def _ready(self, sizes: Sizes) -> None:
         self._sizes = sizes
-        self.query_one("#curve").border_title = plain(
+        self._box.border_title = plain(
             f"{sizes.unit[0].upper()}{sizes.unit[1:]} against leaves, by {sizes.curve.method}"
         )
         if self._view.tree.edited:
-            self.query_one("#curve").border_subtitle = plain("edits by hand saw every fold, which flatters the curve")
+            self._box.border_subtitle = plain("edits by hand saw every fold, which flatters the curve")
         self._go_to(sizes.nearest(self._view.tree.leaves) if self._view.timeline.finished else sizes.curve.chosen)
 
     def _go_to(self, place: int) -> None:
@@ -72,7 +74,7 @@ class SizeChooser(Sheet):
             Series(x[shown], validated[shown], PALETTE[1]),
         ]
         ticks = np.arange(np.ceil(x.min()), x.max() + 0.01, 1 + x.max() // 10).tolist()
-        self.query_one(Plot).draw(
+        self._plot.draw(
             Chart(
                 series,
                 (x[place], validated[place]),
@@ -86,14 +88,14 @@ class SizeChooser(Sheet):
             plain(f"⠂ ⠂ training {figure(training[place])} ", PALETTE[0]),
             plain(f"⠒⠒⠒ cross-validated {figure(validated[place])} ", PALETTE[1]),
         ]
-        self.query_one("#reading", Static).update(
+        self._reading.update(
             row(
                 plain(f"◆ {counted(leaves[place], 'leaf', 'leaves')} ", ink_of(self).accent),
                 *figures,
                 Text(f"({advice})", BOLD),
             )
         )
-        self.query_one(TreePanel).show(sizes.tree(place), self._view.words, 0)
+        self._tree.show(sizes.tree(place), self._view.words, 0)
 
     def action_move(self, by: int) -> None:
         self._go_to(self._place + by)

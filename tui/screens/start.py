@@ -28,13 +28,17 @@ def file_picker(app: App[None], title: str, use: Callable[[Path], object]) -> Pi
             raise TreelabError(f"There is no file {path}.")
         return lambda: use(path)
 
+    def browsed(path: Path | None) -> None:
+        if path:
+            use(path)
+
     def chosen(index: int) -> None:
         if index == 0:
             app.push_screen(Prompt(title, f"Relative to {Path.cwd()}", typed))
         elif index == 1:
             from textual_fspicker import FileOpen
 
-            app.push_screen(FileOpen(title="Open"), lambda path: use(path) if path else None)
+            app.push_screen(FileOpen(title="Open"), browsed)
         else:
             use(FOLDER / names[index])
 

@@ -37,13 +37,14 @@ class WhatIfScreen(Sheet):
     def __init__(self, view: View, first_row: int) -> None:
         super().__init__()
         self._view, self._trial = view, WhatIf.of(view.study, view.timeline.model, first_row)
+        self._answer = Static(id="answer")
         self._used = set(view.tree.used)
         self._features = sorted(range(len(self._trial.texts)), key=lambda feature: feature not in self._used)
         self._values, self._tree = Menu(len(self._features), self._line, "values"), TreePanel()
 
     def body(self) -> Iterable[Widget]:
         yield Container(titled(self._values, ""), titled(self._tree, "Its path"), classes="pair")
-        yield Static(id="answer")
+        yield self._answer
 
     def on_mount(self) -> None:
         self._show(self._trial)
@@ -71,7 +72,7 @@ class WhatIfScreen(Sheet):
         if not tree.schema.regression:
             parts += [plain(percent(answer.max())), class_bar(answer[0], 10)]
         parts += [plain(f" truly {trial.truth}")] * bool(trial.truth)
-        self.query_one("#answer", Static).update(row(*parts, plain(" ".join(trial.notes), ink.muted)))
+        self._answer.update(row(*parts, plain(" ".join(trial.notes), ink.muted)))
 
     def action_nudge(self, by: int) -> None:
         self._show(self._trial.nudged(self._features[self._values.cursor], by))
