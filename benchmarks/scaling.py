@@ -1,6 +1,7 @@
 """Ten times the rows, columns, categories or nodes: how many times the time, and the memory?"""
 
 import tracemalloc
+import warnings
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -62,6 +63,7 @@ def tenfold(setup: Setup) -> None:
         model, path = fitted(rows), setup.scratch / "model.treelab"
         return lambda: (model.save(path), load(path))
 
+    warnings.filterwarnings("ignore", "The tree is")
     rows = setup.rows(200_000)
     _compare("{} rows × 20, depth 10", setup.rows(10_000_000), partial(fitting, max_depth=10))
     _compare("2,000 rows × {} columns", setup.rows(10_000), lambda columns: fitting(2000, columns, max_depth=6))

@@ -5,15 +5,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from .arrays import Ints
+from .arrays import Array, Ints
 from .data.cells import Cells, Listed, Typed
-from .data.columns import ColumnKind, blanks
+from .data.columns import ColumnKind, as_floats, blanks
+from .data.dataset import LARGEST
 from .data.table import Table
 from .data.writing import Output
-from .errors import TreelabError, listing
+from .errors import TreelabError, counted, listing
 from .explain.wording import Words
 from .model import Model
-from .text import percent
+from .text import figure, percent
 from .tree.routing import Rows, visits
 from .tree.tree import Tree, decided
 
@@ -64,6 +65,26 @@ def _blank_on_path(tree: Tree, rows: Rows, row: Ints, leaf: Ints) -> dict[int, I
     return result
 
 
+def _score_note(model: Model, table: Table, said: Array) -> list[str]:
+    """The score, if the table has the target too. Predicting does not need it, so a bad one stops nothing."""
+    try:
+        truth = table.target_like(model.schema.target)
+    except TreelabError:
+        return []
+    known = ~blanks(truth.values)
+    misses = as_floats(truth.values)[known] - said[known]
+    if not len(misses) or np.abs(misses).max() > LARGEST:
+        return []
+    score = (
+        f"RMSE {figure(np.sqrt(np.mean(misses**2)))}"
+        if model.schema.regression
+        else f"accuracy {figure(np.mean(misses == 0))}"
+    )
+    return [
+        f"{score} on the {counted(len(misses), 'row')} with a known {truth.name}; rows that were in training flatter it"
+    ]
+
+
 def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, list[str]]:
     """The output, and notes on how the table was read."""
     schema = model.schema
@@ -95,4 +116,4 @@ def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, l
     )
     return Output(
         [*names, *new], [*(table.sheet.cells[index] for index in kept), *new.values()], len(table), originals
-    ), notes
+    ), notes + _score_note(model, table, said)

@@ -10,6 +10,7 @@ from .data.columns import Column, ColumnKind, Field
 from .data.dataset import Dataset
 from .explain.gains import GainTable
 from .growing.problem import Problem
+from .growing.samples import recounted
 from .model import fit
 from .settings import Settings
 
@@ -21,7 +22,8 @@ def exercise() -> None:
     dataset = Dataset.of([Column(Field("x", ColumnKind.NUMERIC), rows)], target)
     for algorithm in ("cart", "c45"):
         problem = Problem(dataset, Settings(algorithm=algorithm, jobs=1))
-        table = GainTable.at(problem, fit(problem).trees[0], 0)
+        tree = recounted(problem, fit(problem).trees[0])
+        table = GainTable.at(problem, tree, 0)
     if split := table.split(0):
         table.rows.divide(split)
 

@@ -1,6 +1,4 @@
 import os
-import tempfile
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,7 +15,6 @@ settings.load_profile("quick")
 
 # Kernels run interpreted, which also checks every index. Tests that ask for `compiled` share one cache.
 os.environ["TREELAB_COMPILE"] = "never"
-os.environ.setdefault("TREELAB_CACHE", str(Path(tempfile.gettempdir()) / "treelab-test-kernels"))
 
 
 @pytest.fixture

@@ -9,7 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from ...core.choices import OPTIONS
+from ...core.errors import unknown
 from ...core.options import NAMES, SWITCH, Option
+from ...sample_data import FOLDER, SAMPLES
 from .running import reporting
 
 Given = Mapping[str, Any]
@@ -19,7 +21,7 @@ TableFile = Annotated[
     Path,
     typer.Argument(
         metavar="FILE",
-        help="A table: CSV or other text, a workbook, Parquet or ARFF; - for standard input.",
+        help="A table: CSV or other text, a workbook, Parquet or ARFF; sample:titanic; or - for standard input.",
         readable=False,
     ),
 ]
@@ -29,6 +31,16 @@ DataFile = Annotated[
     Path | None,
     typer.Option("--data", metavar="FILE", help="The model's training file, if it has moved.", readable=False),
 ]
+
+
+def located(path: Path) -> Path:
+    """A bundled sample's file for `sample:NAME`; any other path as it is."""
+    name, samples = str(path).removeprefix("sample:"), [Path(each).stem for each in SAMPLES]
+    if name == str(path):
+        return path
+    if name.removesuffix(".csv") not in samples:
+        raise unknown("sample", name, samples)
+    return FOLDER / f"{name.removesuffix('.csv')}.csv"
 
 
 def _parameter(option: Option) -> inspect.Parameter:
@@ -62,6 +74,7 @@ def command(*groups: str) -> Callable[[Callable[..., None]], Callable[..., None]
             with reporting():
                 typed = {option: values.pop(option.name) for option in options}
                 given = {option.name: _value(option, text) for option, text in typed.items() if text not in (None, [])}
+                values |= {"file": located(values["file"])} if values.get("file") else {}
                 function(**values, **({"given": given} if groups else {}))
 
         parameters = [*own, *map(_parameter, options)]

@@ -22,7 +22,7 @@ OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-comp
 EXAMPLES = """\b
 Examples:
   treelab                                  pick a sample or a file
-  treelab titanic.csv --algorithm c45      step through a tree (short for `treelab open`)
+  treelab sample:titanic --algorithm c45   step through a tree (short for `treelab open`)
   treelab fit titanic.csv --cv 5 -o t.treelab
   treelab predict t.treelab new.csv --proba -o predictions.csv
   treelab export t.treelab -o tree.png"""

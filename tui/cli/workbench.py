@@ -9,6 +9,7 @@ import typer
 from ...core.choices import Choices
 from ...core.data.sources import STANDARD_INPUT
 from ...core.errors import TreelabError, did_you_mean
+from ...sample_data import SAMPLES
 from .flags import ALL_GROUPS, DataFile, Given, command
 
 
@@ -17,6 +18,7 @@ def _check_exists(file: Path) -> None:
         raise TreelabError("The workbench takes its keys from standard input. Name a file, or use `treelab fit -`.")
     if not Path(file).exists():
         hint = did_you_mean(str(file), ("describe", "gains", "fit", "predict", "export"))
+        hint = f" The bundled sample is sample:{file.stem}." if file.name in SAMPLES else hint
         raise TreelabError(f"Cannot read {file}: there is no such file.{hint}")
 
 
@@ -24,7 +26,10 @@ def _check_exists(file: Path) -> None:
 def workbench(
     given: Given,
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A table, or a saved .treelab file.", readable=False)
+        Path | None,
+        typer.Argument(
+            metavar="[FILE]", help="A table, a saved .treelab file, or a sample such as sample:titanic.", readable=False
+        ),
     ] = None,
     data: DataFile = None,
 ) -> None:
