@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..errors import TreelabError, counted
+from ..errors import TreelabError, counted, listing
 from .columns import Column, ColumnKind, all_whole, known
 from .dataset import Dataset
 from .options import ColumnOptions
@@ -19,6 +19,7 @@ IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 FEW_CLASSES = 10
+LAST_USABLE = "the last usable column"
 COUNTER, IGNORED, NOT_CHOSEN = "row counter", "ignored", "not in --features"
 
 
@@ -76,6 +77,15 @@ class Roles:
         return {column.name: why for column, why in zip(self.columns, self.reasons, strict=True) if why not in chosen}
 
     @property
+    def guesses(self) -> list[str]:
+        """The guessed roles, for a command that shows no list of columns."""
+        target = f"The target is {self.columns[self.target].name}, {LAST_USABLE} (--target overrules)"
+        aside = (
+            f"Set aside {listing([f'{name} ({why})' for name, why in self.set_aside.items()])} (--features overrules)"
+        )
+        return [target] * (self.why_target == LAST_USABLE) + [aside] * bool(self.set_aside)
+
+    @property
     def regression(self) -> bool:
         return not self.columns[self.target].field.categorical
 
@@ -110,7 +120,7 @@ def _guess_target(names: list[str], reasons: list[str], taken: set[int]) -> tupl
         for index in free:
             if names[index].lower() == usual and reasons[index] != "empty":
                 return index, "a usual name for a target"
-    return ([index for index in free if not reasons[index]] or free)[-1], "the last usable column"
+    return ([index for index in free if not reasons[index]] or free)[-1], LAST_USABLE
 
 
 def _guesses(table: Table, columns: list[Column]) -> list[str]:

@@ -117,4 +117,6 @@ class Words:
         return answer if self.schema.regression else f"{answer} ({percent(tree.answers[node, tree.predictions[node]])})"
 
     def counts(self, weights: Sequence[float]) -> str:
-        return listing([f"{self.label(code)}: {amount(weight)}" for code, weight in enumerate(weights) if weight > 0])
+        held = [(self.label(code), amount(weight)) for code, weight in enumerate(weights) if weight > 0]
+        # A class that is called 0 or 1 would otherwise pass for a count.
+        return listing([f"{'class ' * label[:1].isdigit()}{label}: {weight}" for label, weight in held])

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Floats
 from ..data.columns import DAY, NO_VALUE, Column, ColumnKind, as_floats, blanks, is_wide, known
 
 # Values are taken this many at a time, so that no temporary array is as long as the column.
 CHUNK = 1 << 15
+SAMPLE = 2000
 LARGEST = np.iinfo(np.int64).max
 
 
@@ -51,6 +52,24 @@ def _rank_floats(values: Array, ranks: Array) -> None:
     ranks[order] = np.cumsum(rises, dtype=np.int32)
 
 
+def _slots(values: Floats) -> Array:
+    """A 16-bit multiplicative hash."""
+    return (values.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)).view(np.int64)
+
+
+def _rank_few(values: Array, common: Floats, ranks: Array) -> None:
+    """Look up the values that a sample showed to be common, and search only for the rest."""
+    values = np.array(as_floats(values))
+    table = np.zeros(1 << 16, np.int16)
+    table[_slots(common)] = np.arange(len(common))
+    codes = table.take(_slots(values))
+    rest = np.flatnonzero(common.take(codes) != values)
+    others = values[rest]
+    distinct = np.union1d(common, known(others))
+    np.searchsorted(distinct, common).astype(np.int32).take(codes, out=ranks, mode="clip")
+    ranks[rest] = np.where(np.isnan(others), -1, np.searchsorted(distinct, others))
+
+
 def rank(values: Array, ranks: Array) -> None:
     """Write each value's place among the distinct values, or -1 for a blank."""
     if values.dtype.kind == "i":
@@ -64,6 +83,11 @@ def rank(values: Array, ranks: Array) -> None:
             return
         if is_wide(present):
             ranks[places] = np.unique(present, return_inverse=True)[1]
+            return
+    if len(values) > CHUNK:
+        sample = known(as_floats(values[:: len(values) // SAMPLE]))
+        if 0 < 8 * len(common := np.unique(sample)) < len(sample):
+            _rank_few(values, common, ranks)
             return
     _rank_floats(values, ranks)
 

@@ -9,7 +9,6 @@ import typer
 from ...core import model, model_file
 from ...core.arrays import Floats
 from ...core.choices import Choices
-from ...core.errors import listing
 from ...core.evaluation.importance import by_impurity, by_permutation
 from ...core.evaluation.metrics import Score
 from ...core.evaluation.scores import all_scores
@@ -79,8 +78,7 @@ def fit(
     if output:
         check_output(output, [file, Path(choices.scoring.test) if choices.scoring.test else None])
     study = watched(lambda: Study.open(file, choices))
-    aside = [f"{name} ({why})" for name, why in study.roles.set_aside.items()]
-    print_notes(study.notes + [f"Set aside {listing(aside)} (--features overrules)"] * bool(aside))
+    print_notes(study.notes + study.roles.guesses)
     fitted = watched(lambda: model.fit(Problem(study.train, choices.settings)))
     scores = watched(lambda: all_scores(fitted, study.train, study.test, choices.scoring.cv))
     importances = {"impurity": by_impurity(fitted)}
