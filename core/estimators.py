@@ -165,7 +165,9 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
     def _saved(self) -> model_file.Saved:
         check_is_fitted(self)
         return model_file.Saved(
-            self.model_, Choices(settings=self.model_.settings), header=hasattr(self, "feature_names_in_")
+            self.model_,
+            Choices(settings=self.model_.settings),
+            nameless_width=0 if hasattr(self, "feature_names_in_") else self.n_features_in_,
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -245,7 +247,11 @@ def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
     values = {each.name: getattr(settings, each.name) for each in declared(TreeSettings)}
     values |= {"n_estimators": settings.forest} if settings.forest else {}
     estimator: TreeClassifier | TreeRegressor = kinds[bool(settings.forest)](**values, random_state=settings.seed)
-    estimator._adopt(model, [field.name for field in model.schema.features], saved.header)
+    names = [field.name for field in model.schema.features]
+    if saved.nameless_width:
+        # An array has the training table's columns, less the target.
+        names = [name for place in range(saved.nameless_width) if (name := f"c{place + 1}") != model.schema.target.name]
+    estimator._adopt(model, names, not saved.nameless_width)
     if isinstance(estimator, TreeClassifier):
         labels = model.schema.labels
         estimator.classes_ = np.array(labels, object if isinstance(labels[0], str) else None)

@@ -18,6 +18,7 @@ from .choices import Choices
 from .data.columns import ColumnKind, Field
 from .data.dataset import Schema
 from .data.sources import STANDARD_INPUT, Origin, read_bytes
+from .data.table import Trained
 from .errors import TreelabError
 from .files import write_bytes
 from .model import Model
@@ -40,14 +41,19 @@ class Saved:
     model: Model
     choices: Choices
     origin: Origin | None = None
-    header: bool = True
+    # The training table's count of columns, if it had no header; else 0.
+    nameless_width: int = 0
+
+    @property
+    def trained(self) -> Trained:
+        return Trained(self.choices.reading, [field.name for field in self.model.schema.features], self.nameless_width)
 
     @classmethod
     def of(cls, model: Model, study: Study) -> "Saved":
         origin = study.table.origin
         choices = replace(study.choices, settings=model.settings)
         return cls(
-            model, choices, origin if origin and origin.path != STANDARD_INPUT else None, study.table.sheet.header
+            model, choices, origin if origin and origin.path != STANDARD_INPUT else None, study.table.nameless_width
         )
 
 
@@ -89,7 +95,7 @@ def encoded(saved: Saved, folder: Path) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "data": saved.origin and {"path": _relative(saved.origin.path, folder), "sha256": saved.origin.sha256},
-        "header": saved.header,
+        "nameless_width": saved.nameless_width,
         "choices": choices,
         "pruning": model.pruning,
         "target": asdict(schema.target),
@@ -158,7 +164,7 @@ def _saved(record: Mapping[str, Any], folder: Path) -> Saved:
         raise ValueError("it holds no tree")
     data = record["data"]
     origin = Origin(Path(os.path.normpath(folder.resolve() / data["path"])), str(data["sha256"])) if data else None
-    return Saved(Model(trees, choices.settings, str(record["pruning"])), choices, origin, bool(record["header"]))
+    return Saved(Model(trees, choices.settings, str(record["pruning"])), choices, origin, int(record["nameless_width"]))
 
 
 def load(path: Path) -> Saved:

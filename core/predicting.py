@@ -31,7 +31,10 @@ class Wanted:
 
 
 def path_words(words: Words, tree: Tree, leaf: int) -> str:
-    steps = [words.branch(tree, node) for node in tree.lineage(leaf)[1:]] or [words.branch(tree, 0)]
+    nodes = tree.lineage(leaf)[1:]
+    steps = [f"({words.branch(tree, n)})" if words.blanks(tree, n) else words.branch(tree, n) for n in nodes] or [
+        "all rows"
+    ]
     return f"{' and '.join(steps)} → {words.prediction(tree, leaf)}"
 
 

@@ -8,7 +8,7 @@ from .choices import Choices
 from .data.dataset import Dataset, Schema
 from .data.roles import Roles, assign_roles
 from .data.sources import Source
-from .data.table import Table
+from .data.table import Table, Trained
 from .errors import TreelabError, counted
 from .evaluation.folds import hold_out
 from .growing.problem import Problem
@@ -46,9 +46,8 @@ class Study:
             kept, held, remarks = hold_out(train, scoring.test_size, choices.settings.seed)
             train, test, notes = train.take(kept).checked(), train.take(held), notes + remarks
         elif scoring.test:
-            table = Table.like_training(
-                Path(scoring.test), choices.reading, roles.table.sheet.names, roles.table.sheet.header
-            )
+            trained = Trained(choices.reading, [column.name for column in train.features], roles.table.nameless_width)
+            table = Table.like_training(Path(scoring.test), trained)
             test, remarks = labelled_like(table, train.schema, choices.columns.weight)
             notes = notes + remarks
         return cls(choices, roles, train, test, notes)

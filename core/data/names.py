@@ -16,13 +16,19 @@ def check_width(columns: int) -> None:
         raise TreelabError(f"the table has {columns:,} columns; treelab takes up to {MOST_COLUMNS:,}.")
 
 
+def _holds_anything(cells: Cells) -> bool:
+    return any(map(trim, cells.texts(0, 10))) or any(map(trim, cells.listed().distinct))
+
+
 def name_columns(header: Sequence[str] | None, cells: Sequence[Cells], lines: Ints, notes: list[str]) -> Sheet:
     """Trim the names, make them distinct, and drop the columns that have neither a name nor a value."""
     check_width(len(cells))
     given = [str(trim(name)) for name in header] if header else [""] * len(cells)
-    kept = [i for i, name in enumerate(given) if name or any(map(trim, cells[i].listed().distinct))]
+    kept = [i for i, name in enumerate(given) if name or _holds_anything(cells[i])]
     if not kept:
         raise TreelabError("the table has no columns.")
+    # With no header a column is known by its place, so an empty one between others must keep that.
+    kept = kept if header else list(range(kept[0], kept[-1] + 1))
     names: list[str] = []
     taken, used, renamed = set(given), set(), []
     for place, index in enumerate(kept, 1):

@@ -1,13 +1,14 @@
 """A table that has been read, and its columns under any choice of kinds."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..errors import TreelabError, did_you_mean, listing
+from ..errors import TreelabError, counted, did_you_mean, listing
 from ..options import updated
 from ..parallel import map_threads, threads
 from ..progress import stage
@@ -21,6 +22,17 @@ from .names import Names
 from .options import SEPARATORS, ColumnOptions, ReadOptions
 from .sources import Origin, Source
 from .words import trim
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What the training file says about how to read another."""
+
+    options: ReadOptions
+    # The features' names.
+    names: Collection[str]
+    # Its count of columns, if it had no header; else 0.
+    width: int
 
 
 class Table:
@@ -41,30 +53,38 @@ class Table:
                 raise TreelabError(f"{origin.name}: {error}") from None
 
     @classmethod
-    def like_training(
-        cls,
-        path: Path,
-        trained: ReadOptions,
-        names: Collection[str],
-        header: bool,
-        given: Mapping[str, Any] | None = None,
-    ) -> "Table":
+    def like_training(cls, path: Path, trained: Trained, given: Mapping[str, Any] | None = None) -> "Table":
         """A file to predict or score. Its layout is its own, but words mean what they meant in training."""
+        source, old = Source.open(path), trained.options
+        start = source.data[:10_000]
+        # No guess would find an unusual separator or encoding, so those of the training file stand where they can.
+        unusual = old.sep not in (None, *SEPARATORS, *SEPARATORS.values())
         options = ReadOptions(
-            na_values=trained.na_values,
-            not_na=trained.not_na,
-            keep_case=trained.keep_case,
-            header=None if header else False,
+            sep=old.sep if unusual and str(old.sep).encode() in start else None,
+            encoding=old.encoding
+            if old.encoding
+            and old.encoding not in ("utf-8", "utf8")
+            and "\ufffd" in source.data.decode(errors="replace")
+            else None,
+            header=None if not trained.width or re.match(rb"\W*c\d+\b", start) else False,
+            na_values=old.na_values,
+            not_na=old.not_na,
+            keep_case=old.keep_case,
         )
-        source = Source.open(path)
-        if (
-            trained.sep
-            and trained.sep not in (*SEPARATORS, *SEPARATORS.values())
-            and trained.sep.encode() in source.data[:10_000]
-        ):
-            # No guess would find this separator.
-            options = replace(options, sep=trained.sep)
-        return cls.read(source, updated(options, given or {}), frozenset(names), hashed=False)
+        table = cls.read(source, updated(options, given or {}), frozenset(trained.names), hashed=False)
+        width = len(table.sheet.names)
+        lacks_target = width + 1 == trained.width and f"c{trained.width}" not in trained.names
+        if trained.width and not table.sheet.header and width != trained.width and not lacks_target:
+            raise TreelabError(
+                f"{table.name} has no header and {counted(width, 'column')}, where training had {trained.width:,}, "
+                "so there is no telling which is which. Give it the same columns, or a header of c1, c2 …"
+            )
+        return table
+
+    @property
+    def nameless_width(self) -> int:
+        """How many columns the table has, if it has no header; else 0."""
+        return 0 if self.sheet.header else len(self.sheet.names)
 
     def __len__(self) -> int:
         return len(self.sheet.lines)

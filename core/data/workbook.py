@@ -8,7 +8,7 @@ from datetime import datetime
 from ..errors import TreelabError, listing, unknown
 from .cells import Sheet, Stored
 from .columns import show_number
-from .layout import Row, find_layout, sheet_of
+from .layout import MOST_TITLES, Row, find_layout, sheet_of
 from .options import ReadOptions
 
 
@@ -36,11 +36,17 @@ def read_workbook(data: bytes, options: ReadOptions, known: Collection[str]) -> 
         raise TreelabError(f"this is not a workbook that can be read ({error}).") from None
     if not sheets:
         raise TreelabError("the workbook is empty.")
-    name = max(sheets, key=lambda name: sum(cell != "" for row in sheets[name] for cell in row))
+
+    def merit(name: str) -> tuple[int, int]:
+        """A sheet with the columns that a model expects comes before a fuller one."""
+        named = {cell for row in sheets[name][:MOST_TITLES] for cell in row if cell in known}
+        return len(named), sum(cell != "" for row in sheets[name] for cell in row)
+
+    name = max(sheets, key=merit)
     rows = [Row(line, list(map(_text, row))) for line, row in enumerate(sheets[name], 1)]
     sheet = sheet_of(find_layout(rows, options, known), typed=True)
     notes = sheet.notes
     if len(wanted) > 1:
         others = listing([f"'{other}'" for other in names if other != name])
-        notes = [f"Read the fullest sheet, '{name}'; there is also {others} (--sheet overrules)", *notes]
+        notes = [f"Read the sheet '{name}'; there is also {others} (--sheet overrules)", *notes]
     return replace(sheet, form=f"workbook, sheet '{name}'", notes=notes)

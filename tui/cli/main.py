@@ -73,10 +73,12 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # What the imports make lives to the end, so the collector need never look at it.
     gc.disable()
-    app = build(sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None)
-    gc.freeze()
-    gc.enable()
     try:
+        app = build(sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None)
+        gc.freeze()
+        gc.enable()
         app(prog_name="treelab")
+    except KeyboardInterrupt:
+        sys.exit(130)
     finally:
         gc.freeze()

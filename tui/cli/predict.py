@@ -49,8 +49,7 @@ def predict(
         saved = model_file.load(model)
         if output:
             check_output(output, [model, file, saved.origin.path if saved.origin else None])
-        names = [field.name for field in saved.model.schema.features]
-        table = Table.like_training(file, saved.choices.reading, names, saved.header, given)
+        table = Table.like_training(file, saved.trained, given)
         result, notes = predict_table(saved.model, table, wanted)
         with writing(output) if output else nullcontext(sys.stdout.buffer) as stream:
             return notes + write_table(result, stream, output, raw)

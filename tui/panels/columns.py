@@ -53,7 +53,7 @@ class ColumnsPanel(Lines):
         column, reason = roles.columns[index], roles.reasons[index]
         style = ink.accent if index == roles.target else ink.muted if reason else ""
         mark = plain("◎", ink.accent) if index == roles.target else plain(" " if reason else "✓", ink.good)
-        name = fitted(column.name, min(self._longest, max(10, width - 17), 28), style)
+        name = fitted(column.name, min(self._longest, max(10, width - 13), 28), style)
         blanks = f"{column.missing:,} blank" * bool(column.missing)
         if width < 50:
             kind = kind_words(column).replace("categories", "kinds").replace("category", "kind")

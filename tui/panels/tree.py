@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from rich.cells import cell_len
 from rich.text import Text
 
 from ...core.arrays import Floats, Ints
@@ -119,7 +120,7 @@ class TreePanel(Lines):
         """The branch, the rows, the bar and the held-out figures; the outcome takes the rest."""
         rows = max(4, len(f"{tree.nodes.size[0]:,.0f}")) + 2 * (bool(tree.schema.with_blanks) and tree.shares_blanks)
         held = max(rows + 6, 11) + 4 * tree.schema.regression if self.headed else 0
-        bars, outcome = (10, 27) if width > 70 + held else (6, 21)
+        bars, outcome = (10, 27) if width > 70 + 2 * held else (6, 21)
         return max(8, min(width - rows - bars - held - outcome - 4, INDENT * tree.depth + 40)), rows, bars, held
 
     def heading(self, width: int) -> Text:
@@ -152,7 +153,10 @@ class TreePanel(Lines):
         lit = node == self._marks.latest or (reach is not None and reach[node] > 0)
         fresh = bool(node) and tree.nodes.parent[node] == self._marks.latest
         style = self.ink.accent if lit else BOLD if fresh else "" if reach is None else self.ink.muted
-        name = words.edge(tree, node) if node and self.line_width <= NARROW else words.branch(tree, node)
+        name = words.branch(tree, node)
+        if node and (self.line_width <= NARROW or cell_len(lines + fold + name) > width):
+            # The parent's line names the feature.
+            name = words.edge(tree, node)
         return Text.assemble(plain(lines + fold, self.ink.muted), plain(name, style))
 
     def _outcome(self, tree: Tree, words: Words, node: int) -> Text:
@@ -160,7 +164,7 @@ class TreePanel(Lines):
         if not tree.is_leaf[node] and node not in self._folded_nodes:
             name = (
                 "✎ " * bool(tree.by_hand[node])
-                + ("split on " if self.line_width > 70 + 15 * self.headed else "on ")
+                + ("split on " if self.line_width > 70 + 24 * self.headed else "on ")
                 + words.feature(tree.split(node).feature)
             )
             parts = [plain(name, ink.accent if node == marks.latest else ink.muted)]

@@ -128,6 +128,8 @@ class Main(Bench):
         self.app.clear_notifications()
         if self.acts.pending:
             self.acts.cancel()
+            # Said at once: the engine may take a moment to reach a point where it can stop.
+            self.draw(self.view, ["Stopped."])
             self.act(lambda session: session.tell("Stopped."))
         elif self.background.pending:
             self.background.cancel()

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from making import CHINESE, TITANIC, model_of, study_of, written
 from treelab.core import TreelabError, read_table
 from treelab.core.data import delimited
+from treelab.core.data.options import ReadOptions
+from treelab.core.data.table import Table, Trained
 
 CLEAN = "age,town,y\n31,Ely,a\n47,Rye,b\n52,Ely,a\n28,Rye,b\n33,Ely,a\n"
 
@@ -192,3 +194,24 @@ def test_arbitrary_bytes_give_a_tree_or_a_message(files, start):
     for data in [*files, start + files[0]]:
         with suppress(TreelabError):
             assert model_of(Path(written(data))).leaves >= 1
+
+
+class TestFilesToPredict:
+    def read(self, data, **trained):
+        trained = {"options": ReadOptions(), "names": ["c2", "c3", "c4"], "width": 4} | trained
+        table = Table.like_training(written(data, "new.csv"), Trained(**trained))
+        return {name: cells.texts(0, 9) for name, cells in zip(table.sheet.names, table.sheet.cells, strict=True)}
+
+    def test_with_no_header_an_empty_column_keeps_its_place(self):
+        assert self.read("a,1,,3\n")["c4"] == ["3"]
+
+    def test_with_no_header_only_a_last_column_that_is_no_feature_may_be_absent(self):
+        assert self.read("1,2,3\n", names=["c1", "c2", "c3"])["c3"] == ["3"]
+        with pytest.raises(TreelabError, match="no telling which is which"):
+            self.read("1,2,3\n")
+        assert self.read("c4,c2\n1,2\n")["c4"] == ["1"]
+
+    @pytest.mark.parametrize("encoding", ["iso-8859-7", "utf-8"])
+    def test_the_training_files_encoding_is_remembered(self, encoding):
+        options = ReadOptions(encoding="iso-8859-7")
+        assert self.read("x,y\nμπλε,a\n".encode(encoding), options=options, names=["x"], width=0)["x"] == ["μπλε"]

@@ -75,8 +75,8 @@ def test_keep_and_a_name_that_clashes():
 def test_explanations():
     rows = predicted(query=TITANIC, train=model_of(TITANIC, max_depth=2), explain=True)[0]
     assert rows[1]["explanation"] == "Sex = female and Pclass ≤ 2.5 → 1 (95%)"
-    assert rows[5]["explanation"] == "Sex = male and Age > 6.5 or blank → 0 (83%) [Age is blank or unseen]"
+    assert rows[5]["explanation"] == "Sex = male and (Age > 6.5 or blank) → 0 (83%) [Age is blank or unseen]"
     blended = predicted(
         query=TITANIC, train=model_of(TITANIC, algorithm="id3", features=["Age"], max_depth=1), explain=True
     )[0]
-    assert blended[5]["explanation"].startswith("93% by Age > 6.5")
+    assert blended[5]["explanation"].startswith("93% by (Age > 6.5")
