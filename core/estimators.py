@@ -180,7 +180,10 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         """Write the model to a file, or with no path return it as text. The options are `table`, `renames`,
         `depth` and `tree`, as for `treelab export`."""
         target = None if path is None else Path(path)
-        result = export(Subject(self._saved().model, **options), format_for(format, target))
+        form = format_for(format, target)
+        if form.binary and target is None:
+            raise TreelabError(f"{form.name} is not text, so it needs a path.")
+        result = export(Subject(self._saved().model, **options), form)
         for note in result.notes:
             warnings.warn(note, stacklevel=2)
         if target is None:

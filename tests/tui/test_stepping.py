@@ -6,6 +6,7 @@ import pytest
 from driving import workbench
 from making import CHINESE, DIABETES, TITANIC, WEATHER, as_csv, model_of, shape, written
 from rich.cells import cell_len
+from textual import events
 from treelab.core.progress import checkpoint, stage
 from treelab.core.workbench.session import Session
 from treelab.tui.keys import KEYS
@@ -37,9 +38,11 @@ async def test_run_rewind_and_prune_steps():
 
 async def test_keys_pressed_in_a_burst_all_count():
     async with workbench(TITANIC) as screen:
-        await screen.pilot.press(*"nnnnpnx")
+        for key in "nnnpjjjx":
+            screen.app.post_message(events.Key(key, key))
         await screen.settle()
-        assert (screen.tree.leaves, screen.tree.edited) == (4, True)
+        assert screen.tree.leaves == 3
+        assert screen.tree.by_hand[screen.tree.find((1,))]
 
 
 async def test_auto_play_and_pause():

@@ -1,12 +1,10 @@
 """The table's columns: each one's kind, blanks and role."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
-from textual.message import Message
 
 from ...core.data.roles import IGNORED, NOT_CHOSEN
 from ...core.explain.tables import kind_words
@@ -16,20 +14,17 @@ from ...core.workbench.columns import retyped, toggled
 from ..ink import fitted, plain, row
 from .lines import Lines
 
+# Takes a function that gives the new choices, from the study as it is when their turn comes.
+Change = Callable[[Callable[[Study], dict[str, Any]]], object]
 SHORT_REASONS = {IGNORED: "off", NOT_CHOSEN: "off", "differs in every row": "all differ"}
 
 
 class ColumnsPanel(Lines):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("number_sign", "retype", show=False)]
 
-    @dataclass
-    class Changed(Message):
-        """`values` gives the new choices, from the study as it is when their turn comes."""
-
-        values: Callable[[Study], dict[str, Any]]
-
-    def __init__(self, id: str) -> None:
+    def __init__(self, id: str, change: Change) -> None:
         super().__init__(id)
+        self._change = change
         self._study: Study | None = None
         self._longest = 0
 
@@ -40,11 +35,11 @@ class ColumnsPanel(Lines):
 
     def action_choose(self) -> None:
         index = self.cursor
-        self.post_message(self.Changed(lambda study: toggled(study, index)))
+        self._change(lambda study: toggled(study, index))
 
     def action_retype(self) -> None:
         index = self.cursor
-        self.post_message(self.Changed(lambda study: retyped(study, index)))
+        self._change(lambda study: retyped(study, index))
 
     def line(self, index: int, width: int) -> Text:
         if not self._study:

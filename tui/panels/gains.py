@@ -70,7 +70,7 @@ class GainsPanel(Lines):
             keys = [each for each in self._view.table.measures if each != "penalty"]
             self._sort = key if key in keys else keys[(keys.index(self.measure.key) + 1) % len(keys)]
             self._rank(self._view, self.feature)
-            self.post_message(self.Moved(self))
+            self.when_moved()
 
     def _columns(self, view: View, width: int) -> tuple[int, int, list[tuple[Measure, int]], int, int]:
         """The widths of the feature, the split, each measure, the bar and the reason."""

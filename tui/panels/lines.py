@@ -1,7 +1,6 @@
 """Lists that draw only the lines in sight, so that their length costs nothing."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import ClassVar
 
@@ -10,7 +9,6 @@ from textual import events
 from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -39,26 +37,13 @@ class Lines(ScrollView, can_focus=True):
     headed = False
     has_cursor = True
 
-    @dataclass
-    class Moved(Message):
-        lines: "Lines"
-
-        @property
-        def control(self) -> "Lines":
-            return self.lines
-
-    @dataclass
-    class Chosen(Message):
-        lines: "Lines"
-
-        @property
-        def control(self) -> "Lines":
-            return self.lines
-
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self.count = self.cursor = 0
         self._sought = ""
+        # Called at once. A message would queue behind the next key, which could then act on the wrong line.
+        self.when_moved: Callable[[], object] = lambda: None
+        self.when_chosen: Callable[[], object] = lambda: None
 
     @property
     def ink(self) -> Ink:
@@ -102,7 +87,7 @@ class Lines(ScrollView, can_focus=True):
         before = self.cursor
         self.put_cursor(index)
         if self.cursor != before:
-            self.post_message(self.Moved(self))
+            self.when_moved()
 
     def on_resize(self) -> None:
         self.put_cursor(self.cursor)
@@ -143,7 +128,7 @@ class Lines(ScrollView, can_focus=True):
     def action_choose(self) -> None:
         if not (self.count and self.has_cursor):
             raise SkipAction
-        self.post_message(self.Chosen(self))
+        self.when_chosen()
 
     def action_find(self) -> None:
         self.app.push_screen(Prompt("Find", "", self._find, self._sought))

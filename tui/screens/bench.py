@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
@@ -13,6 +13,7 @@ from ...core.arrays import Floats
 from ...core.errors import TreelabError, counted
 from ...core.explain.gains import GainTable
 from ...core.explain.working import Line
+from ...core.study import Study
 from ...core.workbench.session import Session
 from ...core.workbench.stability import RESAMPLES, win_shares
 from ...core.workbench.view import View
@@ -21,7 +22,6 @@ from ..panels.bars import KeyBar, TitleBar
 from ..panels.columns import ColumnsPanel
 from ..panels.details import Details, Focus
 from ..panels.gains import GainsPanel
-from ..panels.lines import Lines
 from ..panels.tree import Marks, TreePanel
 from ..runner import Runner
 from .data import DataScreen
@@ -51,8 +51,9 @@ class Bench(Screen[None]):
         self.answer: Answer | None = None
         self._resampled: GainTable | None = None
         self.title_bar, self.story = TitleBar(self.acts), Static(id="story")
-        self.columns, self.tree_panel = ColumnsPanel("columns"), TreePanel("tree")
+        self.columns, self.tree_panel = ColumnsPanel("columns", self.change_columns), TreePanel("tree")
         self.gains, self.details = GainsPanel("gains"), Details("details")
+        self.tree_panel.when_moved, self.gains.when_moved = self._select, self.draw_details
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -89,6 +90,9 @@ class Bench(Screen[None]):
 
         self.acts.submit(work, done, failed)
 
+    def change_columns(self, values: Callable[[Study], dict[str, Any]]) -> None:
+        self.act(lambda session: session.change(values(session.state.study)))
+
     def write(self, act: Callable[[Session], object], then: Callable[[], object] | None = None) -> None:
         """An act that writes a file, which quitting must not drop unseen."""
         self.writing = True
@@ -99,39 +103,42 @@ class Bench(Screen[None]):
         """Whether the gains here are hidden from a learner."""
         return self.practising and not (self.answer and self.answer.table is self.view.table)
 
+    def _draw_title(self, view: View) -> None:
+        study = view.study
+        held = f" + {len(study.test):,} held out" if study.test else ""
+        parts = [
+            study.table.name + " (unsaved)" * view.unsaved,
+            counted(len(study.train), "row") + held,
+            view.timeline.model.title,
+        ]
+        self.title_bar.show(" · ".join(parts), plain(view.progress, ink_of(self).key))
+
+    def _draw_tree(self, view: View) -> None:
+        timeline, panel = view.timeline, self.tree_panel
+        step = f"{'prune' if timeline.prunes_done else 'step'} {timeline.prunes_done or timeline.position:,}"
+        latest = None if timeline.finished and view.node == 0 else timeline.node_of(timeline.position)
+        marks = Marks(latest, step, timeline.node_of(timeline.position + 1), view.held_out)
+        panel.show(view.tree, view.words, view.node, marks)
+        panel.border_title = row(
+            f"Tree for {view.words.target}", *[legend(view.words)] * bool(view.tree.schema.classes)
+        )
+        panel.border_subtitle = plain(view.score) if view.score else None
+
     def draw(self, view: View, notices: Sequence[str] = ()) -> None:
         before, self.view = self.view, view
         self.writing &= bool(self.acts.pending)
         study, timeline, ink = view.study, view.timeline, ink_of(self)
-        schema, held = view.tree.schema, f" + {len(study.test):,} held out" if study.test else ""
-        title = f"{study.table.name}{' (unsaved)' * view.unsaved} · {counted(len(study.train), 'row')}{held}"
-        self.title_bar.show(
-            f"{title} · {study.choices.settings.title(schema.regression)}", plain(view.progress, ink.key)
-        )
+        self._draw_title(view)
+        self._draw_tree(view)
         self.columns.show(study)
-        self.columns.border_subtitle = plain(
-            f"d: {counted(len(study.notes), 'note')} on reading" if study.notes else "enter on/off · # kind"
-        )
-        step = f"{'prune' if timeline.prunes_done else 'step'} {timeline.prunes_done or timeline.position:,}"
-        latest = None if timeline.finished and view.node == 0 else timeline.node_of(timeline.position)
-        self.tree_panel.show(
-            view.tree,
-            view.words,
-            view.node,
-            Marks(latest, step, timeline.node_of(timeline.position + 1), view.held_out),
-        )
-        self.tree_panel.border_title = (
-            row(f"Tree for {view.words.target}", "", legend(view.words))
-            if schema.classes
-            else plain(f"Tree for {view.words.target}")
-        )
-        self.tree_panel.border_subtitle = plain(view.score) if view.score else None
+        hint = f"d: {counted(len(study.notes), 'note')} on reading" if study.notes else "enter on/off · # kind"
+        self.columns.border_subtitle = plain(hint)
         self.gains.show(view, self.hiding)
         self.draw_details()
         self.story.update(
             plain(" ".join(notices), ink.accent) if notices else plain(QUESTION if self.hiding else view.story)
         )
-        if sum(map(len, notices)) > self.app.size.width - 2:
+        if sum(map(len, notices)) > (self.app.size.width - 8) * max(1, self.story.size.height):
             self.notify(plain(" ".join(notices)).plain, markup=False, timeout=10)
         self._resample()
         for screen in self.app.screen_stack:
@@ -140,12 +147,10 @@ class Bench(Screen[None]):
             elif isinstance(screen, DataScreen) and study is not before.study:
                 screen.show(study)
 
-    @on(Lines.Moved, "#gains")
     def draw_details(self) -> None:
         marks = self.answer.marks if self.practising and self.answer and not self.hiding else ()
         self.details.show(Focus(self.view, self.gains.feature, self.gains.measure, self.hiding, marks))
 
-    @on(Lines.Moved, "#tree")
     def _select(self) -> None:
         path = self.tree_panel.path
         self.act(lambda session: session.select(path))

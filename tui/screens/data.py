@@ -1,7 +1,7 @@
 """The table: its columns, its rows, and what was guessed in reading it."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from rich.text import Text
@@ -12,7 +12,7 @@ from ...core.errors import counted
 from ...core.study import Study
 from ...core.workbench.columns import as_target
 from ..ink import hanging, plain
-from ..panels.columns import ColumnsPanel
+from ..panels.columns import Change, ColumnsPanel
 from ..panels.lines import Page
 from ..panels.rows import RowsPanel
 from .sheet import Sheet, titled
@@ -28,12 +28,14 @@ class DataScreen(Sheet):
     ]
     keys = (("enter", "on/off"), ("#", "number/category"), ("t", "target"), ("r", "reading options"))
 
-    def __init__(
-        self, study: Study, change: Callable[[Callable[[Study], dict[str, Any]]], object], reading: Callable[[], object]
-    ) -> None:
+    def __init__(self, study: Study, change: Change, reading: Callable[[], object]) -> None:
         super().__init__()
         self._study, self._change, self._reading = study, change, reading
-        self._columns, self._rows, self._notes = ColumnsPanel("all-columns"), RowsPanel("all-rows"), Page("notes")
+        self._columns, self._rows, self._notes = (
+            ColumnsPanel("all-columns", change),
+            RowsPanel("all-rows"),
+            Page("notes"),
+        )
 
     def body(self) -> Iterable[Widget]:
         yield titled(self._columns, "Columns")
@@ -52,9 +54,6 @@ class DataScreen(Sheet):
         self._notes.show(
             lambda width: [line for note in notes for line in hanging(self, Text("•"), plain(note), width)]
         )
-
-    def on_columns_panel_changed(self, event: ColumnsPanel.Changed) -> None:
-        self._change(event.values)
 
     def action_target(self) -> None:
         index = self._columns.cursor

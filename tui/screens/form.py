@@ -35,6 +35,7 @@ class Form(Dialog):
         self._options = [option for group in groups for option in OPTIONS.values() if option.group == group]
         self._implied: Mapping[str, Any] = {}
         self._menu, self._about = Menu(len(self._options), self._line), Static(id="about")
+        self._menu.when_moved, self._menu.when_chosen = self._explain, self._edit
         # The choice that was tried last, and for which option.
         self._tried: tuple[Option, Any] | None = None
 
@@ -45,7 +46,7 @@ class Form(Dialog):
             yield Hints(("← →", "change"), ("enter", "type"), ("del", "default"), ("esc", "done"))
 
     def on_mount(self) -> None:
-        self.on_lines_moved()
+        self._explain()
 
     def show(self, values: Mapping[str, Any], implied: Mapping[str, Any]) -> None:
         """`implied` holds what the defaults come to."""
@@ -71,7 +72,7 @@ class Form(Dialog):
             fitted(group, 9, ink.key), fitted(option.flag[2:], 24, BOLD if value != option.default else ""), shown
         )
 
-    def on_lines_moved(self) -> None:
+    def _explain(self) -> None:
         option = self._option
         takes = "" if option.domain is SWITCH else f" Takes {option.domain.words}."
         self._about.update(plain(option.help + takes * bool(option.domain.choices)))
@@ -93,13 +94,13 @@ class Form(Dialog):
             self._tried = option, choices[(choices.index(start) + by) % len(choices)]
             self._set(*self._tried)
         else:
-            self.on_lines_chosen()
+            self._edit()
 
     def action_reset(self) -> None:
         self._tried = None
         self._set(self._option, self._option.default)
 
-    def on_lines_chosen(self) -> None:
+    def _edit(self) -> None:
         option = self._option
         if self._choices(option):
             self.action_cycle(1)

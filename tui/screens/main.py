@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
-from textual import on
 from textual.binding import BindingType
 from textual.screen import Screen
 from textual.timer import Timer
@@ -15,14 +14,11 @@ from ...core.explain.rules import rule
 from ...core.explain.tables import kind_words
 from ...core.explain.wording import Words
 from ...core.model_file import ENDING
-from ...core.study import Study
 from ...core.workbench.columns import as_target
 from ...core.workbench.practice import mark
 from ...core.workbench.session import Session
 from ...core.workbench.view import View
 from ..keys import KEYS
-from ..panels.columns import ColumnsPanel
-from ..panels.lines import Lines
 from ..panels.rows import RowsPanel
 from .bench import Answer, Bench
 from .compare import Compare
@@ -43,6 +39,10 @@ PLAY_SECONDS = 0.7
 class Main(Bench):
     BINDINGS: ClassVar[list[BindingType]] = [key.binding for key in KEYS]
     _player: Timer | None = None
+
+    def on_mount(self) -> None:
+        self.gains.when_chosen = self._choose_gain
+        self.query_one(RowsPanel).when_chosen = self._choose_row
 
     def when_drawn(self, then: Callable[[], object]) -> None:
         """Call this once the keys that were pressed before have taken effect."""
@@ -65,12 +65,6 @@ class Main(Bench):
 
     def _change(self, values: Mapping[str, Any], finish: bool = False) -> None:
         self.act(lambda session: session.change(values, finish))
-
-    def _change_columns(self, values: Callable[[Study], dict[str, Any]]) -> None:
-        self.act(lambda session: session.change(values(session.state.study)))
-
-    def on_columns_panel_changed(self, event: ColumnsPanel.Changed) -> None:
-        self._change_columns(event.values)
 
     def _do(self, act: Callable[[Session], object]) -> None:
         self._pause()
@@ -154,7 +148,7 @@ class Main(Bench):
                 "Predict which column?",
                 view.study.table.sheet.names,
                 about,
-                lambda index: self._change_columns(lambda study: as_target(study, index)),
+                lambda index: self.change_columns(lambda study: as_target(study, index)),
                 roles.target,
             )
 
@@ -163,7 +157,7 @@ class Main(Bench):
     def action_data(self) -> None:
         self._open(
             lambda view: DataScreen(
-                view.study, self._change_columns, partial(self._open_form, "Reading", READING_GROUPS)
+                view.study, self.change_columns, partial(self._open_form, "Reading", READING_GROUPS)
             )
         )
 
@@ -184,7 +178,6 @@ class Main(Bench):
         self._pause()
         ask_export(self.app, self.view.study, self.write)
 
-    @on(Lines.Chosen, "#gains")
     def _choose_gain(self) -> None:
         self.when_drawn(
             self._ask_gain if self.hiding else lambda: self.act(partial(Session.split_on, feature=self.gains.feature))
@@ -241,7 +234,6 @@ class Main(Bench):
             )
         )
 
-    @on(Lines.Chosen, "#node-rows")
     def _choose_row(self) -> None:
         self._open(lambda view: WhatIfScreen(view, self.query_one(RowsPanel).row))
 

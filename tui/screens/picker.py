@@ -1,6 +1,7 @@
 """A dialog that picks one line from a list."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -8,7 +9,7 @@ from textual.app import ComposeResult
 from ...core.text import width as cells
 from ..ink import BOLD, fitted, ink_of, plain, row
 from ..panels.bars import Hints
-from ..panels.lines import Lines, Menu
+from ..panels.lines import Menu
 from .prompt import Dialog
 
 
@@ -32,9 +33,6 @@ class Picker(Dialog):
         with self.box(self._title):
             menu = Menu(len(self._names), self._line)
             menu.cursor, menu.styles.height = self._cursor, min(len(self._names), 16)
+            menu.when_chosen = lambda: self.close(partial(self._use, menu.cursor))
             yield menu
             yield Hints(("enter", "choose"), ("/", "find"), ("esc", "cancel"))
-
-    def on_lines_chosen(self, event: Lines.Chosen) -> None:
-        index = event.lines.cursor
-        self.close(lambda: self._use(index))

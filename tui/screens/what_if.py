@@ -16,7 +16,7 @@ from ...core.tree.tree import decided
 from ...core.workbench.view import View
 from ...core.workbench.what_if import WhatIf
 from ..ink import BOLD, class_bar, fitted, ink_of, plain, row
-from ..panels.lines import Lines, Menu
+from ..panels.lines import Menu
 from ..panels.tree import Marks, TreePanel
 from .prompt import Prompt
 from .sheet import Sheet, titled
@@ -41,6 +41,7 @@ class WhatIfScreen(Sheet):
         self._used = set(view.tree.used)
         self._features = sorted(range(len(self._trial.texts)), key=lambda feature: feature not in self._used)
         self._values, self._tree = Menu(len(self._features), self._line, "values"), TreePanel()
+        self._values.when_chosen = self._type_value
 
     def body(self) -> Iterable[Widget]:
         yield Container(titled(self._values, ""), titled(self._tree, "Its path"), classes="pair")
@@ -90,7 +91,7 @@ class WhatIfScreen(Sheet):
             Prompt("Which row?", f"From 1 to {size:,}.", lambda text: self._go_to(option.parse(text.strip()) - 1))
         )
 
-    def on_lines_chosen(self, event: Lines.Chosen) -> None:
+    def _type_value(self) -> None:
         feature = self._features[self._values.cursor]
         name, value = self._view.words.feature(feature), self._trial.texts[feature]
         self.app.push_screen(
