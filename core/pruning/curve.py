@@ -57,7 +57,7 @@ def pruning_curve(problem: Problem, path: Path, start: Tree) -> Curve:
     rows = len(problem.everything.rows)
     if rows < 2 or len(tree) == 1:
         return Curve(strengths, leaves, training, training, np.zeros(len(leaves)), min(FOLDS, rows), 0)
-    parts = given_folds(problem) or (deal(problem, 5)[:1] if rows > LARGE else deal(problem, min(FOLDS, rows)))
+    parts = given_folds(problem) or (deal(problem, 5, slice(1)) if rows > LARGE else deal(problem, min(FOLDS, rows)))
     # Each subtree stands for the geometric middle of its range of strengths, as in CART.
     middles = np.append(np.sqrt(strengths[:-1]) * np.sqrt(strengths[1:]), np.finfo(np.float64).max / 2)
     compiled = jit.expect(len(parts) * work_to_grow(problem, rows))

@@ -15,7 +15,7 @@ PARTS = 3
 
 def held_back(problem: Problem) -> tuple[Sample, Ints]:
     """The rows to grow on, and the rows to prune by."""
-    return deal(problem, PARTS)[-1]
+    return deal(problem, PARTS, slice(-1, None))[0]
 
 
 def reduced_error(problem: Problem, tree: Tree) -> Steps:

@@ -10,17 +10,20 @@ from ..splitting.criteria import ABSOLUTE
 from ..tree.routing import Rows, Visits, visits
 from ..tree.tree import Tree
 
+# Validation rows are copied out of the table this many at a time.
+COPIED_ROWS = 50_000
 
-def deal(problem: Problem, hands: int) -> list[tuple[Sample, Ints]]:
-    """Deal the rows into parts with like shares of each class. Gives each part, after the rows outside it."""
-    rows = problem.everything.rows.astype(np.int64)
+
+def deal(problem: Problem, hands: int, wanted: slice = slice(None)) -> list[tuple[Sample, Ints]]:
+    """Deal the rows into parts with like shares of each class. Gives each wanted part, after the rows outside it."""
+    rows, hand = problem.everything.rows, np.empty(len(problem.everything.rows), np.int8)
     # RandomState's stream is frozen, so a seed gives the same tree under any NumPy.
-    order = np.random.RandomState(problem.settings.seed).permutation(len(rows))
+    order = np.arange(len(rows), dtype=np.int32)
+    np.random.RandomState(problem.settings.seed).shuffle(order)
     if not problem.schema.regression:
-        order = order[np.argsort(problem.data.target[rows[order]].astype(np.int16), kind="stable")]
-    hand = np.empty(len(rows), np.int64)
-    hand[order] = np.arange(len(rows)) % hands
-    return [(Sample.whole(rows[hand != part]), rows[hand == part]) for part in range(hands)]
+        order = order[np.argsort(problem.dataset.target.values[rows[order]].astype(np.int16), kind="stable")]
+    hand[order] = np.resize(np.arange(hands, dtype=np.int8), len(rows))
+    return [(Sample.whole(rows[hand != part]), rows[hand == part].astype(np.int64)) for part in range(hands)[wanted]]
 
 
 def given_folds(problem: Problem) -> list[tuple[Sample, Ints]]:
@@ -46,12 +49,11 @@ def add_losses(
 
 def node_losses(problem: Problem, tree: Tree, rows: Ints) -> Floats:
     """What each node would lose on these rows as a leaf, and the sum of the squared losses."""
-    data = problem.data
-    found = visits(
-        tree, Rows.of([tree], problem.dataset.features, len(problem.dataset)).take(rows), problem.settings.jobs
-    )
+    data, everyone = problem.data, Rows.of([tree], problem.dataset.features, len(problem.dataset))
     power = 0 if not problem.schema.regression else 1 if problem.rules.criterion == ABSOLUTE else 2
     totals, predictions = np.zeros((2, len(tree))), np.array(tree.predictions, np.float64)
-    arguments = (tree.nodes.parent, predictions, found, data.target[rows], data.weight[rows], power, totals)
-    jit.call(10 * len(found.row), add_losses, *arguments)
+    for part in np.array_split(rows, 1 + len(rows) // COPIED_ROWS):
+        found = visits(tree, everyone.take(part), problem.settings.jobs)
+        arguments = (tree.nodes.parent, predictions, found, data.target[part], data.weight[part], power, totals)
+        jit.call(10 * len(found.row), add_losses, *arguments)
     return totals
