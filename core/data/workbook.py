@@ -31,7 +31,10 @@ def read_workbook(data: bytes, options: ReadOptions, known: Collection[str]) -> 
             if options.sheet not in [*names, *by_number]:
                 raise unknown("sheet", options.sheet, names)
             wanted = [options.sheet if options.sheet in names else by_number[options.sheet]]
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in wanted}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in wanted
+        }
     except CalamineError as error:
         raise TreelabError(f"this is not a workbook that can be read ({error}).") from None
     if not sheets:

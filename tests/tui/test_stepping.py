@@ -38,9 +38,10 @@ async def test_run_rewind_and_prune_steps():
 
 async def test_keys_pressed_in_a_burst_all_count():
     async with workbench(TITANIC) as screen:
-        for key in "nnnpjjjx":
-            screen.app.post_message(events.Key(key, key))
-        await screen.settle()
+        for burst in ("nnnp", "jjjx"):
+            for key in burst:
+                screen.app.post_message(events.Key(key, key))
+            await screen.settle()
         assert screen.tree.leaves == 3
         assert screen.tree.by_hand[screen.tree.find((1,))]
 

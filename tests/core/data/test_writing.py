@@ -42,7 +42,7 @@ def test_csv_keeps_every_cell_and_disarms_formulas():
 
 
 def test_a_workbook_holds_text_as_text():
-    rows = CalamineWorkbook.from_path(predicted("out.xlsx")).get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_path(predicted("out.xlsx")).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert rows[1] == ["007", 1, "@SUM(A1)", "=1+1"]
     assert rows[3][0] == "9007199254740993"
 
