@@ -81,7 +81,7 @@ def is_warming() -> bool:
 
 
 def wait_until_warm() -> None:
-    with stage("Compiling the engine for this machine (once, under a minute)", urgent=True):
+    with stage("Compiling the engine (once, about a minute)", urgent=True):
         while is_warming():
             checkpoint()
             time.sleep(0.1)

@@ -12,7 +12,7 @@ from ..choices import Choices
 from ..errors import TreelabError
 from ..reopening import reopen
 from ..study import Study
-from .session import Session
+from .session import FOREST_HINT, Session
 from .timeline import Timeline
 
 
@@ -26,13 +26,15 @@ class Request:
 
 def open_session(request: Request) -> Session:
     if not model_file.is_model(request.path):
-        return Session(Study.open(request.path, Choices().changed(request.given)))
+        session = Session(Study.open(request.path, Choices().changed(request.given)))
+        session.tell(*[FOREST_HINT] * bool(request.given.get("forest")))
+        return session
     study, model, notices = reopen(model_file.load(request.path), request.path, request.data)
     if len(model.trees) > 1:
         # The session has no path, so that saving its single tree cannot replace the forest.
         session = Session(study)
         session.forest = model
-        notices.append("This file holds a forest: f shows it, beside a single tree with the same settings.")
+        notices.append(f"The file holds a forest. {FOREST_HINT}")
     else:
         session = Session(study, Timeline.of(study.problem, model), request.path)
     if request.given:

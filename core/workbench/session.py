@@ -23,6 +23,7 @@ from .view import View
 
 MOST_UNDONE = 5000
 KEPT_TABLES = 4
+FOREST_HINT = "This screen shows a single tree; f shows the forest."
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +172,7 @@ class Session:
         timeline = timeline.to_end() if finish else timeline
         cursor = timeline.tree.path(timeline.tree.find(self.state.cursor))
         self._become(study=study, timeline=timeline, cursor=cursor, edition=object() if timeline.tree.edited else None)
-        self.tell(*notes, *more)
+        self.tell(*notes, *more, *[FOREST_HINT] * bool(values.get("forest")))
 
     def undo(self) -> None:
         if not self._undo:
