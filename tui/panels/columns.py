@@ -58,6 +58,7 @@ class ColumnsPanel(Lines):
                 name,
                 plain(about if cells(about) < width - name.cell_len - 2 else blanks or about, style or ink.muted),
             )
+        digits = len(f"{len(roles.table):,}")
         use = (
             f"target, {roles.task}"
             if index == roles.target
@@ -66,5 +67,9 @@ class ColumnsPanel(Lines):
             else SHORT_REASONS.get(reason, reason)
         )
         return row(
-            mark, name, fitted(kind_words(column), 17, ink.muted), fitted(blanks, 13, ink.muted), plain(use, style)
+            mark,
+            name,
+            fitted(kind_words(column), 11 + digits, ink.muted),
+            fitted(blanks, 6 + digits, ink.muted),
+            plain(use, style),
         )

@@ -162,11 +162,8 @@ class TreePanel(Lines):
     def _outcome(self, tree: Tree, words: Words, node: int) -> Text:
         marks, ink, brief = self._marks, self.ink, self.line_width <= NARROW
         if not tree.is_leaf[node] and node not in self._folded_nodes:
-            name = (
-                "✎ " * bool(tree.by_hand[node])
-                + ("split on " if self.line_width > 70 + 24 * self.headed else "on ")
-                + words.feature(tree.split(node).feature)
-            )
+            form = "{}?" if brief else "split on {}" if self.line_width > 70 + 24 * self.headed else "on {}"
+            name = "✎ " * bool(tree.by_hand[node]) + form.format(words.feature(tree.split(node).feature))
             parts = [plain(name, ink.accent if node == marks.latest else ink.muted)]
         else:
             colour = VALUE_COLOUR if tree.schema.regression else class_colour(int(tree.predictions[node]))
