@@ -1,12 +1,10 @@
 """Ten times the rows, columns, categories or nodes: how many times the time, and the memory?"""
 
-import math
 import tracemalloc
 import warnings
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -22,9 +20,7 @@ ABOUT_TEN = 20
 
 def _peak(work: Work) -> int:
     tracemalloc.start()
-    # tracemalloc does not see mapped pages.
-    with patch("treelab.core.arrays.MAPPED_BYTES", math.inf):
-        work()
+    work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak

@@ -1,36 +1,18 @@
 """Array types, and the operations on records of parallel arrays."""
 
-import math
-import mmap
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
-MAPPED_BYTES = 1 << 20
-
 Record = TypeVar("Record", bound=tuple[Array, ...])
-
-
-def scratch(shape: int | tuple[int, ...], kind: DTypeLike = np.float64) -> Array:
-    """Like np.empty, for a large array that is soon dropped. Its pages go straight back to the system, where
-    malloc would keep them for the one thread that asked."""
-    size = math.prod(shape if isinstance(shape, tuple) else (shape,)) * np.dtype(kind).itemsize
-    if size < MAPPED_BYTES:
-        return np.empty(shape, kind)
-    pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-    if hasattr(mmap, "MADV_HUGEPAGE"):
-        with suppress(OSError):
-            pages.madvise(mmap.MADV_HUGEPAGE)
-    return np.frombuffer(pages, kind).reshape(shape)
 
 
 def pick(record: Record, index: Array | slice) -> Record:

@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from .. import jit
-from ..arrays import Array, Ints, pick, scratch
+from ..arrays import Array, Ints, pick
 from ..parallel import spread, threads
 from ..progress import stage
 from ..splitting.chance import mix
@@ -57,10 +57,7 @@ class _Sprout:
         if 5 * len(rows) > len(data.target) or data.ranks.size < SUBTREE_CELLS or self.last_depth - self.depth < 2:
             return self
         rows = rows.astype(np.intp)
-        by_row = [
-            a.take(rows, -1, scratch((*a.shape[:-1], len(rows)), a.dtype), "clip") if a.size else a
-            for a in (data.ranks, *data[2:])
-        ]
+        by_row = [a.take(rows, axis=-1) if a.size else a for a in (data.ranks, *data[2:])]
         origin = rows if self.origin is None else self.origin[rows]
         sample = Sample(np.arange(len(rows), dtype=np.uint32), self.sample.fraction)
         return replace(self, data=Data(by_row[0], data.levels, *by_row[1:]), origin=origin, sample=sample)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Array, Floats, scratch
+from ..arrays import Array, Floats
 from ..data.columns import DAY, NO_VALUE, Column, ColumnKind, as_floats, blanks, is_wide, known
 
 # Values are taken this many at a time, so that no temporary array is as long as the column.
@@ -16,7 +16,7 @@ LARGEST = np.iinfo(np.int64).max
 def _sorted_keys(values: Array, low: int) -> Array:
     """Sorting plain integers is several times quicker than an argsort, so each row's number rides in the low
     bits of its value's sort key. Blanks are left out."""
-    keys, count = scratch(len(values), np.int64), 0
+    keys, count = np.empty(len(values), np.int64), 0
     for start in range(0, len(values), CHUNK):
         exact = as_floats(values[start : start + CHUNK]) + 0.0  # -0.0 becomes 0.0
         part = exact.view(np.int64)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, scratch
+from ..arrays import Array, Bools, Floats, Ints
 
 # Two gains tie when they differ by less than this share of the node's weight (or of its error, in regression).
 TIE = 1e-11
@@ -154,16 +154,16 @@ def new_work(data: Data, rules: Rules, rows: int, stack: int) -> Work:
     each = max(buckets, levels, rules.classes) + 2
     absolute = rows + 1 if len(data.target_rank) else 1
     return Work(
-        rows=scratch(stack, np.uint32),
-        fraction=scratch(stack),
-        slot=scratch(rows, np.uint32),
-        weight=scratch(rows),
-        size=scratch(rows),
-        moment=scratch(rows),
-        branch=scratch(rows, np.int32),
-        keys=scratch(rows, np.int32),
-        order=scratch(rows + 1, np.int64),
-        spare=scratch(rows + 1, np.int64),
+        rows=np.empty(stack, np.uint32),
+        fraction=np.empty(stack),
+        slot=np.empty(rows, np.uint32),
+        weight=np.empty(rows),
+        size=np.empty(rows),
+        moment=np.empty(rows),
+        branch=np.empty(rows, np.int32),
+        keys=np.empty(rows, np.int32),
+        order=np.empty(rows + 1, np.int64),
+        spare=np.empty(rows + 1, np.int64),
         counts=np.empty(max(2**RADIX_BITS, each) + 1, np.int64),
         tally=np.empty((FIRST + buckets, rules.classes + 1 if rules.classes else SPREAD + 1)),
         flag=np.empty(each, np.bool_),
