@@ -14,7 +14,8 @@ import processes
 import scaling
 import screen
 from timing import Setup
-from treelab.core import jit, warm_up
+from treelab.core import warm_up
+from treelab.core.base import jit
 
 SECTIONS = {
     "two-classes": fitting.two_classes,

@@ -1,18 +1,18 @@
-"""Fills the cache of compiled kernels by running each once. `jit_cache` starts this in a process of its own."""
+"""Fills the cache of compiled kernels by running each once. `jit.cache` starts this in a process of its own."""
 
 import shutil
 from contextlib import suppress
 
 import numpy as np
 
-from . import jit_cache
+from .analysis.gains import GainTable
+from .base.jit import cache
 from .data.columns import Column, ColumnKind, Field
 from .data.dataset import Dataset
-from .explain.gains import GainTable
-from .growing.problem import Problem
 from .growing.samples import recounted
-from .model import fit
-from .settings import Settings
+from .growing.training_set import Problem
+from .models.model import fit
+from .settings.model_settings import Settings
 
 
 def exercise() -> None:
@@ -31,10 +31,10 @@ def exercise() -> None:
 def main() -> None:
     from filelock import FileLock, Timeout
 
-    folder = jit_cache.folder()
+    folder = cache.folder()
     with suppress(Timeout), FileLock(folder / "lock", timeout=0):
         exercise()
-        (folder / jit_cache.READY).touch()
+        (folder / cache.READY).touch()
         for stale in folder.parent.iterdir():
             if stale != folder:
                 shutil.rmtree(stale, ignore_errors=True)

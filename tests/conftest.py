@@ -19,9 +19,9 @@ os.environ["TREELAB_COMPILE"] = "never"
 
 @pytest.fixture
 def compiled(monkeypatch):
-    from treelab.core import jit_cache
+    from treelab.core.base.jit import cache
 
-    jit_cache.wait_until_warm()
+    cache.wait_until_warm()
     monkeypatch.setenv("TREELAB_COMPILE", "always")
 
 

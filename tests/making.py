@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from treelab.core.choices import Choices
-from treelab.core.growing.problem import Problem
-from treelab.core.model import fit
-from treelab.core.study import Study
+from treelab.core.experiment.experiment import Study
+from treelab.core.growing.training_set import Problem
+from treelab.core.models.model import fit
+from treelab.core.settings.choices import Choices
 from treelab.sample_data import FOLDER
 
 TITANIC, WEATHER, PENGUINS, IRIS, DIABETES = (

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 from making import ROOT, output_of
-from treelab.core.choices import OPTIONS
 from treelab.core.export import FORMATS
+from treelab.core.settings.choices import OPTIONS
 from treelab.tui.keys import KEYS, PANEL_KEYS
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}

@@ -12,12 +12,12 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from ..core import jit
-from ..core.choices import Choices
-from ..core.errors import TreelabError
-from ..core.files import discard_unfinished
-from ..core.model_file import is_model
-from ..core.reopening import DataNotFound
+from ..core.base import jit
+from ..core.base.errors import TreelabError
+from ..core.base.files import discard_unfinished
+from ..core.experiment.model_file import is_model
+from ..core.experiment.reopening import DataNotFound
+from ..core.settings.choices import Choices
 from ..core.warm_up import exercise
 from ..core.workbench.opening import Request, open_session, rescue
 from ..core.workbench.session import Session

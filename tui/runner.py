@@ -10,9 +10,9 @@ from weakref import WeakSet
 
 from textual.dom import DOMNode
 
-from ..core.errors import OUT_OF_MEMORY, TreelabError
-from ..core.progress import Cancelled, Monitor
-from ..core.text import printable
+from ..core.base.errors import OUT_OF_MEMORY, TreelabError
+from ..core.base.progress import Cancelled, Monitor
+from ..core.base.text import printable
 
 Result = TypeVar("Result")
 

@@ -1,1 +1,1 @@
-"""From a file or a DataFrame to typed columns, and to the rows that a tree learns from."""
+"""Typed columns, and the labelled rows that a tree learns from."""

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats
+from ..base.arrays import Array, Bools, Floats
 
 # A blank among whole numbers and dates. It is NumPy's NaT.
 NO_VALUE = np.iinfo(np.int64).min

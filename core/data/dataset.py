@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..errors import TreelabError
+from ..base.arrays import Array, Floats, Ints
+from ..base.errors import TreelabError
 from .columns import Column, ColumnKind, Field, as_floats, blanks
 
 MOST_CLASSES = 1000

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..growing.problem import Problem
+from ..base.text import amount, figure
+from ..growing.training_set import Problem
 from ..pruning.pessimistic import PRUNING_SLACK
 from ..pruning.steps import Action
-from ..text import amount, figure
 from ..tree.tree import Tree
 from .working import Line
 

@@ -3,15 +3,15 @@
 import math
 from dataclasses import dataclass
 
-from ..growing.problem import Problem
+from ..analysis.gains import GainTable
+from ..base.text import amount, figure
+from ..growing.training_set import Problem
 from ..splitting.categories import EXHAUSTIVE_LEVELS
 from ..splitting.records import Status
 from ..splitting.scan import least_side_of_cut
-from ..text import amount, figure
 from ..tree.records import Kind, Stop
 from ..tree.tree import Tree
-from .gains import GainTable
-from .wording import Words
+from .labels import Words
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..tree.records import SHARED, Kind
 from ..tree.split import levels_in
 from ..tree.tree import Tree
-from .wording import Words
+from .labels import Words
 
 
 @dataclass(frozen=True)

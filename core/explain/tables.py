@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..analysis.gains import GainTable
+from ..base.arrays import Floats
+from ..base.errors import counted
+from ..base.text import amount, figure, printable, width
 from ..data.columns import Column, ColumnKind
-from ..data.roles import Roles
-from ..errors import counted
-from ..evaluation.metrics import NAMES, Score, by_class
-from ..evaluation.scores import LABELS
-from ..model import Model
-from ..text import amount, figure, printable, width
-from .gains import GainTable
+from ..experiment.metrics import NAMES, Score, by_class
+from ..experiment.scores import LABELS
+from ..io.roles import Roles
+from ..models.model import Model
+from .labels import Words
 from .reasons import why_feature
-from .wording import Words
 
 MOST_CLASSES = 12
 MOST_IMPORTANCES = 15

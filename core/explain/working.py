@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..splitting.criteria.base import Criterion
-from ..splitting.criteria.entropy import ENTROPY
-from ..splitting.criteria.gini import GINI
-from ..splitting.criteria.regression import ABSOLUTE_ERROR
-from ..text import amount, figure, percent
-from .division import Division
-from .gains import GainTable
+from ..analysis.gains import GainTable
+from ..analysis.split_counts import Division
+from ..base.text import amount, figure, percent
+from ..criteria.base import Criterion
+from ..criteria.entropy import ENTROPY
+from ..criteria.gini import GINI
+from ..criteria.regression import ABSOLUTE_ERROR
+from .labels import Words
 from .reasons import search_note, why_feature
-from .wording import Words
 
 # How many terms of a sum, and how many branches, are written out.
 MOST_TERMS = 8

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..errors import TreelabError, listing, unknown
-from ..progress import stage
+from ..base.errors import TreelabError, listing, unknown
+from ..base.progress import stage
 from .dot import as_dot
 from .html import as_html
 from .mermaid import as_mermaid
@@ -14,8 +14,8 @@ from .nodes import as_json
 from .picture import as_picture
 from .plain import as_rules, as_text
 from .python import as_python
+from .request import Export, Subject
 from .sql import as_sql
-from .subject import Export, Subject
 
 __all__ = ["FORMATS", "Export", "Format", "Subject", "export", "format_for"]
 

@@ -3,12 +3,12 @@
 import textwrap
 from dataclasses import dataclass
 
-from ..colours import fill_colour
-from ..errors import counted
-from ..explain.wording import Words
-from ..text import figure
+from ..base.errors import counted
+from ..base.text import figure
+from ..explain.labels import Words
 from ..tree.tree import Tree
-from .subject import Subject
+from .colours import fill_colour
+from .request import Subject
 
 # More nodes than this cannot be read on one page.
 MOST_NODES = 150

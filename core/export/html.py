@@ -4,23 +4,23 @@ from collections.abc import Collection, Iterator, Sequence
 from html import escape
 from importlib.resources import files
 
-from ..errors import TreelabError, counted
-from ..evaluation.importance import by_impurity
-from ..evaluation.scores import all_scores
-from ..explain.gains import GainTable
+from ..analysis.gains import GainTable
+from ..base.errors import TreelabError, counted
+from ..base.progress import stage
+from ..base.text import printable
+from ..experiment.experiment import Study
+from ..experiment.importance import by_impurity
+from ..experiment.scores import all_scores
+from ..explain.labels import Words
 from ..explain.reasons import why_leaf
 from ..explain.rules import rule
 from ..explain.tables import Grid, gain_grid, importance_grid, score_grids, score_note
-from ..explain.wording import Words
 from ..explain.working import working
 from ..growing.samples import samples_at
-from ..progress import stage
 from ..pruning.plan import growing_rows
-from ..study import Study
-from ..text import printable
 from .drawing import MOST_LEVELS, MOST_NODES
 from .picture import as_picture
-from .subject import Export, Subject
+from .request import Export, Subject
 
 # How many features each node lists, and how many of those get their working.
 MOST_FEATURES = 30

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from .drawing import boxes
-from .subject import Export, Subject
+from .request import Export, Subject
 
 
 def _quoted(lines: Sequence[str]) -> str:

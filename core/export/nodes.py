@@ -4,14 +4,14 @@ import json
 import math
 from typing import Any
 
+from ..base.progress import checkpoint
 from ..data.columns import ColumnKind
 from ..data.dataset import Schema
-from ..explain.wording import Words
-from ..progress import checkpoint
+from ..explain.labels import Words
 from ..tree.records import SHARED, Kind, Stop
 from ..tree.split import Split, levels_in
 from ..tree.tree import Tree
-from .subject import Export, Subject
+from .request import Export, Subject
 
 
 def split_record(schema: Schema, split: Split) -> dict[str, Any]:

@@ -4,11 +4,11 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from ..errors import TreelabError
-from ..progress import checkpoint
+from ..base.errors import TreelabError
+from ..base.progress import checkpoint
 from . import draw
 from .dot import as_dot
-from .subject import Export, Subject
+from .request import Export, Subject
 
 FONT_NOTE = (
     "No installed font has some of the labels' characters, so they are drawn as boxes. "

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..errors import counted
+from ..base.errors import counted
+from ..base.progress import checkpoint
+from ..base.text import amount, figure, percent
+from ..explain.labels import Words
 from ..explain.rules import if_then, leaf_conditions
-from ..explain.wording import Words
-from ..progress import checkpoint
-from ..text import amount, figure, percent
 from ..tree.tree import Tree
-from .subject import Export, Subject
+from .request import Export, Subject
 
 # Deeper lines give their depth as a number, or a chain's indentation would grow as its square.
 MOST_INDENTS = 30

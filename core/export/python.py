@@ -5,15 +5,15 @@ import math
 import re
 from collections.abc import Iterator
 
-from ..data import words as cell_words
+from ..base.progress import checkpoint
 from ..data.columns import ColumnKind, Field, moment
-from ..data.interpreting import levels_by_value
-from ..progress import checkpoint
+from ..io.inference import blanks_and_levels as cell_words
+from ..io.inference.infer_types import levels_by_value
 from ..tree.records import Kind
 from ..tree.split import Split
 from ..tree.tree import Tree
 from . import standalone
-from .subject import Export, Subject
+from .request import Export, Subject
 
 LEGEND = """\
 # A leaf is a list: each class's share, or the one value. A split is (tests, children, blank_shares).
@@ -71,7 +71,7 @@ def as_python(subject: Subject) -> Export:
     schema = subject.model.schema
     used = sorted({feature for tree in subject.trees for feature in tree.used})
     source = re.sub(r"  # noqa.*", "", inspect.getsource(standalone))
-    imports = source[source.index("import math") : source.index("from ..data")]
+    imports = source[source.index("import math") : source.index("from ..io")]
     blanks = cell_words.blank_words(subject.reading) | cell_words.GAP_WORDS
     lines = [
         '"""A model exported by treelab. Call predict(row) with a dict of {column name: value}."""',

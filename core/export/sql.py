@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from ..errors import TreelabError
-from ..progress import checkpoint
+from ..base.errors import TreelabError
+from ..base.progress import checkpoint
 from ..tree.records import SHARED
 from ..tree.tree import TIED, Tree
+from .request import Export, Subject
 from .sql_terms import Term, chain, double, name, string
-from .subject import Export, Subject
 
 
 class _TreeSql:

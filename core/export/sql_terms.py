@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 
+from ..base.errors import TreelabError
 from ..data.columns import ColumnKind, Field, moment, show_number
-from ..data.interpreting import levels_by_value
-from ..errors import TreelabError
+from ..io.inference.infer_types import levels_by_value
 from ..tree.records import Kind
 from ..tree.split import Split, levels_in
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from datetime import date, datetime, timezone
 from typing import Any
 
-from ..data.words import level_key
+from ..io.inference.blanks_and_levels import level_key
 
 # MODEL
 CLASSES: list[Any] = []

@@ -6,11 +6,11 @@ from itertools import count
 
 import numpy as np
 
-from .. import jit
-from ..arrays import Array, Ints, pick
-from ..parallel import spread, threads
-from ..progress import stage
-from ..splitting.chance import mix
+from ..base import jit
+from ..base.arrays import Array, Ints, pick
+from ..base.parallel import spread, threads
+from ..base.progress import stage
+from ..splitting.random import mix
 from ..splitting.records import Data, new_scores
 from ..splitting.writing import Draft
 from ..tree.branching import branch_of
@@ -18,8 +18,8 @@ from ..tree.records import Kind, Stop, new_nodes, new_tests
 from ..tree.split import Split, set_cut, write_splits
 from ..tree.tree import Tree
 from .loop import Limits, grow_depth_first, open_node
-from .problem import UNLIMITED, Problem, Sample
 from .samples import loaded, samples_at, stacked
+from .training_set import UNLIMITED, Problem, Sample
 
 # A node of more cells than this is split on its own, so that its children can go to other threads.
 SUBTREE_CELLS = 1 << 19

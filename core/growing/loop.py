@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from ..arrays import Ints
-from ..jit import inline, kernel
-from ..splitting.chance import mix
-from ..splitting.choice import NO_CANDIDATE, choose
+from ..base.arrays import Ints
+from ..base.jit import inline, kernel
 from ..splitting.node import take_node
+from ..splitting.random import mix
 from ..splitting.records import SLACK, TIE, Data, Here, Rules, Scores, Work
+from ..splitting.selection import NO_CANDIDATE, choose
 from ..splitting.surrogates import write_surrogates
 from ..splitting.writing import Draft, write_split
 from ..tree.records import SHARED, Kind, Nodes, Stop
-from .dividing import apply_test, push_children, scatter, weigh_branches
+from .partition import apply_test, push_children, scatter, weigh_branches
 
 
 class Limits(NamedTuple):

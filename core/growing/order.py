@@ -5,11 +5,11 @@ import math
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..base.arrays import Bools, Ints
 from ..tree.records import Stop
 from ..tree.tree import Tree
 from .grower import Grower
-from .problem import UNLIMITED
+from .training_set import UNLIMITED
 
 
 def best_first(tree: Tree, shown: Bools, most_leaves: int | None, within: Bools | None = None) -> tuple[Ints, Ints]:

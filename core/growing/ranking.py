@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Array, Floats
+from ..base.arrays import Array, Floats
 from ..data.columns import DAY, NO_VALUE, Column, ColumnKind, as_floats, blanks, is_wide, known
 
 # Values are taken this many at a time, so that no temporary array is as long as the column.

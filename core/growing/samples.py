@@ -5,14 +5,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from .. import jit
-from ..arrays import Ints, ranges
-from ..progress import checkpoint
+from ..base import jit
+from ..base.arrays import Ints, ranges
+from ..base.progress import checkpoint
 from ..splitting.records import Data, Rules, Work, new_work
 from ..tree.records import Tests
 from ..tree.tree import Tree
-from .dividing import divide, send_down
-from .problem import Problem, Sample
+from .partition import divide, send_down
+from .training_set import Problem, Sample
 
 Result = TypeVar("Result")
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..base.arrays import Array, Floats, Ints
 from ..data.columns import DAY, SECOND
 
 # The digits that survive any round trip through a float.

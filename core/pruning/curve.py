@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from .. import jit
-from ..arrays import Floats, Ints
+from ..base import jit
+from ..base.arrays import Floats, Ints
+from ..base.parallel import map_trees
 from ..growing.grower import Grower, work_to_grow
 from ..growing.order import grown
-from ..growing.problem import Problem, Sample
 from ..growing.samples import recounted
-from ..parallel import map_trees
+from ..growing.training_set import Problem, Sample
 from ..tree.tree import Tree
 from .validation import deal, given_folds, node_losses
 from .weakest_link import Path

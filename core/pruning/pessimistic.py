@@ -5,12 +5,12 @@ from statistics import NormalDist
 
 import numpy as np
 
-from .. import jit
-from ..arrays import Floats, Ints, joined
-from ..growing.problem import Problem, Sample
+from ..base import jit
+from ..base.arrays import Floats, Ints, joined
+from ..base.jit import kernel
+from ..base.progress import stage
 from ..growing.samples import Sender
-from ..jit import kernel
-from ..progress import stage
+from ..growing.training_set import Problem, Sample
 from ..splitting.records import SLACK
 from ..tree.tree import Tree
 from .steps import Action, Steps, topmost

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..growing.grower import Grower
 from ..growing.order import grown
-from ..growing.problem import Problem, Sample
+from ..growing.training_set import Problem, Sample
 from ..tree.records import Stop
 from ..tree.tree import Tree
 from .curve import Curve, pruning_curve

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Ints
-from ..growing.problem import Problem, Sample
+from ..base.arrays import Ints
+from ..growing.training_set import Problem, Sample
 from ..splitting.records import TIE
 from ..tree.tree import Tree
 from .steps import Action, Steps

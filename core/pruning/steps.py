@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints
-from ..growing.problem import Problem, Sample
+from ..base.arrays import Array, Bools, Floats, Ints
 from ..growing.samples import recounted
+from ..growing.training_set import Problem, Sample
 from ..tree.records import Stop
 from ..tree.tree import Tree
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .. import jit
-from ..arrays import Floats, Ints
-from ..growing.problem import Problem, Sample
-from ..jit import kernel
-from ..splitting.criteria import ABSOLUTE
+from ..base import jit
+from ..base.arrays import Floats, Ints
+from ..base.jit import kernel
+from ..criteria import ABSOLUTE
+from ..growing.training_set import Problem, Sample
 from ..tree.routing import Rows, Visits, visits
 from ..tree.tree import Tree
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import jit
-from ..arrays import Bools, Floats, Ints
-from ..jit import kernel
+from ..base import jit
+from ..base.arrays import Bools, Floats, Ints
+from ..base.jit import kernel
 from ..tree.records import Nodes
 from ..tree.tree import Tree
 from .steps import Action, Steps

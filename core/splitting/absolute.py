@@ -2,8 +2,8 @@
 
 import math
 
-from ..arrays import Floats
-from ..jit import inline, kernel
+from ..base.arrays import Floats
+from ..base.jit import inline, kernel
 from .cuts import sort_known
 from .records import BLANK, LEFT, NOTHING, POSITION, TIE, TOTAL, Data, Found, Here, Scan, Work
 from .sorting import bit_length

@@ -2,9 +2,9 @@
 
 import math
 
-from ..arrays import Floats
-from ..jit import inline
-from .criteria import impurity, least_loss, term
+from ..base.arrays import Floats
+from ..base.jit import inline
+from ..criteria import impurity, least_loss, term
 from .records import BLANK, LEFT, MOMENT, NOTHING, SPREAD, WEIGHT, Scan
 
 

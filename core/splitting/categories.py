@@ -6,12 +6,12 @@ those that hold rows, and after a two-way search `work.flag` marks those that go
 
 import math
 
-from ..jit import inline
+from ..base.jit import inline
+from ..criteria import ABSOLUTE
+from ..criteria.entropy import x_log_x
 from .absolute import best_absolute_cut
-from .chance import mix, uniform
-from .criteria import ABSOLUTE
-from .criteria.entropy import x_log_x
 from .cuts import sort_known
+from .random import mix, uniform
 from .records import FIRST, LEFT, MOMENT, POSITION, SIZE, SLACK, WEIGHT, Found, Here, Rules, Scan, Work
 from .sorting import sort_by
 from .tallies import add_tally, clear, cost_of, fill_buckets, improved, nothing_found, weight_of

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ..jit import inline
+from ..base.jit import inline
 from .bounds import bucket_bound
 from .records import FIRST, LEFT, MOST_BUCKETS, POSITION, SIZE, Found, Here, Scan, Work
 from .sorting import bit_length, sort_keys

@@ -1,9 +1,9 @@
 """Taking a node in hand: gather its rows, and find its counts, prediction and impurity."""
 
-from ..jit import inline, kernel
+from ..base.jit import inline, kernel
+from ..criteria import ABSOLUTE, impurity, term
 from ..tree.records import Nodes
 from .absolute import centre_on_median
-from .criteria import ABSOLUTE, impurity, term
 from .records import MOMENT, NOTHING, SIZE, SLACK, SPREAD, TIE, TOTAL, WEIGHT, Data, Here, Rules, Work
 from .tallies import clear
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints
+from ..base.arrays import Array, Bools, Floats, Ints
 
 # Two gains tie when they differ by less than this share of the node's weight (or of its error, in regression).
 TIE = 1e-11

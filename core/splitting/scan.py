@@ -2,13 +2,13 @@
 
 import math
 
-from ..jit import inline
+from ..base.jit import inline
+from ..criteria import ABSOLUTE
+from ..criteria.entropy import x_log_x
 from .absolute import best_absolute_cut, error_before
 from .categories import branch_for_each, tally_levels, two_subsets
-from .chance import mix, uniform
-from .criteria import ABSOLUTE
-from .criteria.entropy import x_log_x
 from .cuts import best_cut
+from .random import mix, uniform
 from .records import BLANK, KNOWN, SLACK, TIE, TOTAL, Data, Found, Here, Rules, Scan, Scores, Status, Work
 from .tallies import add_row, clear, cost_of, weight_of
 

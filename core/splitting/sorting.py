@@ -1,7 +1,7 @@
 """Sorting without allocation."""
 
-from ..arrays import Floats, Ints
-from ..jit import inline, kernel
+from ..base.arrays import Floats, Ints
+from ..base.jit import inline, kernel
 from .records import RADIX_BITS
 
 FEW = 32

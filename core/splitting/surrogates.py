@@ -3,7 +3,7 @@
 `work.branch` holds each row's side under the chosen split, or -1 where that is blank.
 """
 
-from ..jit import inline, kernel
+from ..base.jit import inline, kernel
 from .categories import tally_levels
 from .cuts import sort_known
 from .records import POSITION, TIE, Data, Here, Rules, Scores, Work

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats
-from ..jit import inline
-from .criteria import impurity, term
+from ..base.arrays import Floats
+from ..base.jit import inline
+from ..criteria import impurity, term
 from .records import BLANK, FIRST, LEFT, MOMENT, NOTHING, SIZE, SPREAD, WEIGHT, Found, Here, Scan, Work
 
 

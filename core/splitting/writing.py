@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from ..arrays import Floats, Ints
-from ..jit import inline, kernel
+from ..base.arrays import Floats, Ints
+from ..base.jit import inline, kernel
 from ..tree.records import Kind, Tests
 from .records import Data, Here, Rules, Scores, Work
 from .scan import NO_KEY

@@ -2,8 +2,8 @@
 
 import math
 
-from ..arrays import Ints
-from ..jit import inline
+from ..base.arrays import Ints
+from ..base.jit import inline
 from .records import Kind, Nodes, Tests
 
 

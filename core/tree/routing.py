@@ -5,11 +5,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from .. import jit
-from ..arrays import Array, Floats, Ints, joined
+from ..base import jit
+from ..base.arrays import Array, Floats, Ints, joined
+from ..base.jit import kernel
+from ..base.parallel import map_threads, threads
 from ..data.columns import Column, as_floats, blanks, is_wide
-from ..jit import kernel
-from ..parallel import map_threads, threads
 from .branching import branch_of, share_of
 from .records import SHARED, Kind, Nodes, Tests
 from .split import exact_cut

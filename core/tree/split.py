@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints
+from ..base.arrays import Ints
 from ..data.columns import EXACT
 from .records import Kind, Tests, new_tests
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, copied, joined, pick, ranges, starts
+from ..base.arrays import Array, Bools, Floats, Ints, copied, joined, pick, ranges, starts
 from ..data.dataset import Schema
 from .branching import share_of
 from .records import SHARED, Nodes, Stop, Tests

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ..base.errors import TreelabError
 from ..data.columns import ColumnKind
-from ..errors import TreelabError
-from ..study import Study
+from ..experiment.experiment import Study
 
 
 def _without(study: Study, names: Iterable[str], index: int) -> tuple[str, ...]:

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ..evaluation.metrics import Score
-from ..evaluation.scores import USUAL_FOLDS, cross_validate, score_on
-from ..explain.division import NodeRows
-from ..explain.gains import GainTable
+from ..analysis.gains import GainTable
+from ..analysis.split_counts import NodeRows
+from ..base.text import figure
+from ..experiment.experiment import Study
+from ..experiment.metrics import Score
+from ..experiment.scores import USUAL_FOLDS, cross_validate, score_on
+from ..explain.labels import Words
 from ..explain.reasons import why_feature, why_leaf
-from ..explain.wording import Words
-from ..growing.problem import Problem
-from ..model import Model, fit
-from ..study import Study
-from ..text import figure
+from ..growing.training_set import Problem
+from ..models.model import Model, fit
 from ..tree.tree import Tree
 from .view import MOST_LEVELS
 

@@ -7,11 +7,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from .. import model_file
-from ..choices import Choices
-from ..errors import TreelabError
-from ..reopening import reopen
-from ..study import Study
+from ..base.errors import TreelabError
+from ..experiment import model_file
+from ..experiment.experiment import Study
+from ..experiment.reopening import reopen
+from ..settings.choices import Choices
 from .session import FOREST_HINT, Session
 from .timeline import Timeline
 

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 
-from ..errors import TreelabError
-from ..explain.division import Division
-from ..explain.gains import GainTable
+from ..analysis.gains import GainTable
+from ..analysis.split_counts import Division
+from ..base.errors import TreelabError
+from ..base.text import figure
+from ..criteria import ENTROPY, GINI
+from ..criteria.base import Criterion
+from ..explain.labels import Words
 from ..explain.reasons import why_feature
-from ..explain.wording import Words
 from ..explain.working import Line
-from ..splitting.criteria import ENTROPY, GINI
-from ..splitting.criteria.base import Criterion
-from ..text import figure
 
 # Rounding each step of a hand calculation to three decimals can move the result this far.
 HAND_ROUNDING = 0.0015

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path as FilePath
 from typing import Any
 
-from .. import model_file
-from ..errors import TreelabError
-from ..evaluation.scores import NodeScores, node_scores
-from ..explain.division import Division
-from ..explain.gains import GainTable
+from ..analysis.gains import GainTable
+from ..analysis.split_counts import Division
+from ..base.errors import TreelabError
+from ..base.files import check_output
+from ..experiment import model_file
+from ..experiment.experiment import Study
+from ..experiment.scores import NodeScores, node_scores
 from ..explain.reasons import why_feature, why_leaf
-from ..files import check_output
-from ..model import Model
-from ..study import Study
+from ..models.model import Model
 from ..tree.split import Split
 from ..tree.tree import Path, Tree
-from .changing import carried_over, restudied
+from .replay import carried_over, restudied
 from .timeline import Timeline
 from .view import View
 

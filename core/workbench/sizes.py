@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
+from ..criteria.regression import SQUARED_ERROR
 from ..growing.grower import Grower
 from ..growing.order import grown
-from ..growing.problem import Problem
 from ..growing.samples import recounted
+from ..growing.training_set import Problem
 from ..pruning.curve import Curve, pruning_curve
 from ..pruning.steps import after
 from ..pruning.weakest_link import Path
-from ..splitting.criteria.regression import SQUARED_ERROR
 from ..tree.tree import Tree
 from .timeline import skeleton
 

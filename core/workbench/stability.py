@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Floats
-from ..explain.division import NodeRows
+from ..analysis.split_counts import NodeRows
+from ..base.arrays import Floats
 from ..growing.grower import Grower, bare_root
 
 RESAMPLES = 200

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Ints, joined, pick
-from ..explain.division import Division
+from ..analysis.split_counts import Division
+from ..base.arrays import Bools, Ints, joined, pick
 from ..explain.prunes import Prune
 from ..growing.grower import Grower, HandSplit, bare_root
 from ..growing.order import best_first, grow_out, open_leaves, padded
-from ..growing.problem import Problem
-from ..model import Model, expect_fit
+from ..growing.training_set import Problem
+from ..models.model import Model, expect_fit
 from ..pruning.plan import Pruning, growing_rows, plan_pruning
 from ..pruning.steps import NO_STEPS, Action, Steps, after, topmost
 from ..tree.records import Stop

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..errors import counted
-from ..evaluation.scores import NodeScores
-from ..explain.gains import GainTable
+from ..analysis.gains import GainTable
+from ..base.errors import counted
+from ..base.text import figure
+from ..experiment.experiment import Study
+from ..experiment.scores import NodeScores
+from ..explain.labels import Words
 from ..explain.prunes import Prune
 from ..explain.reasons import why_leaf
-from ..explain.wording import Words
-from ..study import Study
-from ..text import figure
 from ..tree.records import Stop
 from ..tree.tree import Tree
 from .timeline import Timeline

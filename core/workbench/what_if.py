@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from ..data.cells import Listed, Sheet, Stored
+from ..base.arrays import Floats
+from ..base.errors import TreelabError
 from ..data.columns import Column, ColumnKind, Field
-from ..data.options import ReadOptions
-from ..data.table import Table
-from ..errors import TreelabError
-from ..model import Model
-from ..study import Study
+from ..experiment.experiment import Study
+from ..io.cells import Listed, Sheet, Stored
+from ..io.options import ReadOptions
+from ..io.table import Table
+from ..models.model import Model
 from ..tree.routing import Rows, visits
 
 

@@ -4,12 +4,14 @@ import sys
 from pathlib import Path
 
 from making import DIABETES, TITANIC, model_of, study_of, written
-from treelab.core import jit, jit_cache
+from treelab.core.base import jit
+from treelab.core.base.jit import cache
 from treelab.core.workbench.session import Session
 from treelab.core.workbench.sizes import Sizes
 
 LOADED = """
-from treelab.core import jit, warm_up
+from treelab.core import warm_up
+from treelab.core.base import jit
 warm_up.exercise()
 assert not any(kernel.stats.cache_misses for kernel in jit._compiled.values())
 print(*(function.__name__ for function in jit._compiled))
@@ -38,7 +40,7 @@ def test_the_cache_holds_every_kernel_that_is_ever_called(compiled):
 
 
 def test_the_cache_is_outside_the_install():
-    assert not jit_cache.folder().is_relative_to(Path(jit.__file__).parent)
+    assert not cache.folder().is_relative_to(Path(jit.__file__).parents[2])
 
 
 def test_small_work_goes_on_where_no_cache_can_be_written():

@@ -3,10 +3,11 @@ import pytest
 from making import as_csv, mixed, model_of, shape, study_of, written
 from sklearn import metrics
 from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score, train_test_split
-from treelab.core import TreeClassifier, TreeRegressor, model_file
-from treelab.core.evaluation.importance import by_permutation
-from treelab.core.evaluation.scores import all_scores, cross_validate, node_scores
-from treelab.core.model import fit
+from treelab.core import TreeClassifier, TreeRegressor
+from treelab.core.experiment import model_file
+from treelab.core.experiment.importance import by_permutation
+from treelab.core.experiment.scores import all_scores, cross_validate, node_scores
+from treelab.core.models.model import fit
 
 
 def text_of(X, y):

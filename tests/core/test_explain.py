@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 from making import DIABETES, TITANIC, WEATHER, study_of
-from treelab.core.explain.gains import GainTable
-from treelab.core.explain.profile import Cuts, Mix
+from treelab.core.analysis.gains import GainTable
+from treelab.core.analysis.profile import Cuts, Mix
+from treelab.core.explain.labels import Words
 from treelab.core.explain.reasons import why_feature, why_leaf
 from treelab.core.explain.rules import rule
-from treelab.core.explain.wording import Words
 from treelab.core.explain.working import working
 from treelab.core.growing.grower import bare_root
-from treelab.core.model import fit
+from treelab.core.models.model import fit
 
 
 class Root:

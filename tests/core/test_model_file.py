@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from making import ROOT, TITANIC, model_of, shape, study_of, written
-from treelab.core import TreelabError, load, model_file, read_table
+from treelab.core import TreelabError, load, read_table
+from treelab.core.base.files import writing
+from treelab.core.experiment import model_file
+from treelab.core.experiment.reopening import DataNotFound, reopen
 from treelab.core.export import FORMATS, Subject, export
-from treelab.core.files import writing
-from treelab.core.model import fit
-from treelab.core.reopening import DataNotFound, reopen
+from treelab.core.models.model import fit
 
 VERSION_1 = ROOT / "tests" / "files" / "version-1.treelab"
 

@@ -5,7 +5,7 @@ from sklearn.tree import DecisionTreeRegressor
 from treelab.core import TreeClassifier, TreelabError, TreeRegressor
 from treelab.core.growing.grower import Grower, bare_root
 from treelab.core.growing.order import grown
-from treelab.core.model import fit
+from treelab.core.models.model import fit
 from treelab.core.pruning.pessimistic import added_errors, z_score
 from treelab.core.pruning.reduced_error import held_back
 from treelab.core.pruning.validation import node_losses

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from making import as_csv, mixed, shape, study_of
 from treelab.core import TreeClassifier, TreeRegressor
-from treelab.core.explain.gains import GainTable
+from treelab.core.analysis.gains import GainTable
 from treelab.core.growing.grower import Grower, bare_root
 from treelab.core.growing.order import grown
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from driving import workbench
 from making import DIABETES, TITANIC, WEATHER, written
-from treelab.core import model_file
+from treelab.core.experiment import model_file
 from treelab.core.workbench.session import Session
 from treelab.tui import app
 

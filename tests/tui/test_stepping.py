@@ -7,7 +7,7 @@ from driving import workbench
 from making import CHINESE, DIABETES, TITANIC, WEATHER, as_csv, model_of, shape, written
 from rich.cells import cell_len
 from textual import events
-from treelab.core.progress import checkpoint, stage
+from treelab.core.base.progress import checkpoint, stage
 from treelab.core.workbench.session import Session
 from treelab.tui.keys import KEYS
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ...core.choices import Choices
+from ...core.base.errors import counted
+from ...core.base.text import printable
 from ...core.data.columns import Column, ColumnKind
-from ...core.data.roles import Roles, assign_roles
-from ...core.data.sources import Source
-from ...core.data.table import Table
-from ...core.errors import counted
 from ...core.explain.tables import column_grid
-from ...core.text import printable
+from ...core.io.roles import Roles, assign_roles
+from ...core.io.sources import Source
+from ...core.io.table import Table
+from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
 from .output import print_grid, print_json
 from .running import watched

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from ...core import export as exports
-from ...core import model_file
-from ...core.errors import TreelabError
-from ...core.files import check_output, write_bytes
-from ...core.reopening import reopen
+from ...core.base.errors import TreelabError
+from ...core.base.files import check_output, write_bytes
+from ...core.experiment import model_file
+from ...core.experiment.reopening import reopen
 from .flags import DataFile, ModelFile, command
 from .output import print_notes
 from .running import watched

@@ -6,18 +6,19 @@ from typing import Annotated, Any
 
 import typer
 
-from ...core import model, model_file
-from ...core.arrays import Floats
-from ...core.choices import Choices
-from ...core.evaluation.importance import by_impurity, by_permutation
-from ...core.evaluation.metrics import Score
-from ...core.evaluation.scores import all_scores
+from ...core.base.arrays import Floats
+from ...core.base.files import check_output
+from ...core.experiment import model_file
+from ...core.experiment.experiment import Study
+from ...core.experiment.importance import by_impurity, by_permutation
+from ...core.experiment.metrics import Score
+from ...core.experiment.scores import all_scores
 from ...core.explain.tables import importance_grid, score_grids, score_note
 from ...core.export.plain import tree_lines
-from ...core.export.subject import Subject
-from ...core.files import check_output
-from ...core.growing.problem import Problem
-from ...core.study import Study
+from ...core.export.request import Subject
+from ...core.growing.training_set import Problem
+from ...core.models import model
+from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
 from .output import print_grid, print_json, print_notes
 from .running import watched

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 import typer
 
-from ...core.choices import OPTIONS
-from ...core.errors import unknown
-from ...core.options import NAMES, SWITCH, Option
+from ...core.base.errors import unknown
+from ...core.base.options import NAMES, SWITCH, Option
+from ...core.settings.choices import OPTIONS
 from ...sample_data import FOLDER, SAMPLES
 from .running import reporting
 

@@ -4,19 +4,19 @@ from typing import Annotated, Any
 
 import typer
 
-from ...core.choices import Choices
-from ...core.data.names import Names
-from ...core.errors import counted
-from ...core.explain.gains import GainTable
+from ...core.analysis.gains import GainTable
+from ...core.base.errors import counted
+from ...core.base.text import figure
+from ...core.criteria import ENTROPY, GINI
+from ...core.experiment.experiment import Study
+from ...core.explain.labels import Words
 from ...core.explain.reasons import why_feature
 from ...core.explain.tables import Grid, gain_grid
-from ...core.explain.wording import Words
 from ...core.explain.working import working
 from ...core.export.nodes import split_record
 from ...core.growing.grower import bare_root
-from ...core.splitting.criteria import ENTROPY, GINI
-from ...core.study import Study
-from ...core.text import figure
+from ...core.io.column_names import Names
+from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
 from .output import print_grid, print_json, print_notes
 from .running import watched

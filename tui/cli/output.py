@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from ...core.base.text import printable
 from ...core.explain.tables import Grid, laid_out
-from ...core.text import printable
 
 MOST_NOTES = 30
 

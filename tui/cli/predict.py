@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from ...core import model_file
-from ...core.data.table import Table
-from ...core.data.writing import write_table
-from ...core.files import check_output, writing
-from ...core.options import NAMES
-from ...core.predicting import Wanted, predict_table
+from ...core.base.files import check_output, writing
+from ...core.base.options import NAMES
+from ...core.experiment import model_file
+from ...core.export.predictions import Wanted, predict_table
+from ...core.io.table import Table
+from ...core.io.writing import write_table
 from .flags import Given, ModelFile, TableFile, command
 from .output import print_notes
 from .running import watched

@@ -10,10 +10,10 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
-from ...core.errors import OUT_OF_MEMORY, TreelabError
-from ...core.files import discard_unfinished
-from ...core.progress import Monitor
-from ...core.text import printable
+from ...core.base.errors import OUT_OF_MEMORY, TreelabError
+from ...core.base.files import discard_unfinished
+from ...core.base.progress import Monitor
+from ...core.base.text import printable
 
 Result = TypeVar("Result")
 

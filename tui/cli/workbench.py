@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from ...core.choices import Choices
-from ...core.data.sources import STANDARD_INPUT
-from ...core.errors import TreelabError, did_you_mean
+from ...core.base.errors import TreelabError, did_you_mean
+from ...core.io.sources import STANDARD_INPUT
+from ...core.settings.choices import Choices
 from ...sample_data import SAMPLES
 from .flags import ALL_GROUPS, DataFile, Given, command
 

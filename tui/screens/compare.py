@@ -8,10 +8,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from ...core.errors import counted
-from ...core.evaluation.scores import LABELS
+from ...core.base.errors import counted
+from ...core.base.text import figure
+from ...core.experiment.scores import LABELS
 from ...core.explain.working import Line
-from ...core.text import figure
 from ...core.workbench.comparing import (
     FOR_CLASSES,
     FOR_VALUES,
@@ -22,11 +22,11 @@ from ...core.workbench.comparing import (
     first_disagreement,
 )
 from ...core.workbench.view import View
-from ..ink import plain
-from ..panels.board import board
-from ..panels.lines import Page
-from ..panels.tree import Marks, TreePanel
-from .sheet import Sheet, titled
+from ..styled_text import plain
+from ..widgets.lines import Page
+from ..widgets.tree import Marks, TreePanel
+from ..widgets.working_layout import board
+from .full_screen import Sheet, titled
 
 
 class Compare(Sheet):

@@ -8,14 +8,14 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from ...core.errors import counted
-from ...core.study import Study
+from ...core.base.errors import counted
+from ...core.experiment.experiment import Study
 from ...core.workbench.columns import as_target
-from ..ink import hanging, plain
-from ..panels.columns import Change, ColumnsPanel
-from ..panels.lines import Page
-from ..panels.rows import RowsPanel
-from .sheet import Sheet, titled
+from ..styled_text import hanging, plain
+from ..widgets.columns import Change, ColumnsPanel
+from ..widgets.lines import Page
+from ..widgets.rows import RowsPanel
+from .full_screen import Sheet, titled
 
 MOST_NOTES = 500
 

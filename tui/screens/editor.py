@@ -7,21 +7,21 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from ...core.explain.division import Division
-from ...core.explain.profile import Cuts, Mix
+from ...core.analysis.profile import Cuts, Mix
+from ...core.analysis.split_counts import Division
+from ...core.base.text import figure
 from ...core.explain.working import arithmetic
-from ...core.text import figure
 from ...core.tree.records import Kind
 from ...core.tree.split import Split
-from ...core.workbench.shaping import first_split, sides_split, typed_cut
+from ...core.workbench.manual_splits import first_split, sides_split, typed_cut
 from ...core.workbench.view import View
-from ..ink import ink_of, plain, row
-from ..panels.board import board
-from ..panels.lines import Menu, Page
-from ..panels.plot import Plot
-from ..panels.profile import SplitCurve, mix_line
+from ..styled_text import ink_of, plain, row
+from ..widgets.lines import Menu, Page
+from ..widgets.plot import Plot
+from ..widgets.profile import SplitCurve, mix_line
+from ..widgets.working_layout import board
+from .full_screen import Sheet, titled
 from .prompt import Prompt
-from .sheet import Sheet, titled
 
 
 class SplitEditor(Sheet):

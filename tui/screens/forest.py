@@ -8,19 +8,19 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.widget import Widget
 
-from ...core.arrays import Floats
-from ...core.errors import counted
-from ...core.evaluation.importance import by_impurity
-from ...core.evaluation.metrics import Score
-from ...core.evaluation.scores import LABELS, all_scores, folds_to_use
+from ...core.base.arrays import Floats
+from ...core.base.errors import counted
+from ...core.experiment.importance import by_impurity
+from ...core.experiment.metrics import Score
+from ...core.experiment.scores import LABELS, all_scores, folds_to_use
 from ...core.explain.tables import figure_grid, importance_grid, most_telling
-from ...core.growing.problem import Problem
-from ...core.model import Model, fit
+from ...core.growing.training_set import Problem
+from ...core.models.model import Model, fit
 from ...core.workbench.view import View
-from ..ink import grid_lines, ink_of, plain, wrapped
-from ..panels.lines import Page
-from ..panels.tree import TreePanel
-from .sheet import Sheet, titled
+from ..styled_text import grid_lines, ink_of, plain, wrapped
+from ..widgets.lines import Page
+from ..widgets.tree import TreePanel
+from .full_screen import Sheet, titled
 
 
 class Forest(Sheet):

@@ -8,11 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from ...core.choices import OPTIONS
-from ...core.options import SWITCH, Option, typed
-from ..ink import BOLD, fitted, ink_of, plain, row
-from ..panels.bars import Hints
-from ..panels.lines import Menu
+from ...core.base.options import SWITCH, Option, typed
+from ...core.settings.choices import OPTIONS
+from ..styled_text import BOLD, fitted, ink_of, plain, row
+from ..widgets.bars import Hints
+from ..widgets.lines import Menu
 from .prompt import Dialog, Prompt
 
 TREE_GROUPS = ("Algorithm", "Scoring", "Pruning", "Size")

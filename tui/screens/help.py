@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from rich.text import Text
 from textual.widget import Widget
 
-from ..ink import fitted, hanging, ink_of, plain, row
 from ..keys import GROUPS, PANEL_KEYS
-from ..panels.lines import Page
-from .sheet import Sheet, titled
+from ..styled_text import fitted, hanging, ink_of, plain, row
+from ..widgets.lines import Page
+from .full_screen import Sheet, titled
 
 MEANINGS = [
     ("gini", "1 − Σ p², over the classes' shares p. 0 is a pure node. CART ranks by its decrease, Δgini."),

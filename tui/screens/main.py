@@ -9,23 +9,23 @@ from textual.binding import BindingType
 from textual.screen import Screen
 from textual.timer import Timer
 
-from ...core.errors import TreelabError
+from ...core.base.errors import TreelabError
+from ...core.experiment.model_file import ENDING
+from ...core.explain.labels import Words
 from ...core.explain.rules import rule
 from ...core.explain.tables import kind_words
-from ...core.explain.wording import Words
-from ...core.model_file import ENDING
 from ...core.workbench.columns import as_target
 from ...core.workbench.practice import mark
 from ...core.workbench.session import Session
 from ...core.workbench.view import View
 from ..keys import KEYS
-from ..panels.rows import RowsPanel
-from .bench import Answer, Bench
+from ..widgets.rows import RowsPanel
 from .compare import Compare
 from .data import DataScreen
 from .editor import editor_for
 from .forest import Forest
 from .form import READING_GROUPS, TREE_GROUPS, Form
+from .main_layout import Answer, Bench
 from .picker import Picker
 from .prompt import Prompt
 from .saving import ask_export, ask_path

@@ -6,10 +6,10 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from ...core.text import width as cells
-from ..ink import BOLD, fitted, ink_of, plain, row
-from ..panels.bars import Hints
-from ..panels.lines import Menu
+from ...core.base.text import width as cells
+from ..styled_text import BOLD, fitted, ink_of, plain, row
+from ..widgets.bars import Hints
+from ..widgets.lines import Menu
 from .prompt import Dialog
 
 

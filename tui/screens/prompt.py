@@ -10,9 +10,9 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from ...core.errors import TreelabError
-from ...core.text import printable
-from ..ink import hints, ink_of, plain
+from ...core.base.errors import TreelabError
+from ...core.base.text import printable
+from ..styled_text import hints, ink_of, plain
 
 
 class Dialog(ModalScreen[None]):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from textual.app import App
 
+from ...core.base.files import check_output, write_bytes
+from ...core.experiment.experiment import Study
 from ...core.export import FORMATS, Subject, export
-from ...core.files import check_output, write_bytes
-from ...core.study import Study
 from ...core.workbench.session import Session
 from .picker import Picker
 from .prompt import Prompt, Question

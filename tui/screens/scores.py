@@ -8,16 +8,16 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from ...core.arrays import Floats
-from ...core.evaluation.importance import by_impurity, by_permutation
-from ...core.evaluation.metrics import Score
-from ...core.evaluation.scores import all_scores, cross_validate, folds_to_use
+from ...core.base.arrays import Floats
+from ...core.base.text import figure
+from ...core.experiment.importance import by_impurity, by_permutation
+from ...core.experiment.metrics import Score
+from ...core.experiment.scores import all_scores, cross_validate, folds_to_use
 from ...core.explain.tables import MOST_IMPORTANCES, importance_grid, most_telling, score_grids, score_note
-from ...core.text import figure
 from ...core.workbench.view import View
-from ..ink import bar, fitted, grid_lines, ink_of, row, wrapped
-from ..panels.lines import Page
-from .sheet import Sheet, titled
+from ..styled_text import bar, fitted, grid_lines, ink_of, row, wrapped
+from ..widgets.lines import Page
+from .full_screen import Sheet, titled
 
 BINS = 9
 SHUFFLING = "By shuffling: how far {} when the feature's values are shuffled among the {} rows."

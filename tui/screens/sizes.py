@@ -10,17 +10,17 @@ from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ...core.colours import PALETTE
-from ...core.errors import counted
-from ...core.options import Option, whole
-from ...core.text import figure
+from ...core.base.errors import counted
+from ...core.base.options import Option, whole
+from ...core.base.text import figure
+from ...core.export.colours import PALETTE
 from ...core.workbench.sizes import Sizes
 from ...core.workbench.view import View
-from ..ink import BOLD, ink_of, plain, row
-from ..panels.plot import Chart, Plot, Series
-from ..panels.tree import TreePanel
+from ..styled_text import BOLD, ink_of, plain, row
+from ..widgets.plot import Chart, Plot, Series
+from ..widgets.tree import TreePanel
+from .full_screen import Sheet, titled
 from .prompt import Prompt
-from .sheet import Sheet, titled
 
 MOST_POINTS = 300
 

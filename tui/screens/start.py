@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.app import App
 
-from ...core.errors import TreelabError
+from ...core.base.errors import TreelabError
 from ...sample_data import FOLDER, SAMPLES
 from .picker import Picker
 from .prompt import Prompt

@@ -8,8 +8,8 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from ..keys import KEYS
-from ..panels.bars import Hints, TitleBar
 from ..runner import Runner
+from ..widgets.bars import Hints, TitleBar
 
 
 class Welcome(Screen[None]):

@@ -10,16 +10,16 @@ from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ...core.options import Option, whole
-from ...core.text import percent
+from ...core.base.options import Option, whole
+from ...core.base.text import percent
 from ...core.tree.tree import decided
 from ...core.workbench.view import View
 from ...core.workbench.what_if import WhatIf
-from ..ink import BOLD, class_bar, fitted, ink_of, plain, row
-from ..panels.lines import Menu
-from ..panels.tree import Marks, TreePanel
+from ..styled_text import BOLD, class_bar, fitted, ink_of, plain, row
+from ..widgets.lines import Menu
+from ..widgets.tree import Marks, TreePanel
+from .full_screen import Sheet, titled
 from .prompt import Prompt
-from .sheet import Sheet, titled
 
 
 class WhatIfScreen(Sheet):

@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from making import DIABETES, PENGUINS, TITANIC, as_csv, model_of, study_of, written
-from treelab.core import model_file
-from treelab.core.choices import Choices
+from treelab.core.experiment import model_file
 from treelab.core.export import FORMATS, Subject, export
+from treelab.core.settings.choices import Choices
 
 BLANK_RULES = [{"missing": rule} for rule in ("learned", "surrogate", "fractional", "impute")]
 

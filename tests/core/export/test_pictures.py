@@ -7,7 +7,7 @@ import pytest
 from making import CHINESE, TITANIC, WEATHER, as_csv, model_of, study_of, written
 from treelab.core import TreelabError
 from treelab.core.export import FORMATS, Subject, export
-from treelab.core.model import fit
+from treelab.core.models.model import fit
 
 NAME, LEVEL, LABEL = '<script>"x"</script>', "R&amp;D \\N <b>", "it's\\"
 AWKWARD = as_csv([(NAME, "y"), *[(LEVEL, LABEL), ("tab\x1b[2J", "b")] * 3])

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from making import DIABETES, TITANIC, WEATHER, mixed, model_of, shape, study_of
 from treelab.core import TreelabError
+from treelab.core.base.progress import Cancelled, Monitor
 from treelab.core.explain.prunes import prune_working
-from treelab.core.progress import Cancelled, Monitor
 from treelab.core.pruning.steps import Action
 from treelab.core.tree.records import Kind, Stop
 from treelab.core.tree.split import Split

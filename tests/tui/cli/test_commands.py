@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from making import CHINESE, DIABETES, TITANIC, WEATHER, json_of, output_of, treelab, written
-from treelab.core.choices import OPTIONS
+from treelab.core.settings.choices import OPTIONS
 
 COMMAND = [sys.executable, "-m", "treelab.tui.cli"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")

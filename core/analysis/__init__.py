@@ -1,0 +1,1 @@
+"""The numbers behind a node: its candidates, gain table and split curves."""

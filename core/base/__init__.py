@@ -1,0 +1,1 @@
+"""What every layer needs: errors, notes, options, text, progress, threads and the compiler."""

@@ -1,0 +1,118 @@
+"""Kernels: plain Python functions that run as they are on small work, and compiled on large.
+
+A kernel allocates nothing, indexes its arrays by whole numbers only, and calls only other kernels.
+Interpreted, it gets memoryviews in place of arrays, since those yield plain Python numbers.
+"""
+
+import os
+import threading
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from . import cache
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+
+# Work is counted in cells visited, each of which takes the interpreter about a microsecond.
+# These many take about as long as loading the cached machine code, and as compiling it.
+LOADING_WORK = 1_000_000
+COMPILING_WORK = 30_000_000
+
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+# Numba refers to these only weakly.
+_helpers: list[object] = []
+_lock = threading.Lock()
+_interpreted_work = 0.0
+_loaded = False
+_preloading = ContextVar("preloading", default=False)
+
+
+def kernel(function: Kernel) -> Kernel:
+    _unregistered.append((function, False))
+    return function
+
+
+def inline(function: Kernel) -> Kernel:
+    """A kernel that is called too often to pay for passing its arguments."""
+    _unregistered.append((function, True))
+    return function
+
+
+def expect(work: float) -> bool:
+    """Say that this much work is coming; returns whether it will run compiled."""
+    global _loaded
+    if _preloading.get():
+        return True
+    if choice := os.environ.get("TREELAB_COMPILE"):
+        return choice != "never"
+    if not _loaded and work + _interpreted_work > LOADING_WORK:
+        if not cache.is_warm():
+            cache.start_warming()
+            if work < COMPILING_WORK:
+                return False
+            cache.wait_until_warm()
+        _loaded = True
+    return _loaded
+
+
+def preload(exercise: Callable[[], None]) -> None:
+    """Load the compiled kernels that `exercise` calls, while other threads go on with the interpreter."""
+    global _loaded
+    if _loaded or os.environ.get("TREELAB_COMPILE"):
+        return
+    cache.wait_until_warm()
+    if cache.is_warm():
+        token = _preloading.set(True)
+        try:
+            exercise()
+        finally:
+            _preloading.reset(token)
+        _loaded = True
+
+
+def call(
+    work: float, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Run a kernel whichever way is quicker for `work` cells."""
+    global _interpreted_work
+    if expect(work):
+        return cast(Result, (_compiled.get(function) or _compile(function))(*args))
+    _interpreted_work += work
+    return function(*map(plain, args), **kwargs)
+
+
+def plain(value: Any) -> Any:
+    """A kernel's argument, as the interpreter reads it fastest."""
+    if isinstance(value, np.ndarray):
+        return value.data
+    if isinstance(value, tuple):
+        return type(value)(*map(plain, value))
+    return value
+
+
+def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
+    import numba
+    from numba.core.typing.templates import infer_global
+
+    # With no allocation there is no need for reference counts, which would dominate in small nodes.
+    options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+    with _lock:
+        while _unregistered:
+            helper, forced = _unregistered.pop()
+            # register_jitable would compile a helper anew for each kind of caller, at twice the total time.
+            _helpers.append(numba.njit(forceinline=forced, no_cpython_wrapper=True, **options)(helper))
+            infer_global(helper, numba.typeof(_helpers[-1]))
+        if function not in _compiled:
+            folder = cache.writable_folder()
+            theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            try:
+                _compiled[function] = numba.njit(nogil=True, cache=bool(folder), **options)(function)
+            finally:
+                numba.config.CACHE_DIR = theirs
+    return _compiled[function]

@@ -1,0 +1,1 @@
+"""A table under the user's choices: scores, importances and model files."""

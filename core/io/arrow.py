@@ -1,0 +1,163 @@
+"""Long columns of text, held and parsed by pyarrow. Small tables never pay for importing it."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from ..base.arrays import Array, Bools, Ints
+from ..data.columns import EXACT, NO_VALUE
+from .cells import SAMPLE, Cells, Listed
+from .inference.numbers import PLAIN
+
+WHOLE = re.compile(r"-?\d+", re.ASCII)
+# The commonest spellings of a blank among numbers. Any other sends the column the slower way, as text.
+BLANKS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null")
+
+
+@dataclass(frozen=True, eq=False)
+class ArrowText(Cells):
+    array: pa.ChunkedArray
+
+    @classmethod
+    def of(cls, texts: object) -> "ArrowText":
+        array = pa.array(texts, pa.large_string(), from_pandas=True)
+        return cls(pc.fill_null(array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array]), ""))
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def listed(self) -> Listed:
+        encoded = self.array.dictionary_encode().combine_chunks()
+        return Listed(encoded.dictionary.to_pylist(), encoded.indices.to_numpy())
+
+    def texts(self, start: int, stop: int) -> list[str]:
+        return list(self.array[start:stop].to_pylist())
+
+    def plain_numbers(self, blank_words: frozenset[str]) -> Array | None:
+        sample = self.texts(0, SAMPLE)
+        filled = [text.strip() for text in sample if text.strip().lower() not in blank_words]
+        if not filled or not all(map(PLAIN.fullmatch, filled)):
+            return None
+        whole = all(map(WHOLE.fullmatch, filled))
+        numbers = _cast(self.array, whole) if filled == sample else None
+        if numbers is None:
+            trimmed = pc.utf8_trim_whitespace(self.array)
+            blank = pc.is_in(pc.utf8_lower(trimmed), pa.array(list(blank_words), trimmed.type))
+            numbers = _cast(pc.if_else(blank, None, trimmed), whole)
+        return numbers
+
+    def matching(self, texts: list[str]) -> Ints:
+        wanted = pa.array(texts, self.array.type)
+        return np.flatnonzero(pc.is_in(pc.utf8_trim_whitespace(self.array), wanted).to_numpy())
+
+    def rough_texts(self, rows: Ints) -> list[str]:
+        return list(self.array.take(rows).to_pylist())
+
+    def filtered(self, kept: Bools) -> "ArrowText":
+        return ArrowText(self.array.filter(kept))
+
+
+@dataclass(frozen=True, eq=False)
+class ArrowNumbers(Cells):
+    """A column that was parsed straight into numbers. Its text is read again only if someone asks for it."""
+
+    array: pa.ChunkedArray
+    # The first cells, as they are written.
+    head: Sequence[str]
+    text: Callable[[], ArrowText]
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def listed(self) -> Listed:
+        return self.text().listed()
+
+    def texts(self, start: int, stop: int) -> list[str]:
+        return list(self.head[start:stop]) if stop <= len(self.head) else self.text().texts(start, stop)
+
+    def plain_numbers(self, blank_words: frozenset[str]) -> Array | None:
+        return (
+            _values(self.array)
+            if blank_words >= set(map(str.lower, BLANKS))
+            else self.text().plain_numbers(blank_words)
+        )
+
+    def matching(self, texts: list[str]) -> Ints:
+        return np.flatnonzero(self.array.is_null().to_numpy()) if self.array.null_count else np.zeros(0, np.int64)
+
+    def rough_texts(self, rows: Ints) -> list[str]:
+        """Near enough to the text to tell a row of data from a caption."""
+        return ["" if value is None else repr(value) for value in self.array.take(rows).to_pylist()]
+
+    def filtered(self, kept: Bools) -> "ArrowText":
+        return self.text().filtered(kept)
+
+
+def _values(numbers: pa.ChunkedArray) -> Array:
+    filled = numbers.fill_null(NO_VALUE) if numbers.type == pa.int64() and numbers.null_count else numbers
+    return np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in filled.chunks])
+
+
+def _cast(texts: pa.ChunkedArray, whole: bool) -> Array | None:
+    for kind in (pa.int64(), pa.float64()) if whole else (pa.float64(),):
+        try:
+            numbers = texts.cast(kind)
+        except pa.ArrowInvalid:
+            continue
+        values = _values(numbers)
+        merged = whole and kind == pa.float64() and np.nanmax(np.abs(values)) > EXACT
+        return None if merged else values
+    return None
+
+
+def _likely_type(sample: Sequence[str]) -> pa.DataType:
+    filled = [text for text in sample if text not in BLANKS]
+    if not filled or not all(map(PLAIN.fullmatch, filled)):
+        return pa.string()
+    return pa.int64() if all(map(WHOLE.fullmatch, filled)) else pa.float64()
+
+
+def read_regular(
+    data: memoryview, separator: str, samples: Sequence[Sequence[str]]
+) -> list[ArrowText | ArrowNumbers] | None:
+    """Rows of one width, given each column's first cells; None if some row has another width."""
+    names = [str(index) for index in range(len(samples))]
+
+    def read(types: Iterable[pa.DataType], wanted: Sequence[str] = ()) -> pa.Table:
+        return csv.read_csv(
+            pa.py_buffer(data),
+            csv.ReadOptions(column_names=names, block_size=1 << 22),
+            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            csv.ConvertOptions(
+                column_types=dict(zip(names, types, strict=False)),
+                null_values=BLANKS,
+                check_utf8=False,
+                include_columns=wanted,
+            ),
+        )
+
+    as_text: dict[str, pa.ChunkedArray] = {}
+
+    def text(name: str) -> ArrowText:
+        if name not in as_text:
+            # One column is often wanted alone: a target's spellings. If two are, all will be.
+            table = read(repeat(pa.string()), () if as_text else [name])
+            as_text.update(zip(table.column_names, table.columns, strict=True))
+        return ArrowText(as_text[name])
+
+    # A word among the numbers further down fails the first try.
+    for types in (map(_likely_type, samples), repeat(pa.string())):
+        with suppress(pa.ArrowInvalid):
+            return [
+                ArrowText(column) if column.type == pa.string() else ArrowNumbers(column, sample, partial(text, name))
+                for name, sample, column in zip(names, samples, read(types).columns, strict=True)
+            ]
+    return None

@@ -1,0 +1,78 @@
+"""Column names: giving them, and finding the column that a user means."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from ..base.arrays import Ints
+from ..base.errors import TreelabError, listing, unknown
+from .cells import Cells, Sheet
+from .inference.blanks_and_levels import trim
+
+MOST_COLUMNS = 100_000
+
+
+def check_width(columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise TreelabError(f"the table has {columns:,} columns; treelab takes up to {MOST_COLUMNS:,}.")
+
+
+def _holds_anything(cells: Cells) -> bool:
+    return any(map(trim, cells.texts(0, 10))) or any(map(trim, cells.listed().distinct))
+
+
+def name_columns(header: Sequence[str] | None, cells: Sequence[Cells], lines: Ints, notes: list[str]) -> Sheet:
+    """Trim the names, make them distinct, and drop the columns that have neither a name nor a value."""
+    check_width(len(cells))
+    given = [str(trim(name)) for name in header] if header else [""] * len(cells)
+    kept = [i for i, name in enumerate(given) if name or _holds_anything(cells[i])]
+    if not kept:
+        raise TreelabError("the table has no columns.")
+    # With no header a column is known by its place, so an empty one between others must keep that.
+    kept = kept if header else list(range(kept[0], kept[-1] + 1))
+    names: list[str] = []
+    taken, used, renamed = set(given), set(), []
+    for place, index in enumerate(kept, 1):
+        name = stem = given[index] or f"c{place}"
+        copy = 1
+        while name in used or (name != given[index] and name in taken):
+            copy += 1
+            name = f"{stem}_{copy}"
+        renamed += [name] if copy > 1 else []
+        used.add(name)
+        names.append(name)
+    if renamed:
+        notes = [*notes, f"Names that stand twice are numbered: {listing(renamed)}"]
+    nameless = frozenset(place for place, index in enumerate(kept) if header and not given[index])
+    return Sheet(names, [cells[i] for i in kept], lines, notes, header=header is not None, nameless=nameless)
+
+
+def _loose(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+
+
+class Names:
+    """Finds a column by its exact name or, where only one fits, whatever its case and spacing."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.exact = {name: index for index, name in enumerate(names)}
+        self.loose: dict[str, int | None] = {}
+        for name, index in self.exact.items():
+            self.loose[_loose(name)] = None if _loose(name) in self.loose else index
+
+    def get(self, name: str) -> int | None:
+        return self.exact.get(name, self.loose.get(_loose(name)))
+
+    def find(self, name: str) -> int:
+        if (index := self.get(name)) is None:
+            raise unknown("column", name, self.exact)
+        return index
+
+    def find_all(self, pieces: Sequence[str]) -> list[int]:
+        """Find names that were typed with commas between them, though a name may hold commas too."""
+        found, start = [], 0
+        while start < len(pieces):
+            ends = range(start + 1, min(len(pieces), start + 6) + 1)
+            end = next((end for end in ends if self.get(",".join(pieces[start:end])) is not None), start + 1)
+            found.append(self.find(",".join(pieces[start:end])))
+            start = end
+        return found

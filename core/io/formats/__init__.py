@@ -1,0 +1,1 @@
+"""A reader for each format, from bytes to a sheet of raw cells."""

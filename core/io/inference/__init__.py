@@ -1,0 +1,1 @@
+"""Deciding what a column's cells mean: numbers, dates, categories and blanks."""

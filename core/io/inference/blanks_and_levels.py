@@ -1,0 +1,65 @@
+"""Words in cells: which stand for a blank, and which spellings are one category."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ..options import ReadOptions
+
+SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc!"
+BLANK_WORDS = frozenset(["", "?", "na", "n/a", "nan", "null", "<na>", *SPREADSHEET_ERRORS.split()])
+# These are categories among words, and blanks among numbers or dates.
+GAP_WORDS = frozenset(["none", "unknown", "missing", "nat", "-", "--", "–", "—", ".", "\\n"])
+NEEDLESS_POINT = re.compile(r"^(-?\d+)\.0+$")
+PADDING = "\0\u200b\ufeff"
+
+
+def trim(text: str) -> str:
+    return text.strip().strip(PADDING).strip()
+
+
+def blank_words(options: ReadOptions) -> frozenset[str]:
+    return (BLANK_WORDS | {word.lower() for word in options.na_values}) - {word.lower() for word in options.not_na}
+
+
+def level_key(text: str, keep_case: bool) -> str:
+    """What two spellings of one category have in common."""
+    if not text.isascii():
+        # Only width and composition are folded: x² and x2 stay apart.
+        narrow = (unicodedata.normalize("NFKC", c) if "\uff01" <= c <= "\uff9f" or c.isspace() else c for c in text)
+        text = unicodedata.normalize("NFC", "".join(narrow))
+    if text.endswith("0"):
+        text = NEEDLESS_POINT.sub(r"\1", text)
+    return text if keep_case else text.casefold()
+
+
+def are_cased_codes(texts: Sequence[str]) -> bool:
+    """Two-letter codes such as AA, Aa and aa, where case is the meaning. No, NO and ja are words."""
+    return all(len(text) == 2 and text.isalpha() for text in texts) and not any(
+        text.lower() in ("no", "ja", "si", "sí", "да") for text in texts
+    )
+
+
+def natural_order(levels: Iterable[str]) -> list[str]:
+    """Sorted, with numbers first and by value."""
+
+    def key(level: str) -> tuple[int, float, str]:
+        try:
+            return (0, float(level), level) if level[-1].isdigit() else (1, 0, level)
+        except ValueError:
+            return 1, 0, level
+
+    return sorted(levels, key=key)
+
+
+def unify(counts: dict[str, int], keep_case: bool) -> dict[str, str]:
+    """Each spelling's level: the commonest of the spellings that share its key."""
+    alike = defaultdict(list)
+    for text in counts:
+        alike[level_key(text, keep_case)].append(text)
+    level = {}
+    for spellings in alike.values():
+        chosen = spellings[0] if len(spellings) == 1 else max(spellings, key=lambda text: (counts[text], text))
+        level.update(dict.fromkeys(spellings, chosen))
+    return level

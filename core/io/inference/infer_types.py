@@ -1,0 +1,192 @@
+"""Deciding what a column is, or reading it as a model's training column was read."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.errors import TreelabError, counted, listing
+from ...data.columns import Column, ColumnKind, Field
+from ..cells import SAMPLE, Cells, Listed, Stored, Typed
+from .blanks_and_levels import GAP_WORDS, are_cased_codes, level_key, natural_order, trim, unify
+from .conventions import Conventions, are_codes
+from .dates import read_date
+from .numbers import GROUPED, read_number
+from .quantities import FEW_NUMBERS, Quantities, read_dates, read_numbers
+
+MOST_STRAY_WORDS = 3
+
+
+def _quoted(words: list[str]) -> str:
+    return listing([f"'{word[:30]}'" for word in words], 4)
+
+
+class _Texts:
+    """A column's trimmed texts, and how many cells hold each that is not a blank."""
+
+    def __init__(self, cells: Cells, table: Conventions) -> None:
+        self.listed: Listed = cells.listed()
+        self.table = table
+        self.texts = [text if isinstance(text, Stored) else trim(text) for text in self.listed.distinct]
+        self.filled: Counter[str] = Counter()
+        self.blank: Counter[str] = Counter()
+        for text, count in zip(self.texts, self.listed.counts().tolist(), strict=True):
+            if count:
+                (self.blank if text.lower() in table.blank_words else self.filled)[text] += count
+
+    def where(self, words: list[str]) -> str:
+        wanted = set(words)
+        return self.table.where(np.array([text in wanted for text in self.texts])[self.listed.codes])
+
+    def blank_notes(self) -> list[str]:
+        words = [word for word in self.blank if word]
+        cells = counted(sum(self.blank[word] for word in words), "cell")
+        return [f"{_quoted(words)} read as blank in {cells} (--not-na overrules)"] if words else []
+
+
+def _quickly(like: Field, cells: Cells, table: Conventions) -> Column | None:
+    """Typed cells, and long columns of plain numbers, need no look at each text."""
+    if isinstance(cells, Typed):
+        marked = any(map(read_number, table.options.na_values))
+        return None if marked else Column(Field(like.name, cells.kind), cells.values)
+    if table.options.decimal == "," or any(map(read_number, table.options.na_values)):
+        return None
+    values = cells.plain_numbers(table.blank_words)
+    if values is None:
+        return None
+    if values.dtype.kind == "i":
+        field = Field(like.name, ColumnKind.NUMERIC)
+    elif any("." in text and not GROUPED.fullmatch(text.strip()) for text in cells.texts(0, SAMPLE)):
+        field = Field(like.name, ColumnKind.NUMERIC, decimal=".")
+    elif table.sheet.separator == "," and table.decimal != "," and like.decimal != ",":
+        field = Field(like.name, ColumnKind.NUMERIC)
+    else:
+        return None
+    column = Column(field, values)
+    return replace(column, notes=(f"{counted(blank, 'cell')} read as blank",)) if (blank := column.missing) else column
+
+
+def _quantity_column(texts: _Texts, found: Quantities) -> Column | None:
+    values = found.array(texts.texts)
+    if values is None:
+        return None
+    notes = texts.blank_notes() + found.notes
+    if words := [text for text in texts.filled if text not in found.values]:
+        notes.append(f"{_quoted(words)} read as blank, on {texts.where(words)} (--categorical overrules)")
+    return Column(found.field, values[texts.listed.codes], tuple(notes), found.doubt)
+
+
+def _mostly(texts: _Texts, found: Quantities) -> bool:
+    """Whether the texts without a value are few enough to be slips, and not categories."""
+    kept = {word.lower() for word in texts.table.options.not_na}
+    words = [text for text in texts.filled if text not in found.values and text.lower() not in GAP_WORDS - kept]
+    if not words or not found.values:
+        return bool(found.values)
+    return (
+        len(set(found.values.values())) > FEW_NUMBERS
+        and len({word.casefold() for word in words}) <= MOST_STRAY_WORDS
+        and sum(texts.filled[word] for word in words) < len(texts.listed) / 5
+    )
+
+
+def _category_column(name: str, texts: _Texts, notes: list[str]) -> Column:
+    table = texts.table
+    if (
+        "NA" in texts.blank
+        and "NA" not in table.options.na_values
+        and are_codes(texts.filled)
+        and not table.na_is_blank
+    ):
+        texts.filled["NA"] = texts.blank.pop("NA")
+        notes.append("'NA' is read as a code like its neighbours (--na-values NA overrules)")
+    keep_case = table.options.keep_case or are_cased_codes(list(texts.filled))
+    level = unify(texts.filled, keep_case)
+    levels = natural_order(set(level.values()))
+    spellings = sorted((str(text), str(chosen)) for text, chosen in level.items() if text != chosen)
+    if spellings:
+        merged = listing([f"'{text}' as '{chosen}'" for text, chosen in spellings], 4)
+        notes.append(f"read {merged} (--keep-case keeps cases apart)")
+    dotted = [text for text in levels if text.endswith(".") and level_key(text[:-1], keep_case) in level]
+    if dotted:
+        notes.append(f"{_quoted(dotted)} on {texts.where(dotted)} differs from another category only by its full stop")
+    code = {chosen: index for index, chosen in enumerate(levels)}
+    codes = np.array([code[level[text]] if text in level else -1 for text in texts.texts], np.int32)
+    field = Field(name, ColumnKind.CATEGORICAL, tuple(map(str, levels)), tuple(spellings), keep_case)
+    return Column(field, codes[texts.listed.codes], tuple(texts.blank_notes() + notes))
+
+
+def read_column(name: str, cells: Cells, table: Conventions, kind: ColumnKind | None = None) -> Column:
+    """The column as numbers, dates or categories: as `kind` says, or else as its cells suggest."""
+    like = Field(name, ColumnKind.NUMERIC)
+    if kind is not ColumnKind.CATEGORICAL and (column := _quickly(like, cells, table)):
+        return column
+    texts = _Texts(cells, table)
+    filled, notes = list(texts.filled), []
+    if not filled and kind is not ColumnKind.CATEGORICAL:
+        return Column(like, np.full(len(cells), np.nan), tuple(texts.blank_notes()))
+    if kind is ColumnKind.NUMERIC:
+        found = read_numbers(like, filled, table, certain=True)
+        if found.values and (column := _quantity_column(texts, found)):
+            return column
+        raise TreelabError(f"Column '{name}' cannot be read as numbers: it holds {_quoted(filled)}.")
+    if kind is None:
+        sample = filled[:SAMPLE]
+        dated = 2 * sum(map(bool, map(read_date, sample))) >= len(sample)
+        if dated or any(map(read_number, sample)):
+            found = read_dates(like, filled, table) if dated else read_numbers(like, filled, table, certain=False)
+            if _mostly(texts, found):
+                if column := _quantity_column(texts, found):
+                    return column
+                notes.append("read as categories, because its whole numbers are too long to hold exactly")
+            elif sum(texts.filled[text] for text in found.values) > 0.8 * texts.filled.total():
+                words = [text for text in filled if text not in found.values]
+                fix = "--na-values" if dated else "--numeric"
+                notes.append(
+                    f"read as categories because of {_quoted(words)} on {texts.where(words)} ({fix} overrules)"
+                )
+    return _category_column(name, texts, notes)
+
+
+def levels_by_value(field: Field) -> dict[float, int]:
+    """The levels that are numbers. A spreadsheet or database may have turned the code 007 into 7, or 2.50 into 2.5."""
+    readings = ((code, read_number(level)) for code, level in enumerate(field.levels))
+    return {r.point: code for code, r in readings if r and r.point is not None and not r.unit}
+
+
+def _codes_like(field: Field, texts: _Texts) -> Column:
+    exact = {level: index for index, level in enumerate(field.levels)}
+    keyed = {level_key(level, field.keep_case): index for level, index in exact.items()}
+    valued = levels_by_value(field) if any(isinstance(text, Stored) for text in texts.texts) else {}
+
+    def code(text: str) -> int:
+        if text in exact or text in texts.blank:
+            return exact.get(text, -1)
+        found = keyed.get(level_key(text, field.keep_case), -1)
+        return valued.get(float(text), -1) if found < 0 and isinstance(text, Stored) and read_number(text) else found
+
+    codes = {text: code(text) for text in texts.texts}
+    notes: tuple[str, ...] = ()
+    if unseen := [text for text in texts.filled if codes[text] < 0]:
+        cells = counted(sum(texts.filled[text] for text in unseen), "cell")
+        notes = (f"{_quoted(unseen)} never came up in training; {cells} treated as blank",)
+    return Column(field, np.array([codes[text] for text in texts.texts], np.int32)[texts.listed.codes], notes)
+
+
+def read_like(field: Field, cells: Cells, table: Conventions) -> Column:
+    """The column as the model's training column was read."""
+    if field.categorical:
+        return _codes_like(field, _Texts(cells, table))
+    if (column := _quickly(field, cells, table)) and column.field.kind is field.kind:
+        return Column(field, column.values)
+    texts = _Texts(cells, table)
+    filled = list(texts.filled)
+    dated = field.kind is ColumnKind.DATE
+    found = read_dates(field, filled, table) if dated else read_numbers(field, filled, table, certain=True)
+    words = [text for text in filled if text not in found.values and text.lower() not in GAP_WORDS]
+    column = _quantity_column(texts, found)
+    if column is None or (words and (not found.values or len(words) > max(MOST_STRAY_WORDS, len(filled) / 5))):
+        held = f"{_quoted(words or filled)} on {texts.where(words or filled)}"
+        raise TreelabError(
+            f"Column '{field.name}' held {'dates' if dated else 'numbers'} in training, but holds {held}."
+        )
+    return replace(column, field=field)

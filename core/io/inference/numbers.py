@@ -1,0 +1,75 @@
+"""Numbers as people write them: decimal commas, thousands, money, percentages and units."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from ..cells import Stored
+
+PLAIN = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿₫₱]|(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|INR|CAD|AUD)\b)"
+DRESSED = re.compile(
+    rf"(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<inner>-?)"
+    r"(?P<digits>\d[\d.,' ]*?|[.,]\d+)(?P<power>[eE][-+]?\d+)?(?P<trailing>-?)"
+    rf" ?(?P<after>{CURRENCY}|[%元円원]|[^\W\d_][^\d\s]{{0,7}}\d?|°[CF]?)?"
+)
+SIGN = re.compile(rf"{CURRENCY}|[%元円원]")
+FORMS = {
+    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}([,' ])(?:\d{2,3}\1)*\d{3})(?:\.\d*)?", re.ASCII),
+    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}([.' ])(?:\d{3}\1)*\d{3})(?:,\d+)?", re.ASCII),
+}
+# 1.234 is a plain number, but with a decimal comma it is also one thousand and something.
+GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+
+
+class Reading(NamedTuple):
+    """A cell's value with a decimal point and with a decimal comma; None where it is no number that way."""
+
+    point: float | None
+    comma: float | None
+    unit: str = ""
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark that this cell proves."""
+        return "." if self.comma is None else "," if self.point is None else None
+
+
+def _value(text: str) -> float:
+    digits = text.lstrip("+-")
+    return int(text) if digits.isdigit() and len(digits) < 300 else float(text)
+
+
+def read_number(text: str) -> Reading | None:
+    if PLAIN.fullmatch(text):
+        value = _value(text)
+        if isinstance(text, Stored) or "." not in text:
+            return Reading(value, value)
+        return Reading(value, _value(text.replace(".", "")) if GROUPED.fullmatch(text) else None)
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("’", "'")
+    bracketed = text.startswith("(") and text.endswith(")")
+    match = DRESSED.fullmatch(text[1:-1] if bracketed else text)
+    if not match:
+        return None
+    sign = "-" if bracketed or "-" in match["sign"] + match["inner"] + match["trailing"] else ""
+
+    def read(mark: str) -> float | None:
+        if not FORMS[mark].fullmatch(match["digits"]):
+            return None
+        bare = re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(",", ".")
+        return _value(sign + bare + (match["power"] or ""))
+
+    point, comma = read("."), read(",")
+    if point is None and comma is None:
+        return None
+    return Reading(point, comma, match["before"] or match["after"] or "")
+
+
+def is_sign(unit: str) -> bool:
+    """Whether the unit is money or percent, which mark a number even on their own."""
+    return bool(SIGN.fullmatch(unit))
+
+
+def is_number(text: str) -> bool:
+    reading = read_number(text)
+    return reading is not None and (not reading.unit or is_sign(reading.unit))

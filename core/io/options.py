@@ -1,0 +1,49 @@
+"""The options that overrule each guess about a file and its columns."""
+
+import codecs
+from dataclasses import dataclass
+
+from ..base.options import NAMES, SWITCH, TEXT, Domain, one_of, option, whole
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+
+
+def _is_encoding(name: object) -> bool:
+    try:
+        return isinstance(name, str) and codecs.lookup(name) is not None and isinstance("".encode(name), bytes)
+    except (LookupError, ValueError):
+        return False
+
+
+SEPARATOR = Domain(
+    "one character, or tab, space, comma, semicolon or bar",
+    lambda v: v in (*SEPARATORS, "\\t") or (isinstance(v, str) and len(v) == 1 and v not in '"\r\n'),
+    metavar="SEP",
+)
+ENCODING = Domain("an encoding that Python knows, such as utf-8 or latin-1", _is_encoding, metavar="NAME")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    sep: str | None = option(None, SEPARATOR, "Reading", "The separator: a character, tab or space.")
+    encoding: str | None = option(None, ENCODING, "Reading", "The text encoding.")
+    sheet: str | None = option(None, TEXT, "Reading", "A workbook's sheet, by name or by number from 1.")
+    header: bool | None = option(None, SWITCH, "Reading", "Whether the first row holds names.", "no-header")
+    skip_rows: int | None = option(None, whole(0), "Reading", "How many lines stand above the table.")
+    keep_rows: bool = option(False, SWITCH, "Reading", "Keep rows that look like units, totals or captions.")
+    na_values: tuple[str, ...] = option((), NAMES, "Reading", "More words that stand for a blank.")
+    not_na: tuple[str, ...] = option((), NAMES, "Reading", "Words such as NA that are not blanks.")
+    keep_case: bool = option(False, SWITCH, "Reading", "Keep spellings apart that differ only by case.")
+    decimal: str | None = option(None, one_of(".", ","), "Reading", "The decimal mark.")
+    dayfirst: bool | None = option(None, SWITCH, "Reading", "Whether 03/04 is 3 April or March 4.", "monthfirst")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnOptions:
+    target: str | None = option(None, TEXT, "Columns", "The column to predict.")
+    task: str | None = option(None, one_of("classification", "regression"), "Columns", "Predict a class or a number.")
+    features: tuple[str, ...] = option((), NAMES, "Columns", "Use exactly these columns.")
+    ignore: tuple[str, ...] = option((), NAMES, "Columns", "Leave these columns out.")
+    categorical: tuple[str, ...] = option((), NAMES, "Columns", "Read these columns as categories.")
+    numeric: tuple[str, ...] = option((), NAMES, "Columns", "Read these columns as numbers, and their words as blanks.")
+    weight: str | None = option(None, TEXT, "Columns", "The column that holds each row's weight.")

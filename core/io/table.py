@@ -1,0 +1,156 @@
+"""A table that has been read, and its columns under any choice of kinds."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..base.errors import TreelabError, counted, did_you_mean, listing
+from ..base.options import updated
+from ..base.parallel import map_threads, threads
+from ..base.progress import stage
+from ..data.columns import Column, ColumnKind, Field, blanks
+from ..data.dataset import check_classes
+from .cells import Sheet
+from .column_names import Names
+from .inference.blanks_and_levels import trim
+from .inference.conventions import Conventions
+from .inference.infer_types import read_column, read_like
+from .layout import LONG
+from .options import SEPARATORS, ColumnOptions, ReadOptions
+from .sources import Origin, Source
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What the training file says about how to read another."""
+
+    options: ReadOptions
+    # The features' names.
+    names: Collection[str]
+    # Its count of columns, if it had no header; else 0.
+    width: int
+
+
+class Table:
+    def __init__(self, sheet: Sheet, options: ReadOptions, origin: Origin | None = None) -> None:
+        self.sheet, self.options, self.origin = sheet, options, origin
+        self.names = Names(sheet.names)
+        self._conventions = Conventions(sheet, options)
+        self._columns: dict[tuple[int, ColumnKind | None], Column] = {}
+
+    @classmethod
+    def read(cls, source: Source, options: ReadOptions, known: Collection[str] = (), hashed: bool = True) -> "Table":
+        """Only a table that a saved model may come from needs its hash."""
+        origin = source.origin(hashed)
+        with stage(f"Reading {origin.name}"):
+            try:
+                return cls(source.sheet(options, known), options, origin)
+            except TreelabError as error:
+                raise TreelabError(f"{origin.name}: {error}") from None
+
+    @classmethod
+    def like_training(cls, path: Path, trained: Trained, given: Mapping[str, Any] | None = None) -> "Table":
+        """A file to predict or score. Its layout is its own, but words mean what they meant in training."""
+        source, old = Source.open(path), trained.options
+        start = source.data[:10_000]
+        # No guess would find an unusual separator or encoding, so those of the training file stand where they can.
+        unusual = old.sep not in (None, *SEPARATORS, *SEPARATORS.values())
+        options = ReadOptions(
+            sep=old.sep if unusual and str(old.sep).encode() in start else None,
+            encoding=old.encoding
+            if old.encoding
+            and old.encoding not in ("utf-8", "utf8")
+            and "\ufffd" in source.data.decode(errors="replace")
+            else None,
+            header=None if not trained.width or re.match(rb"\W*c\d+\b", start) else False,
+            na_values=old.na_values,
+            not_na=old.not_na,
+            keep_case=old.keep_case,
+        )
+        table = cls.read(source, updated(options, given or {}), frozenset(trained.names), hashed=False)
+        width = len(table.sheet.names)
+        lacks_target = width + 1 == trained.width and f"c{trained.width}" not in trained.names
+        if trained.width and not table.sheet.header and width != trained.width and not lacks_target:
+            raise TreelabError(
+                f"{table.name} has no header and {counted(width, 'column')}, where training had {trained.width:,}, "
+                "so there is no telling which is which. Give it the same columns, or a header of c1, c2 …"
+            )
+        return table
+
+    @property
+    def nameless_width(self) -> int:
+        """How many columns the table has, if it has no header; else 0."""
+        return 0 if self.sheet.header else len(self.sheet.names)
+
+    def __len__(self) -> int:
+        return len(self.sheet.lines)
+
+    @property
+    def name(self) -> str:
+        return self.origin.name if self.origin else "the table"
+
+    def column(self, index: int, kind: ColumnKind | None = None) -> Column:
+        kind = kind or (ColumnKind.CATEGORICAL if index in self.sheet.declared else None)
+        if (index, kind) not in self._columns:
+            cells = self.sheet.cells[index]
+            self._columns[index, kind] = read_column(self.sheet.names[index], cells, self._conventions, kind)
+        return self._columns[index, kind]
+
+    def columns(self, options: ColumnOptions, jobs: int | None = None) -> list[Column]:
+        kinds = dict.fromkeys(self.names.find_all(options.categorical), ColumnKind.CATEGORICAL)
+        for index in self.names.find_all(options.numeric):
+            if kinds.setdefault(index, ColumnKind.NUMERIC) is not ColumnKind.NUMERIC:
+                raise TreelabError(f"Column '{self.sheet.names[index]}' is in both --categorical and --numeric.")
+        with stage("Reading columns", len(self.sheet.names)) as progress:
+
+            def read(index: int) -> Column:
+                progress.advance()
+                return self.column(index, kinds.get(index))
+
+            return map_threads(read, range(len(self.sheet.names)), threads(jobs) if len(self) > LONG else 1)
+
+    def classes(self, index: int, column: Column) -> Column:
+        """A column as classes: one for each value, spelt as the file first spells it."""
+        if column.field.categorical:
+            return column
+        blank = blanks(column.values)
+        _, first, codes = np.unique(column.values[~blank], return_index=True, return_inverse=True)
+        check_classes(column.name, len(first))
+        cells = self.sheet.cells[index]
+        levels = tuple(str(trim(cells.texts(row, row + 1)[0])) for row in np.flatnonzero(~blank)[first].tolist())
+        values = np.full(len(blank), -1, np.int32)
+        values[~blank] = codes
+        return Column(Field(column.name, ColumnKind.CATEGORICAL, levels), values, column.notes)
+
+    def like(self, fields: Sequence[Field]) -> list[Column]:
+        """The columns with these fields' names, each read as its field was."""
+        if absent := [field.name for field in fields if self.names.get(field.name) is None]:
+            spare = [name for name in self.sheet.names if name not in {field.name for field in fields}]
+            needed = listing([f"'{name}'" for name in absent])
+            raise TreelabError(f"The model needs {needed}, which {self.name} lacks.{did_you_mean(absent[0], spare)}")
+        columns = [read_like(f, self.sheet.cells[self.names.find(f.name)], self._conventions) for f in fields]
+        for column in columns:
+            self.require_clear(column)
+        return columns
+
+    def target_like(self, field: Field) -> Column:
+        """The target, read as in training. Classes that training never saw follow the known ones."""
+        column = self.like([field])[0]
+        if not field.categorical or not column.missing:
+            return column
+        own = self.column(self.names.find(field.name), ColumnKind.CATEGORICAL)
+        new = (column.values < 0) & (own.values >= 0)
+        extra, values = own.take(new), column.values.copy()
+        values[new] = extra.values + len(field.levels)
+        return Column(replace(field, levels=field.levels + extra.field.levels), values)
+
+    def require_clear(self, column: Column) -> None:
+        if column.doubt:
+            raise TreelabError(f"Column '{column.name}' of {self.name}: {column.doubt}")
+
+    def notes(self, columns: Iterable[Column]) -> list[str]:
+        return self.sheet.notes + [f"{column.name}: {note}" for column in columns for note in column.notes]

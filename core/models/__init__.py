@@ -1,0 +1,1 @@
+"""A fitted tree or forest, and how it is made."""

@@ -1,0 +1,53 @@
+"""Everything that the user has chosen, from how the file is read to how the tree is scored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..base.errors import TreelabError
+from ..base.options import Domain, count_or_share, declared, is_number, is_whole, option, updated, whole
+from ..io.options import ColumnOptions, ReadOptions
+from .model_settings import Settings
+
+TEST_SIZE = Domain(
+    "a share between 0 and 1, or a count of rows",
+    lambda v: v >= 1 if is_whole(v) else is_number(v) and 0 < v < 1,
+    count_or_share,
+    "F",
+)
+FILE = Domain("a file's path", lambda v: isinstance(v, str), metavar="FILE")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoring:
+    test_size: float | None = option(None, TEST_SIZE, "Scoring", "Hold out this share of the rows, and score on it.")
+    test: str | None = option(None, FILE, "Scoring", "Score on this file's rows.")
+    cv: int | None = option(None, whole(2), "Scoring", "Cross-validate with this many folds.")
+
+
+OPTIONS = {each.name: each for record in (ReadOptions, ColumnOptions, Settings, Scoring) for each in declared(record)}
+
+
+@dataclass(frozen=True)
+class Choices:
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    columns: ColumnOptions = field(default_factory=ColumnOptions)
+    settings: Settings = field(default_factory=Settings)
+    scoring: Scoring = field(default_factory=Scoring)
+
+    def changed(self, values: Mapping[str, Any]) -> "Choices":
+        scoring = updated(self.scoring, values)
+        if scoring.test and scoring.test_size:
+            raise TreelabError("--test and --test-size each give the rows to score on; give one.")
+        return Choices(
+            updated(self.reading, values), updated(self.columns, values), updated(self.settings, values), scoring
+        )
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return vars(self.reading) | vars(self.columns) | vars(self.settings) | vars(self.scoring)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The values that are not the defaults."""
+        return {name: value for name, value in self.values.items() if value != OPTIONS[name].default}

@@ -1,0 +1,200 @@
+"""The settings of a tree, declared once. Flags, estimator parameters and the form follow this file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..base.errors import TreelabError
+from ..base.options import SWITCH, Domain, checked, count_or_share, is_number, is_whole, number, one_of, option, whole
+from ..criteria import CRITERIA
+from .algorithms import ALGORITHMS, Algorithm
+
+
+def _rows(least: int) -> Domain:
+    return Domain(
+        f"a whole number of {least} or more, or a share of the rows",
+        lambda v: least <= v <= 10**9 if is_whole(v) else is_number(v) and 0 < v <= 1,
+        count_or_share,
+        "N",
+    )
+
+
+def _class_weights(text: str) -> str | dict[str, float]:
+    if text == "balanced":
+        return text
+    pairs = [pair.rsplit("=" if "=" in pair else ":", 1) for pair in text.split(",")]
+    return {name.strip(): float(weight) for name, weight in pairs}
+
+
+FEATURE_COUNT = Domain(
+    "sqrt, log2, a count or a share of the features",
+    lambda v: v in ("sqrt", "log2") or _rows(1).holds(v),
+    lambda text: text if text in ("sqrt", "log2") else count_or_share(text),
+    "sqrt|log2|N",
+)
+CLASS_WEIGHTS = Domain(
+    "'balanced', or weights by class such as yes=5,no=1",
+    lambda v: v == "balanced" or (isinstance(v, Mapping) and all(is_number(w) and w >= 0 for w in v.values())),
+    _class_weights,
+    "balanced|A=W",
+)
+AMOUNT = number("of 0 or more", lambda v: v >= 0)
+JOBS = Domain("a number of threads, or -1 for all cores", lambda v: is_whole(v) and 0 < abs(v) <= 4096, int, "N")
+
+
+# Not frozen, because scikit-learn's estimators inherit these fields and set them in place.
+@dataclass(kw_only=True, eq=False, repr=False)
+class TreeSettings:
+    algorithm: str = option("cart", one_of(*ALGORITHMS), "Algorithm", "How splits are chosen.")
+    criterion: str | None = option(
+        None, one_of(*CRITERIA), "Algorithm", "CART's impurity. Default: gini, or squared_error for regression."
+    )
+    missing: str | None = option(
+        None,
+        one_of("learned", "surrogate", "fractional", "impute"),
+        "Algorithm",
+        "Where blanks go. Default: learned for CART, fractional for the others.",
+    )
+    one_hot: bool = option(False, SWITCH, "Algorithm", "Hold CART to one category against the rest.")
+    splitter: str = option("best", one_of("best", "random"), "Size", "Each feature's best cut, or a random one.")
+    max_features: str | int | float | None = option(
+        None, FEATURE_COUNT, "Size", "How many features each node draws. Default: all."
+    )
+    max_depth: int | None = option(None, whole(1), "Size", "The most splits between the root and a leaf.")
+    min_samples_split: int | float = option(2, _rows(2), "Size", "The fewest rows in a node that is split.")
+    min_samples_leaf: int | float | None = option(
+        None, _rows(1), "Size", "The fewest rows in a leaf. Default: 1, or 2 for C4.5."
+    )
+    min_weight_fraction_leaf: float = option(
+        0.0, number("from 0 to 0.5", lambda v: 0 <= v <= 0.5), "Size", "The least share of all weight in a leaf."
+    )
+    max_leaf_nodes: int | None = option(None, whole(2), "Size", "The most leaves; the best splits go first.")
+    class_weight: str | Mapping[Any, float] | None = option(
+        None, CLASS_WEIGHTS, "Size", "'balanced', or weights by class such as yes=5,no=1."
+    )
+    min_impurity_split: float = option(0.0, AMOUNT, "Size", "A node whose impurity is below this stays a leaf.")
+    min_impurity_decrease: float = option(
+        0.0, AMOUNT, "Size", "The least gain of a split, weighted by the node's share of all rows."
+    )
+    prune: str = option(
+        "auto",
+        one_of("auto", "none", "cost-complexity", "reduced-error", "pessimistic"),
+        "Pruning",
+        "auto is cost-complexity for CART, pessimistic for C4.5, and none for ID3 and CLS.",
+    )
+    ccp_alpha: float | None = option(
+        None, AMOUNT, "Pruning", "Pruning strength, as in scikit-learn. Default: by cross-validation."
+    )
+    cp: float | None = option(None, AMOUNT, "Pruning", "Pruning strength, as in rpart.")
+    confidence: float = option(
+        0.25,
+        number("above 0 and at most 0.5", lambda v: 0 < v <= 0.5),
+        "Pruning",
+        "Pessimistic pruning's confidence; lower prunes more.",
+    )
+
+
+@dataclass(kw_only=True)
+class Settings(TreeSettings):
+    forest: int | None = option(None, whole(1, 100_000), "Algorithm", "Grow a random forest of this many trees.")
+    seed: int = option(0, whole(0, 2**32 - 1), "Scoring", "The seed of every random draw.")
+    jobs: int | None = option(None, JOBS, "Scoring", "How many threads to use. Default: all cores.")
+
+    @property
+    def method(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    @property
+    def strength_is_given(self) -> bool:
+        return self.ccp_alpha is not None or self.cp is not None
+
+    def title(self, regression: bool) -> str:
+        """Such as 'CART, gini'."""
+        method = self.method
+        return (
+            method.title
+            if method.criterion
+            else f"{method.title}, {self.resolved(regression).criterion}".replace("_", " ")
+        )
+
+    def resolved(self, regression: bool) -> "Settings":
+        """These settings with each default filled in, or the reason why they make no sense."""
+        method = checked(self).method
+        default_criterion = method.criterion or ("squared_error" if regression else "gini")
+        full = replace(
+            self,
+            criterion=self.criterion or default_criterion,
+            missing=self.missing or method.missing,
+            min_samples_leaf=self.min_samples_leaf or method.least_leaf,
+            max_features=self.max_features or ("sqrt" if self.forest and not regression else None),
+            prune=self._pruning() if self.prune == "auto" else self.prune,
+        )
+        for clash in full.clashes(regression).values():
+            raise TreelabError(clash)
+        return full
+
+    def _pruning(self) -> str:
+        if self.strength_is_given:
+            return "cost-complexity"
+        sized = self.method.binary and (self.max_depth or self.max_leaf_nodes)
+        return "none" if self.forest or sized else self.method.prune
+
+    def clashes(self, regression: bool) -> dict[str, str]:
+        """The settings that cannot go with the algorithm, the task or each other, each with the reason."""
+        method, title = self.method, self.method.title
+        task = "regression" if regression else "classification"
+        strength = "cp" if self.ccp_alpha is None else "ccp_alpha"
+        rules = [
+            (
+                "algorithm",
+                regression and not method.binary,
+                f"{title} predicts classes; for regression use --algorithm cart.",
+            ),
+            (
+                "criterion",
+                self.criterion and CRITERIA[self.criterion].regression != regression,
+                f"--criterion {self.criterion} does not suit {task}.",
+            ),
+            (
+                "criterion",
+                method.criterion and self.criterion not in (None, method.criterion),
+                f"{title} measures entropy; --criterion {self.criterion} needs --algorithm cart.",
+            ),
+            (
+                "missing",
+                not method.binary and self.missing in ("learned", "surrogate"),
+                f"--missing {self.missing} needs CART's two-way splits; {title} takes fractional or impute.",
+            ),
+            (
+                "one_hot",
+                self.one_hot and not method.binary,
+                f"--one-hot is for CART; {title} gives each category a branch.",
+            ),
+            (
+                "splitter",
+                self.splitter == "random" and method.by_ratio,
+                "--splitter random cannot go with C4.5, whose penalty counts the cuts tried.",
+            ),
+            ("class_weight", regression and self.class_weight is not None, "--class-weight does not suit regression."),
+            (
+                "prune",
+                regression and self.prune == "pessimistic",
+                "--prune pessimistic counts wrong classes, and does not suit regression.",
+            ),
+            (
+                "prune",
+                self.forest and not self.strength_is_given and self.prune not in ("auto", "none"),
+                f"A forest's trees grow unpruned; leave out --prune {self.prune}.",
+            ),
+            (
+                "cp",
+                self.ccp_alpha is not None and self.cp is not None,
+                "--ccp-alpha and --cp each set the pruning strength; give one.",
+            ),
+            (
+                strength,
+                self.strength_is_given and self.prune not in ("auto", "cost-complexity"),
+                f"--{strength.replace('_', '-')} is for cost-complexity pruning, not --prune {self.prune}.",
+            ),
+        ]
+        return {name: reason for name, broken, reason in rules if broken}

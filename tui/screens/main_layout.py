@@ -1,0 +1,177 @@
+"""The main screen's panels: drawing the session's view, and running acts on it in order."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.screen import Screen
+from textual.widgets import Static
+
+from ...core.analysis.gains import GainTable
+from ...core.base.arrays import Floats
+from ...core.base.errors import TreelabError, counted
+from ...core.experiment.experiment import Study
+from ...core.explain.working import Line
+from ...core.workbench.session import Session
+from ...core.workbench.stability import RESAMPLES, win_shares
+from ...core.workbench.view import View
+from ..runner import Runner
+from ..styled_text import ink_of, legend, plain, row
+from ..widgets.bars import KeyBar, TitleBar
+from ..widgets.columns import ColumnsPanel
+from ..widgets.details import Details, Focus
+from ..widgets.gains import GainsPanel
+from ..widgets.tree import Marks, TreePanel
+from .data import DataScreen
+from .form import Form
+from .full_screen import titled
+
+GAINS_HINT = "enter split by hand · m move cut · s sort"
+QUESTION = "Practice: which feature wins here? The Working tab has each one's counts. Enter answers; i ends practice."
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A learner's marks at one node."""
+
+    table: GainTable
+    marks: Sequence[Line]
+
+
+class Bench(Screen[None]):
+    AUTO_FOCUS = "#tree"
+
+    def __init__(self, session: Session, view: View) -> None:
+        super().__init__()
+        self.session, self.view = session, view
+        self.acts, self.background = Runner(self), Runner(self)
+        self.practising = self.resampling = self.writing = False
+        self.answer: Answer | None = None
+        self._resampled: GainTable | None = None
+        self.title_bar, self.story = TitleBar(self.acts), Static(id="story")
+        self.columns, self.tree_panel = ColumnsPanel("columns", self.change_columns), TreePanel("tree")
+        self.gains, self.details = GainsPanel("gains"), Details("details")
+        self.tree_panel.when_moved, self.gains.when_moved = self._select, self.draw_details
+
+    def compose(self) -> ComposeResult:
+        yield self.title_bar
+        yield Container(titled(self.columns, "Data"), titled(self.tree_panel, "Tree"), id="upper")
+        yield self.story
+        yield Container(titled(self.gains, "Gains"), titled(self.details, ""), id="lower")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.draw(self.view, self.session.take_notices())
+        self.app.theme_changed_signal.subscribe(self, lambda theme: self.draw(self.view))
+
+    def on_unmount(self) -> None:
+        self.acts.cancel()
+        self.background.cancel()
+
+    def act(self, act: Callable[[Session], object], then: Callable[[], object] | None = None) -> None:
+        """Do something to the session after all that was asked before; then draw, and call `then`."""
+
+        def work() -> View | None:
+            act(self.session)
+            # With more keys waiting, this view would be stale before it was drawn.
+            return None if self.acts.backlog and not then else self.session.view()
+
+        def done(view: View | None) -> None:
+            if view and (then or not self.acts.pending):
+                self.draw(view, self.session.take_notices())
+            if then:
+                then()
+
+        def failed(error: TreelabError) -> None:
+            self.acts.report(error)
+            self.acts.submit(self.session.view, self.draw)
+
+        self.acts.submit(work, done, failed)
+
+    def change_columns(self, values: Callable[[Study], dict[str, Any]]) -> None:
+        self.act(lambda session: session.change(values(session.state.study)))
+
+    def write(self, act: Callable[[Session], object], then: Callable[[], object] | None = None) -> None:
+        """An act that writes a file, which quitting must not drop unseen."""
+        self.writing = True
+        self.act(act, then)
+
+    @property
+    def hiding(self) -> bool:
+        """Whether the gains here are hidden from a learner."""
+        return self.practising and not (self.answer and self.answer.table is self.view.table)
+
+    def _draw_title(self, view: View) -> None:
+        study = view.study
+        held = f" + {len(study.test):,} held out" if study.test else ""
+        parts = [
+            study.table.name + " (unsaved)" * view.unsaved,
+            counted(len(study.train), "row") + held,
+            view.timeline.model.title,
+        ]
+        self.title_bar.show(" · ".join(parts), plain(view.progress, ink_of(self).key))
+
+    def _draw_tree(self, view: View) -> None:
+        timeline, panel = view.timeline, self.tree_panel
+        step = f"{'prune' if timeline.prunes_done else 'step'} {timeline.prunes_done or timeline.position:,}"
+        latest = None if timeline.finished and view.node == 0 else timeline.node_of(timeline.position)
+        marks = Marks(latest, step, timeline.node_of(timeline.position + 1), view.held_out)
+        panel.show(view.tree, view.words, view.node, marks)
+        panel.border_title = row(
+            f"Tree for {view.words.target}", *[legend(view.words)] * bool(view.tree.schema.classes)
+        )
+        panel.border_subtitle = plain(view.score) if view.score else None
+
+    def draw(self, view: View, notices: Sequence[str] = ()) -> None:
+        before, self.view = self.view, view
+        self.writing &= bool(self.acts.pending)
+        study, timeline, ink = view.study, view.timeline, ink_of(self)
+        self._draw_title(view)
+        self._draw_tree(view)
+        self.columns.show(study)
+        hint = f"d: {counted(len(study.notes), 'note')} on reading" if study.notes else "enter on/off · # kind"
+        self.columns.border_subtitle = plain(hint)
+        self.gains.show(view, self.hiding)
+        self.draw_details()
+        self.story.update(
+            plain(" ".join(notices), ink.accent) if notices else plain(QUESTION if self.hiding else view.story)
+        )
+        if sum(map(len, notices)) > (self.app.size.width - 8) * max(1, self.story.size.height):
+            self.notify(plain(" ".join(notices)).plain, markup=False, timeout=10)
+        self._resample()
+        for screen in self.app.screen_stack:
+            if isinstance(screen, Form):
+                screen.show(study.choices.values, vars(timeline.problem.settings))
+            elif isinstance(screen, DataScreen) and study is not before.study:
+                screen.show(study)
+
+    def draw_details(self) -> None:
+        marks = self.answer.marks if self.practising and self.answer and not self.hiding else ()
+        self.details.show(Focus(self.view, self.gains.feature, self.gains.measure, self.hiding, marks))
+
+    def _select(self) -> None:
+        path = self.tree_panel.path
+        self.act(lambda session: session.select(path))
+
+    def _resample(self) -> None:
+        table = self.view.table if self.resampling and not self.hiding else None
+        if table is None or table is not self._resampled:
+            self._resampled = table
+            self.background.cancel()
+            self.gains.show_shares(None)
+            self.gains.border_subtitle = plain("enter answers" if self.hiding else GAINS_HINT)
+            if table:
+                self._next_shares(win_shares(table.rows))
+
+    def _next_shares(self, batches: Iterator[tuple[int, Floats]]) -> None:
+        def show(batch: tuple[int, Floats] | None) -> None:
+            if batch:
+                self.gains.show_shares(batch[1])
+                self.gains.border_subtitle = plain(
+                    f"wins: share of {batch[0]}{'…' * (batch[0] < RESAMPLES)} bootstrap resamples"
+                )
+                self._next_shares(batches)
+
+        self.background.submit(lambda: next(batches, None), show)

@@ -1,0 +1,99 @@
+"""Styled text. All of the user's text reaches the screen through `plain`, so that none is read as markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from rich.style import Style
+from rich.text import Text
+from textual.color import Color
+from textual.dom import DOMNode
+
+from ..core.base.arrays import Floats
+from ..core.base.text import printable
+from ..core.explain.labels import Words
+from ..core.explain.tables import Grid, laid_out
+from ..core.export.colours import VALUE_COLOUR, class_colour
+
+# Each class has a pattern as well as a colour, so that no meaning rests on colour alone.
+PATTERNS = "▒█░▓▚▬▞▪"
+BOLD = Style(bold=True)
+
+
+@dataclass(frozen=True)
+class Ink:
+    """The theme's colours, for Rich text."""
+
+    accent: Style
+    key: Style
+    good: Style
+    muted: Style
+
+
+@cache
+def _ink(accent: str, key: str, good: str, dark: bool) -> Ink:
+    first, second, third = (Style(color=Color.parse(colour).rich_color) for colour in (accent, key, good))
+    return Ink(first + BOLD, second + BOLD, third, Style(color="#939ab0" if dark else "#646a7c"))
+
+
+def ink_of(node: DOMNode) -> Ink:
+    theme = node.app.current_theme
+    return _ink(theme.accent or theme.primary, theme.primary, theme.success or theme.primary, theme.dark)
+
+
+def plain(text: str, style: Style | str = "") -> Text:
+    return Text(printable(text), style, end="")
+
+
+def fitted(text: Text | str, width: int, style: Style | str = "", right: bool = False) -> Text:
+    """Exactly this many cells, with a mark where something is cut off."""
+    result = plain(text, style) if isinstance(text, str) else text.copy()
+    if width < 1:
+        return Text(end="")
+    result.truncate(width, overflow="ellipsis")
+    result.align("right" if right else "left", width)
+    return result
+
+
+def row(*cells: Text | str) -> Text:
+    return Text(" ", end="").join(plain(cell) if isinstance(cell, str) else cell for cell in cells)
+
+
+def bar(share: float, width: int, style: Style | str = VALUE_COLOUR) -> Text:
+    return Text(("▆" * round(width * min(max(share, 0), 1))).ljust(width), style, end="")
+
+
+def swatch(code: int, cells: int = 1) -> Text:
+    return Text(PATTERNS[code % len(PATTERNS)] * cells, class_colour(code), end="")
+
+
+def class_bar(shares: Floats, width: int) -> Text:
+    cells = np.diff(np.round(np.cumsum(shares) * width), prepend=0).astype(np.int64)
+    return Text(end="").join(swatch(code, int(cells[code])) for code in np.flatnonzero(cells).tolist())
+
+
+def legend(words: Words, most: int = 12) -> Text:
+    return Text("  ", end="").join(
+        row(swatch(code), words.label(code)) for code in range(min(most, len(words.schema.classes)))
+    )
+
+
+def wrapped(node: DOMNode, text: Text | str, width: int, style: Style | str = "") -> list[Text]:
+    return list((plain(text, style) if isinstance(text, str) else text).wrap(node.app.console, max(8, width)))
+
+
+def hanging(node: DOMNode, label: Text, text: Text, width: int) -> list[Text]:
+    """Wrapped text beside a label."""
+    lines = wrapped(node, text, width - label.cell_len - 1)
+    return [row(label if place == 0 else " " * label.cell_len, line) for place, line in enumerate(lines)]
+
+
+def grid_lines(grid: Grid, ink: Ink) -> list[Text]:
+    header, *rows = laid_out(grid)
+    body = [plain(line, BOLD if place in grid.marked else "") for place, line in enumerate(rows)]
+    return [*[plain(grid.title, ink.accent)] * bool(grid.title), plain(header, ink.muted), *body, Text()]
+
+
+def hints(pairs: Sequence[tuple[str, str]], ink: Ink) -> Text:
+    return Text("  ", end="").join(row(plain(key, ink.key), label) for key, label in pairs)

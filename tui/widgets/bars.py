@@ -1,0 +1,80 @@
+"""The lines at the top and the foot of a screen."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from ..keys import KEYS, Key
+from ..runner import Runner
+from ..styled_text import fitted, hints, ink_of, plain, row
+
+
+class TitleBar(Widget):
+    """A title on the left; on the right a state, or the progress of work that is taking a while."""
+
+    def __init__(self, *runners: Runner) -> None:
+        super().__init__()
+        self._runners, self._left, self._right = runners, Text(), Text()
+        self._status, self._busy_ticks = "", 0
+
+    def on_mount(self) -> None:
+        self.set_interval(0.1, self._poll)
+
+    def _poll(self) -> None:
+        busy = [runner for runner in self._runners if runner.pending]
+        self._busy_ticks = self._busy_ticks + 1 if busy else 0
+        status = (
+            f"{'◐◓◑◒'[self._busy_ticks // 2 % 4]} {busy[0].status or 'Working'} · esc stops"
+            if self._busy_ticks > 2
+            else ""
+        )
+        if status != self._status:
+            self._status = status
+            self.refresh()
+
+    def show(self, left: Text | str, right: Text | str = "") -> None:
+        self._left, self._right = row(left), row(right)
+        self.refresh()
+
+    def render(self) -> Text:
+        ink, width = ink_of(self), self.size.width
+        right = plain(self._status, ink.accent) if self._status else self._right
+        right = fitted(right, min(right.cell_len, width - 12))
+        return row(fitted(row(plain("treelab", ink.accent), "", self._left), width - right.cell_len - 1), right)
+
+
+class KeyBar(Widget):
+    """The main screen's keys: as many as fit, and each can be clicked."""
+
+    def _lines(self, keys: Sequence[Key]) -> list[Text]:
+        lines = [Text(end="")]
+        for key in keys:
+            hint = hints([(key.shown, key.label)], ink_of(self))
+            hint.apply_meta({"action": key.action})
+            if lines[-1].cell_len + hint.cell_len > self.size.width:
+                lines.append(Text(end=""))
+            lines[-1] = Text.assemble(lines[-1], hint, "  ")
+        return lines
+
+    async def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            await self.screen.run_action(action)
+
+    def render(self) -> Text:
+        ranked = sorted((key for key in KEYS if key.rank < 9), key=lambda key: key.rank)
+        while len(lines := self._lines([key for key in KEYS if key in ranked])) > self.size.height and ranked:
+            ranked.pop()
+        return Text("\n", no_wrap=True).join(lines)
+
+
+class Hints(Widget):
+    """A screen's own few keys."""
+
+    def __init__(self, *pairs: tuple[str, str]) -> None:
+        super().__init__()
+        self._pairs = pairs
+
+    def render(self) -> Text:
+        return fitted(hints(self._pairs, ink_of(self)), self.size.width)

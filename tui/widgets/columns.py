@@ -1,0 +1,75 @@
+"""The table's columns: each one's kind, blanks and role."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+
+from ...core.base.text import width as cells
+from ...core.experiment.experiment import Study
+from ...core.explain.tables import kind_words
+from ...core.io.roles import IGNORED, NOT_CHOSEN
+from ...core.workbench.columns import retyped, toggled
+from ..styled_text import fitted, plain, row
+from .lines import Lines
+
+# Takes a function that gives the new choices, from the study as it is when their turn comes.
+Change = Callable[[Callable[[Study], dict[str, Any]]], object]
+SHORT_REASONS = {IGNORED: "off", NOT_CHOSEN: "off", "differs in every row": "all differ"}
+
+
+class ColumnsPanel(Lines):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("number_sign", "retype", show=False)]
+
+    def __init__(self, id: str, change: Change) -> None:
+        super().__init__(id)
+        self._change = change
+        self._study: Study | None = None
+        self._longest = 0
+
+    def show(self, study: Study) -> None:
+        if study is not self._study:
+            self._study, self._longest = study, max(map(cells, study.table.sheet.names[:500]))
+            self.set_lines(len(study.roles.columns))
+
+    def action_choose(self) -> None:
+        index = self.cursor
+        self._change(lambda study: toggled(study, index))
+
+    def action_retype(self) -> None:
+        index = self.cursor
+        self._change(lambda study: retyped(study, index))
+
+    def line(self, index: int, width: int) -> Text:
+        if not self._study:
+            return Text()
+        roles, ink = self._study.roles, self.ink
+        column, reason = roles.columns[index], roles.reasons[index]
+        style = ink.accent if index == roles.target else ink.muted if reason else ""
+        mark = plain("◎", ink.accent) if index == roles.target else plain(" " if reason else "✓", ink.good)
+        name = fitted(column.name, min(self._longest, max(10, width - 13), 28), style)
+        blanks = f"{column.missing:,} blank" * bool(column.missing)
+        if width < 50:
+            kind = kind_words(column).replace("categories", "kinds").replace("category", "kind")
+            about = SHORT_REASONS.get(reason, reason) or (f"{kind}, {blanks}" if blanks else kind)
+            return row(
+                mark,
+                name,
+                plain(about if cells(about) < width - name.cell_len - 2 else blanks or about, style or ink.muted),
+            )
+        digits = len(f"{len(roles.table):,}")
+        use = (
+            f"target, {roles.task}"
+            if index == roles.target
+            else f"set aside: {reason}"
+            if column.name in roles.set_aside
+            else SHORT_REASONS.get(reason, reason)
+        )
+        return row(
+            mark,
+            name,
+            fitted(kind_words(column), 11 + digits, ink.muted),
+            fitted(blanks, 6 + digits, ink.muted),
+            plain(use, style),
+        )

@@ -1,0 +1,190 @@
+"""Lists that draw only the lines in sight, so that their length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.actions import SkipAction
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from ...core.base.errors import TreelabError
+from ..screens.prompt import Prompt
+from ..styled_text import Ink, fitted, ink_of
+
+
+class Lines(ScrollView, can_focus=True):
+    """A list with a cursor. Subclasses give `line`, and `heading` if `headed`."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"lines--cursor"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", show=False),
+        Binding("down,j", "move(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("home", "move(-1_000_000_000)", show=False),
+        Binding("end", "move(1_000_000_000)", show=False),
+        Binding("left,h", "sideways(-1)", show=False),
+        Binding("right,l", "sideways(1)", show=False),
+        Binding("enter", "choose", show=False),
+        Binding("slash", "find", show=False),
+    ]
+    ALLOW_SELECT = False
+    headed = False
+    has_cursor = True
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.count = self.cursor = 0
+        self._sought = ""
+        # Called at once. A message would queue behind the next key, which could then act on the wrong line.
+        self.when_moved: Callable[[], object] = lambda: None
+        self.when_chosen: Callable[[], object] = lambda: None
+
+    @property
+    def ink(self) -> Ink:
+        return ink_of(self)
+
+    @property
+    def line_width(self) -> int:
+        return max(1, self.scrollable_content_region.width - self.has_cursor)
+
+    @property
+    def in_sight(self) -> int:
+        return max(1, self.scrollable_content_region.height - self.headed)
+
+    def line(self, index: int, width: int) -> Text:
+        raise NotImplementedError
+
+    def heading(self, width: int) -> Text:
+        raise NotImplementedError
+
+    def label(self, index: int) -> str:
+        """The text that a search looks in."""
+        return self.line(index, 200).plain
+
+    def set_lines(self, count: int, cursor: int | None = None) -> None:
+        self.count, self.virtual_size = count, Size(1, count + self.headed)
+        self.put_cursor(self.cursor if cursor is None else cursor)
+
+    def put_cursor(self, index: int) -> None:
+        self.cursor = max(0, min(index, self.count - 1))
+        if self.has_cursor and self.size.height:
+            # A few lines after the cursor stay in sight: in a tree they are its children.
+            ahead = min(self.cursor + min(3, self.in_sight // 2), self.count - 1)
+            top = min(
+                max(round(self.scroll_y), ahead - self.in_sight + 1), self.cursor, max(0, self.count - self.in_sight)
+            )
+            self.scroll_target_y = self.scroll_y = top
+        self.refresh()
+
+    def go_to(self, index: int) -> None:
+        """Move as the user would, and say so."""
+        before = self.cursor
+        self.put_cursor(index)
+        if self.cursor != before:
+            self.when_moved()
+
+    def on_resize(self) -> None:
+        self.put_cursor(self.cursor)
+
+    def render_line(self, y: int) -> Strip:
+        width, base = self.line_width, self.rich_style
+        index, marker = round(self.scroll_y) + y - self.headed, Text(" " * self.has_cursor, end="")
+        if self.headed and y == 0:
+            text = self.heading(width) if self.count else Text()
+        else:
+            text = self.line(index, width) if index < self.count else Text()
+            if self.has_cursor and index == self.cursor and self.count:
+                base = self.get_component_rich_style("lines--cursor")
+                marker = Text("▌" if self.has_focus else "▏", self.ink.accent, end="")
+        whole = Text(end="").join([marker, fitted(text, width)])
+        return Strip(whole.render(self.app.console)).apply_style(base)
+
+    def on_click(self, event: events.Click) -> None:
+        if self.has_cursor and (offset := event.get_content_offset(self)) is not None and offset.y >= self.headed:
+            index = round(self.scroll_y) + offset.y - self.headed
+            if index < self.count:
+                self.go_to(index)
+                if event.chain == 2:
+                    self.action_choose()
+
+    def action_move(self, by: int) -> None:
+        if self.has_cursor:
+            self.go_to(self.cursor + by)
+        else:
+            self.scroll_to(y=self.scroll_y + by, animate=False, immediate=True)
+
+    def action_page(self, by: int) -> None:
+        self.action_move(by * self.in_sight)
+
+    def action_sideways(self, by: int) -> None:
+        raise SkipAction
+
+    def action_choose(self) -> None:
+        if not (self.count and self.has_cursor):
+            raise SkipAction
+        self.when_chosen()
+
+    def action_find(self) -> None:
+        self.app.push_screen(Prompt("Find", "", self._find, self._sought))
+
+    def _find(self, text: str) -> None:
+        self._sought, start = text, self.cursor + 1 if self.has_cursor else round(self.scroll_y) + 1
+        for index in chain(range(start, self.count), range(min(start, self.count))):
+            if text.casefold() in self.label(index).casefold():
+                self.action_move(index - start + 1)
+                return
+        raise TreelabError(f"'{text}' is not here.")
+
+
+class Page(Lines):
+    """Text that is laid out anew for each width, and scrolls."""
+
+    has_cursor = False
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id)
+        self._layout_for: Callable[[int], Sequence[Text]] = lambda width: []
+        self._texts: Sequence[Text] = []
+        self._shift = 0
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda theme: self.on_resize())
+
+    def show(self, layout_for: Callable[[int], Sequence[Text]], to_top: bool = True) -> None:
+        self._layout_for = layout_for
+        if to_top:
+            self.scroll_target_y = self.scroll_y = self._shift = 0
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self._texts = self._layout_for(self.line_width) if self.size.width else []
+        self.set_lines(len(self._texts))
+
+    def line(self, index: int, width: int) -> Text:
+        text = self._texts[index]
+        return text[self._shift :] if self._shift else text
+
+    def action_sideways(self, by: int) -> None:
+        spare = max((text.cell_len for text in self._texts), default=0) - self.line_width
+        if spare <= 0 and not self._shift:
+            raise SkipAction
+        self._shift = max(0, min(self._shift + 12 * by, spare))
+        self.refresh()
+
+
+class Menu(Lines):
+    """A list of ready-made lines."""
+
+    def __init__(self, count: int, line: Callable[[int, int], Text], id: str | None = None) -> None:
+        super().__init__(id)
+        self._line = line
+        self.count, self.virtual_size = count, Size(1, count)
+
+    def line(self, index: int, width: int) -> Text:
+        return self._line(index, width)
