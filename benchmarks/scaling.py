@@ -13,12 +13,12 @@ from timing import Setup, report, seconds, timed
 from treelab.core import TreeClassifier, TreeRegressor, load
 from treelab.core.export import FORMATS
 
-Work = Callable[[], object]
+Scratch = Callable[[], object]
 # A deeper tree and a fuller cache add a little to the tenfold. A square would give 100.
 ABOUT_TEN = 20
 
 
-def _peak(work: Work) -> int:
+def _peak(work: Scratch) -> int:
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
@@ -26,7 +26,7 @@ def _peak(work: Work) -> int:
     return peak
 
 
-def _compare(name: str, size: int, prepare: Callable[[int], Work]) -> None:
+def _compare(name: str, size: int, prepare: Callable[[int], Scratch]) -> None:
     (small, small_peak), (large, large_peak) = (
         (timed(work)[0], _peak(work)) for work in map(prepare, (size // 10, size))
     )
@@ -42,11 +42,11 @@ def _compare(name: str, size: int, prepare: Callable[[int], Work]) -> None:
 
 
 def tenfold(setup: Setup) -> None:
-    def fitting(rows: int, columns: int = 20, kind: str = "two classes", **settings: Any) -> Work:
+    def fitting(rows: int, columns: int = 20, kind: str = "two classes", **settings: Any) -> Scratch:
         task = generated(setup.seed, rows, columns, kind)
         return partial((TreeRegressor if task.regression else TreeClassifier)(**settings).fit, task.X, task.y)
 
-    def categories(count: int) -> Work:
+    def categories(count: int) -> Scratch:
         random = np.random.default_rng(setup.seed)
         codes = random.integers(count, size=10 * count)
         X, y = pd.DataFrame({"x": pd.Categorical(codes)}), random.random(len(codes)) < random.random(count)[codes]
@@ -56,10 +56,10 @@ def tenfold(setup: Setup) -> None:
     def fitted(rows: int) -> Any:
         return fitting(rows, 8, prune="none")()
 
-    def exporting(name: str, rows: int) -> Work:
+    def exporting(name: str, rows: int) -> Scratch:
         return partial(fitted(rows).export, setup.scratch / "export", name)
 
-    def saving(rows: int) -> Work:
+    def saving(rows: int) -> Scratch:
         model, path = fitted(rows), setup.scratch / "model.treelab"
         return lambda: (model.save(path), load(path))
 

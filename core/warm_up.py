@@ -10,7 +10,7 @@ from .base.jit import cache
 from .data.columns import Column, ColumnKind, Field
 from .data.dataset import Dataset
 from .growing.samples import recounted
-from .growing.training_set import Problem
+from .growing.training_set import TrainingSet
 from .models.model import fit
 from .settings.model_settings import Settings
 
@@ -21,9 +21,9 @@ def exercise() -> None:
     target = Column(Field("y", ColumnKind.CATEGORICAL, ("a", "b")), (rows // 3 % 2).astype(np.int32))
     dataset = Dataset.of([Column(Field("x", ColumnKind.NUMERIC), rows)], target)
     for algorithm in ("cart", "c45"):
-        problem = Problem(dataset, Settings(algorithm=algorithm, jobs=1))
-        tree = recounted(problem, fit(problem).trees[0])
-        table = GainTable.at(problem, tree, 0)
+        training_set = TrainingSet(dataset, Settings(algorithm=algorithm, jobs=1))
+        tree = recounted(training_set, fit(training_set).trees[0])
+        table = GainTable.at(training_set, tree, 0)
     if split := table.split(0):
         table.rows.divide(split)
 

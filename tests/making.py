@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from treelab.core.experiment.experiment import Study
-from treelab.core.growing.training_set import Problem
+from treelab.core.experiment.experiment import Experiment
+from treelab.core.growing.training_set import TrainingSet
 from treelab.core.models.model import fit
 from treelab.core.settings.choices import Choices
 from treelab.sample_data import FOLDER
@@ -44,14 +44,14 @@ def as_csv(rows):
     return stream.getvalue()
 
 
-def study_of(source, **values):
+def experiment_of(source, **values):
     """`source` is a path, or a file's text."""
-    return Study.open(source if isinstance(source, Path) else written(source), Choices().changed(values))
+    return Experiment.open(source if isinstance(source, Path) else written(source), Choices().changed(values))
 
 
 def model_of(source, **values):
-    study = study_of(source, **values)
-    return fit(Problem(study.train, study.choices.settings))
+    experiment = experiment_of(source, **values)
+    return fit(TrainingSet(experiment.train, experiment.choices.settings))
 
 
 def shape(tree):

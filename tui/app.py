@@ -82,7 +82,7 @@ class Treelab(App[None]):
             self.pop_screen()
         self.main = Main(*opened)
         self.push_screen(self.main)
-        train = opened[1].study.train
+        train = opened[1].experiment.train
         if len(train) * len(train.features) > PRELOAD_CELLS:
             self.set_timer(0.3, lambda: self._preloader.replace(partial(jit.preload, exercise), lambda _: None))
 

@@ -31,39 +31,39 @@ class Cuts:
         return max(0, len(self.ranks) - 1)
 
     def thresholds(self, places: Ints) -> Array:
-        problem, distinct = self.rows.problem, self.rows.problem.distinct(self.feature)
-        return problem.thresholds(self.feature, distinct[self.ranks[places]], distinct[self.ranks[places + 1]])
+        training_set, distinct = self.rows.training_set, self.rows.training_set.distinct(self.feature)
+        return training_set.thresholds(self.feature, distinct[self.ranks[places]], distinct[self.ranks[places + 1]])
 
     def split(self, place: int) -> Split:
         return Split(self.feature, Kind.CUT, self.thresholds(np.array([place]))[0].item())
 
     def place(self, threshold: float) -> int:
         """The cut that divides the rows as this threshold does, or the nearest."""
-        values = self.rows.problem.distinct(self.feature)[self.ranks]
+        values = self.rows.training_set.distinct(self.feature)[self.ranks]
         return int(np.clip(np.count_nonzero(values <= threshold) - 1, 0, len(self) - 1))
 
     def curve(self, including: int) -> tuple[Ints, Floats]:
         """Some evenly spaced cuts, and their gains."""
-        rows, problem = self.rows, self.rows.problem
-        absolute = len(problem.data.target_rank) > 0
+        rows, training_set = self.rows, self.rows.training_set
+        absolute = len(training_set.data.target_rank) > 0
         places = np.union1d(
             np.linspace(0, len(self) - 1, ABSOLUTE_POINTS if absolute else POINTS).astype(np.int64), [including]
         )
         if absolute:
-            return places, np.array([rows.divide(self.split(place)).gain(problem.criterion) for place in places])
+            return places, np.array([rows.divide(self.split(place)).gain(training_set.criterion) for place in places])
         # Group 0 is the blanks, and a group follows for the rows up to each cut.
         group_of = np.append(np.searchsorted(self.ranks[places], np.arange(self.ranks[-1] + 1)) + 1, 0)
         tally = rows.tally(group_of[rows.keys(self.feature)], len(places) + 2)
-        if problem.schema.regression:
+        if training_set.schema.regression:
             tally[:, 1] -= tally[:, 0] * tally[:, 1].sum() / tally[:, 0].sum()
         left, known = np.cumsum(tally[1:-1], axis=0), tally[1:].sum(axis=0, keepdims=True)
-        blank = tally[:1] * problem.rules.places_blanks
+        blank = tally[:1] * training_set.params.places_blanks
 
         def cost(parts: Floats) -> Floats:
             return (
                 -(parts[:, 1] ** 2) / np.maximum(parts[:, 0], 1e-300)
-                if problem.schema.regression
-                else costs(problem.criterion, parts)
+                if training_set.schema.regression
+                else costs(training_set.criterion, parts)
             )
 
         after = np.minimum(cost(left + blank) + cost(known - left), cost(left) + cost(known - left + blank))
@@ -81,8 +81,10 @@ class Mix:
 
     @classmethod
     def of(cls, rows: NodeRows, feature: int) -> "Mix":
-        count, keys = len(rows.problem.schema.features[feature].levels), rows.keys(feature)
+        count, keys = len(rows.training_set.schema.features[feature].levels), rows.keys(feature)
         tally = rows.tally(np.where(keys < 0, count, keys), count + 1)
-        weights, amounts = (tally[:, 0], tally[:, 1:]) if rows.problem.schema.regression else (tally.sum(axis=1), tally)
+        weights, amounts = (
+            (tally[:, 0], tally[:, 1:]) if rows.training_set.schema.regression else (tally.sum(axis=1), tally)
+        )
         held = np.flatnonzero(weights)
         return cls(np.where(held < count, held, -1), weights[held], amounts[held] / weights[held, None])

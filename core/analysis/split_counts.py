@@ -12,7 +12,7 @@ from ..criteria.entropy import ENTROPY
 from ..growing.grower import bare_root
 from ..growing.partition import apply_test
 from ..growing.samples import loaded, recounted, samples_at
-from ..growing.training_set import Problem, Sample
+from ..growing.training_set import Sample, TrainingSet
 from ..pruning.plan import growing_rows
 from ..splitting.records import TIE
 from ..tree.records import Kind
@@ -30,7 +30,7 @@ def costs(criterion: Criterion, counts: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Division:
+class SplitCounts:
     split: Split
     # The branch that blanks are placed in, or -1 if the split is judged without them.
     blank: int
@@ -67,74 +67,77 @@ class Division:
         return float(costs(ENTROPY, np.append(self.weights[1:], self.left_out)[None])[0] / self.node_weight)
 
 
-def of_counts(split: Split, blank: int, counts: Floats) -> Division:
+def of_counts(split: Split, blank: int, counts: Floats) -> SplitCounts:
     """`counts` holds the classes' weights among the blanks, and then in each branch."""
     values = counts.copy()
     if blank >= 0:
         values[1 + blank] += counts[0]
     values[0] = values[1:].sum(axis=0)
-    return Division(split, blank, float(counts[0].sum()), values.sum(axis=1), values)
+    return SplitCounts(split, blank, float(counts[0].sum()), values.sum(axis=1), values)
 
 
 @dataclass(frozen=True, eq=False)
 class NodeRows:
     """The training rows in one node."""
 
-    problem: Problem
+    training_set: TrainingSet
     sample: Sample
 
     @classmethod
-    def at(cls, problem: Problem, tree: Tree, node: int) -> "NodeRows":
-        return cls(problem, samples_at(problem, tree, [node], growing_rows(problem))[node])
+    def at(cls, training_set: TrainingSet, tree: Tree, node: int) -> "NodeRows":
+        return cls(training_set, samples_at(training_set, tree, [node], growing_rows(training_set))[node])
 
     @cached_property
     def weight(self) -> Floats:
-        return np.asarray(self.problem.data.weight[self.sample.rows] * self.sample.fraction)
+        return np.asarray(self.training_set.data.weight[self.sample.rows] * self.sample.fraction)
 
     @cached_property
     def target(self) -> Floats:
-        return self.problem.data.target[self.sample.rows]
+        return self.training_set.data.target[self.sample.rows]
 
     def keys(self, feature: int) -> Array:
         """Each row's rank or category; -1 is a blank."""
-        return np.asarray(self.problem.data.ranks[feature][self.sample.rows])
+        return np.asarray(self.training_set.data.ranks[feature][self.sample.rows])
 
     def branches(self, split: Split) -> Array:
         """Each row's branch, or -1 where the split cannot place it."""
-        problem, rows = self.problem, len(self.sample.rows)
-        work, (tests, members) = loaded(problem.data, problem.rules, self.sample, 1), write_splits([split])
-        jit.call(rows, apply_test, problem.data, work, 0, rows, problem.in_ranks(tests), members, 0, True)
-        return work.branch
+        training_set, rows = self.training_set, len(self.sample.rows)
+        scratch, (tests, members) = (
+            loaded(training_set.data, training_set.params, self.sample, 1),
+            write_splits([split]),
+        )
+        jit.call(rows, apply_test, training_set.data, scratch, 0, rows, training_set.in_ranks(tests), members, 0, True)
+        return scratch.branch
 
     def tally(self, groups: Array, count: int) -> Floats:
         """For each group of rows, each class's weight; or for regression the weight and the weighted sum."""
-        classes = self.problem.rules.classes
+        classes = self.training_set.params.classes
         if classes:
             cells = groups.astype(np.int64) * classes + self.target.astype(np.int64)
             return np.bincount(cells, self.weight, count * classes).reshape(count, classes).astype(np.float64)
         return np.stack([np.bincount(groups, each, count) for each in (self.weight, self.weight * self.target)], axis=1)
 
-    def _placed(self, split: Split, branches: Array, blank: int) -> Division:
-        problem = self.problem
-        count = len(problem.schema.features[split.feature].levels) if split.kind is Kind.EACH else 2
-        if problem.rules.classes:
+    def _placed(self, split: Split, branches: Array, blank: int) -> SplitCounts:
+        training_set = self.training_set
+        count = len(training_set.schema.features[split.feature].levels) if split.kind is Kind.EACH else 2
+        if training_set.params.classes:
             return of_counts(split, blank, self.tally(branches + 1, count + 1))
         placed = np.where(branches < 0, blank, branches)
         parts = [
-            recounted(problem, bare_root(problem), self.sample.take(held)).nodes
+            recounted(training_set, bare_root(training_set), self.sample.take(held)).nodes
             for held in (placed >= 0, placed == 0, placed == 1)
         ]
         values = np.array([[part.value[0, 0], part.impurity[0]] for part in parts])
-        return Division(
+        return SplitCounts(
             split, blank, float(self.weight[branches < 0].sum()), np.array([part.weight[0] for part in parts]), values
         )
 
-    def divide(self, split: Split, blank: int | None = None) -> Division:
+    def divide(self, split: Split, blank: int | None = None) -> SplitCounts:
         """Unless told where blanks go, do with them what the search would."""
-        branches, criterion = self.branches(split), self.problem.criterion
+        branches, criterion = self.branches(split), self.training_set.criterion
         if blank is not None:
             return self._placed(split, branches, blank)
-        if not self.problem.rules.places_blanks or not (branches < 0).any():
+        if not self.training_set.params.places_blanks or not (branches < 0).any():
             return self._placed(split, branches, -1)
         right, left = (self._placed(split, branches, side) for side in (1, 0))
         return left if left.gain(criterion) > right.gain(criterion) * (1 + 1e-9) else right

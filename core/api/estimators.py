@@ -24,8 +24,8 @@ from ..data.dataset import Dataset
 from ..experiment import model_file
 from ..experiment.importance import by_impurity
 from ..experiment.metrics import score
-from ..export import Subject, export, format_for
-from ..growing.training_set import Problem
+from ..export import ExportRequest, export, format_for
+from ..growing.training_set import TrainingSet
 from ..io.cells import Sheet
 from ..io.column_names import name_columns
 from ..io.formats.frames import array_cells, cell_text, frame_sheet
@@ -115,8 +115,10 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             [columns[index] for index in used], self._target(name, y), weights, np.arange(len(y), dtype=np.int32)
         ).checked()
         folds = () if self.cv is None else check_cv(self.cv, y, classifier=not dataset.schema.regression).split(y, y)
-        problem = Problem(dataset, self._settings(), [(np.asarray(grow), np.asarray(check)) for grow, check in folds])
-        self._adopt(fit(problem), [column.name for column in columns], _is_frame(X))
+        training_set = TrainingSet(
+            dataset, self._settings(), [(np.asarray(grow), np.asarray(check)) for grow, check in folds]
+        )
+        self._adopt(fit(training_set), [column.name for column in columns], _is_frame(X))
         if (answers := self.model_.out_of_bag) is not None:
             seen = np.flatnonzero(~np.isnan(answers[:, 0]))
             figures = score(answers[seen], dataset.take(seen), dataset).figures if len(seen) else {}
@@ -183,7 +185,7 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         form = format_for(format, target)
         if form.binary and target is None:
             raise TreelabError(f"{form.name} is not text, so it needs a path.")
-        result = export(Subject(self._saved().model, **options), form)
+        result = export(ExportRequest(self._saved().model, **options), form)
         for note in result.notes:
             warnings.warn(note, stacklevel=2)
         if target is None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..base.errors import TreelabError, counted
 from ..data.dataset import Dataset, Schema
-from ..growing.training_set import Problem
+from ..growing.training_set import TrainingSet
 from ..io.roles import Roles, assign_roles
 from ..io.sources import Source
 from ..io.table import Table, Trained
@@ -28,7 +28,7 @@ def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tu
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Experiment:
     choices: Choices
     roles: Roles
     train: Dataset
@@ -36,11 +36,11 @@ class Study:
     notes: list[str]
 
     @classmethod
-    def open(cls, path: Path, choices: Choices) -> "Study":
+    def open(cls, path: Path, choices: Choices) -> "Experiment":
         return cls.of(assign_roles(Table.read(Source.open(path), choices.reading), choices.columns), choices)
 
     @classmethod
-    def of(cls, roles: Roles, choices: Choices) -> "Study":
+    def of(cls, roles: Roles, choices: Choices) -> "Experiment":
         train, test, notes, scoring = roles.dataset, None, roles.notes, choices.scoring
         if scoring.test_size:
             kept, held, remarks = hold_out(train, scoring.test_size, choices.settings.seed)
@@ -68,6 +68,6 @@ class Study:
         return replace(settings, forest=settings.forest or trees, prune="auto", ccp_alpha=None, cp=None)
 
     @cached_property
-    def problem(self) -> Problem:
+    def training_set(self) -> TrainingSet:
         """The single tree's problem, whether or not a forest is asked for too."""
-        return Problem(self.train, replace(self.choices.settings, forest=None))
+        return TrainingSet(self.train, replace(self.choices.settings, forest=None))

@@ -21,7 +21,9 @@ def by_impurity(model: Model) -> Floats:
     total = np.zeros(len(model.schema.features))
     for tree in model.trees:
         splits = ~tree.is_leaf
-        drops = np.bincount(tree.tests.feature[tree.nodes.first_test[splits]], tree.nodes.drop[splits], len(total))
+        drops = np.bincount(
+            tree.tests.feature[tree.nodes.first_test[splits]], tree.nodes.weighted_gain[splits], len(total)
+        )
         total += drops / (drops.sum() or 1)
     return total / (total.sum() or 1)
 

@@ -26,11 +26,25 @@ from ..settings.choices import Choices
 from ..tree.checking import check_tree
 from ..tree.records import Nodes, Tests, new_nodes, new_tests
 from ..tree.tree import Tree
-from .experiment import Study
+from .experiment import Experiment
 
 FORMAT, VERSION, ENDING = "treelab", 1, ".treelab"
 # The rest of a node and of a test follows from these, since nodes are written level by level.
-NODE_FIELDS = ("children", "tests", "blank", "stop", "seed", "manual", "size", "weight", "impurity", "drop", "value")
+NODE_FIELDS = (
+    "children",
+    "tests",
+    "blank",
+    "stop",
+    "seed",
+    "manual",
+    "size",
+    "weight",
+    "impurity",
+    "weighted_gain",
+    "value",
+)
+# The file's names for the fields, where they differ.
+STORED_AS = {"weighted_gain": "drop"}
 TEST_FIELDS = ("feature", "kind", "cut", "rest", "flipped", "agreement", "members")
 
 
@@ -49,11 +63,14 @@ class Saved:
         return Trained(self.choices.reading, [field.name for field in self.model.schema.features], self.nameless_width)
 
     @classmethod
-    def of(cls, model: Model, study: Study) -> "Saved":
-        origin = study.table.origin
-        choices = replace(study.choices, settings=model.settings)
+    def of(cls, model: Model, experiment: Experiment) -> "Saved":
+        origin = experiment.table.origin
+        choices = replace(experiment.choices, settings=model.settings)
         return cls(
-            model, choices, origin if origin and origin.path != STANDARD_INPUT else None, study.table.nameless_width
+            model,
+            choices,
+            origin if origin and origin.path != STANDARD_INPUT else None,
+            experiment.table.nameless_width,
         )
 
 
@@ -75,7 +92,7 @@ def _tree_record(tree: Tree) -> dict[str, Any]:
     checkpoint()
     tree = tree.folded()
     return {
-        "nodes": {name: _listed(getattr(tree.nodes, name)) for name in NODE_FIELDS},
+        "nodes": {STORED_AS.get(name, name): _listed(getattr(tree.nodes, name)) for name in NODE_FIELDS},
         "tests": {name: _listed(getattr(tree.tests, name)) for name in TEST_FIELDS},
         "members": tree.members.tolist(),
     }
@@ -132,7 +149,7 @@ def _field(record: Mapping[str, Any]) -> Field:
 def _fill(arrays: Nodes | Tests, names: tuple[str, ...], record: Mapping[str, Any]) -> None:
     for name in names:
         array = getattr(arrays, name)
-        values = np.array(record[name], array.dtype)
+        values = np.array(record[STORED_AS.get(name, name)], array.dtype)
         if values.shape != array.shape:
             raise ValueError(f"'{name}' has the wrong length")
         array[:] = values

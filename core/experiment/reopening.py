@@ -14,7 +14,7 @@ from ..io.table import Table
 from ..models.model import Model
 from ..pruning.plan import growing_rows
 from ..tree.tree import Tree
-from .experiment import Study
+from .experiment import Experiment
 from .model_file import Saved
 
 
@@ -52,9 +52,9 @@ def _roles(saved: Saved, table: Table) -> Roles:
     return assign_roles(table, replace(options, target=schema.target.name, task=task, features=names, ignore=()))
 
 
-def _read_as_saved(saved: Saved, study: Study) -> Study:
+def _read_as_saved(saved: Saved, experiment: Experiment) -> Experiment:
     """The study with its columns in the model's order, and those that splits test read with the model's categories."""
-    schema, table, train = saved.model.schema, study.table, study.train
+    schema, table, train = saved.model.schema, experiment.table, experiment.train
     fresh = {table.names.find(column.name): column for column in train.features}
     features = [fresh[table.names.find(field.name)] for field in schema.features]
     notes = []
@@ -76,23 +76,27 @@ def _read_as_saved(saved: Saved, study: Study) -> Study:
                 else (),
             ),
         )
-    test = study.test
+    test = experiment.test
     if test is not None:
         own = {column.name: column for column in test.features}
         test = replace(test, features=[own[fresh[table.names.find(field.name)].name] for field in schema.features])
-    return replace(study, train=replace(train, features=features, target=target), test=test, notes=study.notes + notes)
-
-
-def _refitted(tree: Tree, study: Study) -> Tree:
-    """The tree's splits, with every node counted on the study's rows."""
-    schema = study.problem.schema
-    value = np.zeros((len(tree), max(1, len(schema.classes))))
-    return recounted(
-        study.problem, replace(tree, schema=schema, nodes=tree.nodes._replace(value=value)), growing_rows(study.problem)
+    return replace(
+        experiment, train=replace(train, features=features, target=target), test=test, notes=experiment.notes + notes
     )
 
 
-def reopen(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[Study, Model, list[str]]:
+def _refitted(tree: Tree, experiment: Experiment) -> Tree:
+    """The tree's splits, with every node counted on the study's rows."""
+    schema = experiment.training_set.schema
+    value = np.zeros((len(tree), max(1, len(schema.classes))))
+    return recounted(
+        experiment.training_set,
+        replace(tree, schema=schema, nodes=tree.nodes._replace(value=value)),
+        growing_rows(experiment.training_set),
+    )
+
+
+def reopen(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[Experiment, Model, list[str]]:
     """The study, the model on its rows, and what the user should know of the data file."""
     path, model, notes = data or _find_data(saved, model_path), saved.model, []
     choices = saved.choices
@@ -100,7 +104,7 @@ def reopen(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[St
         notes.append(f"The test file {choices.scoring.test} has moved or is gone.")
         choices = choices.changed({"test": None})
     table = Table.read(Source.open(path), choices.reading)
-    study = _read_as_saved(saved, Study.of(_roles(saved, table), choices))
+    experiment = _read_as_saved(saved, Experiment.of(_roles(saved, table), choices))
     same = saved.origin is not None and table.origin is not None and table.origin.sha256 == saved.origin.sha256
     if saved.origin and data is None and path != saved.origin.path:
         notes.append(f"The data file has moved from {saved.origin.path} to {path.resolve()}.")
@@ -108,5 +112,8 @@ def reopen(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[St
         notes.append(
             f"{path.name} has changed since the tree was saved. The splits are kept, and every count is taken anew."
         )
-    trees = [replace(tree, schema=study.problem.schema) if same else _refitted(tree, study) for tree in model.trees]
-    return study, replace(model, trees=trees), notes
+    trees = [
+        replace(tree, schema=experiment.training_set.schema) if same else _refitted(tree, experiment)
+        for tree in model.trees
+    ]
+    return experiment, replace(model, trees=trees), notes

@@ -11,12 +11,12 @@ from ..base.parallel import map_trees
 from ..base.progress import stage
 from ..data.columns import as_floats
 from ..data.dataset import Dataset
-from ..growing.training_set import Problem
+from ..growing.training_set import TrainingSet
 from ..models.model import Model, fit
 from ..settings.model_settings import Settings
 from ..tree.routing import Rows, visits
 from ..tree.tree import Tree
-from .experiment import Study
+from .experiment import Experiment
 from .folds import folds
 from .metrics import Score, averaged, score, weights_of
 
@@ -31,7 +31,7 @@ def score_on(model: Model, rows: Dataset, train: Dataset) -> Score:
 
 def _fold(dataset: Dataset, settings: Settings, part: tuple[Ints, Ints]) -> tuple[Score, float]:
     train = dataset.take(part[0])
-    model = fit(Problem(train, settings))
+    model = fit(TrainingSet(train, settings))
     return score_on(model, dataset.take(part[1]), train), model.leaves
 
 
@@ -44,9 +44,9 @@ def cross_validate(dataset: Dataset, settings: Settings, count: int) -> Score:
     return replace(mean, figures={**mean.figures, "leaves": float(np.mean([result[1] for result in results]))})
 
 
-def folds_to_use(study: Study, model: Model) -> int | None:
+def folds_to_use(experiment: Experiment, model: Model) -> int | None:
     """The workbench cross-validates where asked, or where nothing is held out. Edits by hand cannot be repeated."""
-    count = min(study.choices.scoring.cv or (0 if study.test else USUAL_FOLDS), len(study.train))
+    count = min(experiment.choices.scoring.cv or (0 if experiment.test else USUAL_FOLDS), len(experiment.train))
     return count if count > 1 and not model.edited else None
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..base.text import amount, figure
-from ..growing.training_set import Problem
+from ..growing.training_set import TrainingSet
 from ..pruning.pessimistic import PRUNING_SLACK
 from ..pruning.steps import Action
 from ..tree.tree import Tree
@@ -40,12 +40,12 @@ class Prune:
         }[self.action]
 
 
-def _weakest_link(problem: Problem, prune: Prune) -> list[Line]:
+def _weakest_link(training_set: TrainingSet, prune: Prune) -> list[Line]:
     tree, node, nodes = prune.tree, prune.node, prune.tree.nodes
-    if problem.settings.cp is None:
+    if training_set.settings.cp is None:
         risk, name = nodes.weight * nodes.impurity / nodes.weight[0], "α"
         own = (
-            f"{amount(nodes.weight[node])}/{amount(nodes.weight[0])} × {problem.criterion.noun}"
+            f"{amount(nodes.weight[node])}/{amount(nodes.weight[0])} × {training_set.criterion.noun}"
             f" {figure(nodes.impurity[node])}"
         )
     else:
@@ -60,9 +60,9 @@ def _weakest_link(problem: Problem, prune: Prune) -> list[Line]:
     ]
 
 
-def _pessimistic(problem: Problem, prune: Prune) -> list[Line]:
+def _pessimistic(training_set: TrainingSet, prune: Prune) -> list[Line]:
     errors, weight = float(prune.tree.errors[prune.node]), prune.tree.nodes.weight[prune.node]
-    margin = f"the margin at confidence {problem.settings.confidence:g}"
+    margin = f"the margin at confidence {training_set.settings.confidence:g}"
     if prune.action is Action.RAISE:
         first = Line(
             "raised",
@@ -86,11 +86,11 @@ def _pessimistic(problem: Problem, prune: Prune) -> list[Line]:
     ]
 
 
-def prune_working(problem: Problem, prune: Prune) -> list[Line]:
+def prune_working(training_set: TrainingSet, prune: Prune) -> list[Line]:
     if prune.action is Action.WEAKEST_LINK:
-        return _weakest_link(problem, prune)
+        return _weakest_link(training_set, prune)
     if prune.action in (Action.PESSIMISTIC, Action.RAISE):
-        return _pessimistic(problem, prune)
+        return _pessimistic(training_set, prune)
     rows = "training rows" if prune.action is Action.COLLAPSE else "validation rows"
     return [
         Line("as a leaf", f"error on the {rows} here", amount(prune.figure)),

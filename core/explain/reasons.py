@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..analysis.gains import GainTable
 from ..base.text import amount, figure
-from ..growing.training_set import Problem
+from ..growing.training_set import TrainingSet
 from ..splitting.categories import EXHAUSTIVE_LEVELS
 from ..splitting.records import Status
 from ..splitting.scan import least_side_of_cut
@@ -26,19 +26,19 @@ class Reason:
 
 
 def _too_small(table: GainTable, feature: int) -> Reason:
-    rules = table.problem.rules
+    params = table.training_set.params
     known = float(table.rows.weight[table.rows.keys(feature) >= 0].sum())
-    least = rules.min_leaf if table.problem.data.levels[feature] else least_side_of_cut(rules, known)
-    if least > rules.min_leaf:
+    least = params.min_leaf if table.training_set.data.levels[feature] else least_side_of_cut(params, known)
+    if least > params.min_leaf:
         why = f"No cut leaves {amount(least)} rows on each side, which C4.5 asks of a node this large."
         return Reason("branches too small", why, "--algorithm id3 or cart asks less.")
-    if rules.min_leaf_weight:
+    if params.min_leaf_weight:
         why = (
-            f"No split leaves a weight of {amount(rules.min_leaf_weight)} and {amount(least)} or more rows in its"
+            f"No split leaves a weight of {amount(params.min_leaf_weight)} and {amount(least)} or more rows in its"
             " branches."
         )
         return Reason("branches too small", why, "Lower --min-weight-fraction-leaf or --min-samples-leaf.")
-    why = f"No split leaves {amount(least)} or more rows in {'two branches' if rules.by_ratio else 'each branch'}."
+    why = f"No split leaves {amount(least)} or more rows in {'two branches' if params.by_ratio else 'each branch'}."
     return Reason("branches too small", why, "Lower --min-samples-leaf." if least > 1 else "")
 
 
@@ -61,12 +61,12 @@ def _cannot_split(table: GainTable, feature: int) -> Reason | None:
 
 
 def _win(table: GainTable, feature: int) -> Reason:
-    problem, measure = table.problem, table.deciding
-    if problem.settings.method.by_chance:
+    training_set, measure = table.training_set, table.deciding
+    if training_set.settings.method.by_chance:
         return Reason(
             "drawn by chance", "CLS drew it by chance, and takes no notice of gain.", "--seed changes the draw."
         )
-    among = " among the features with at least average gain" if problem.rules.by_ratio else ""
+    among = " among the features with at least average gain" if training_set.params.by_ratio else ""
     among += "" if table.drawn.all() else " of those drawn"
     why = f"It has the largest {measure.title}{among}."
     return Reason(
@@ -80,15 +80,15 @@ def _win(table: GainTable, feature: int) -> Reason:
 
 
 def _loss(words: Words, table: GainTable, feature: int) -> Reason:
-    problem, measure, best = table.problem, table.deciding, table.winner
+    training_set, measure, best = table.training_set, table.deciding, table.winner
     if table.impurity <= 0:
         return Reason("nothing to gain", "The rows here all have the same target.")
     if not table.drawn[feature]:
-        if problem.settings.method.by_chance:
+        if training_set.settings.method.by_chance:
             return Reason("not drawn", "CLS draws one feature by chance, and drew another.", "--seed changes the draw.")
         why = f"This node drew {int(table.drawn.sum())} of the {len(table)} features, and not this one."
         return Reason("not drawn", why, "Raise --max-features.")
-    if table.net_gain[feature] <= 0 and not problem.rules.splits_on_zero_gain:
+    if table.net_gain[feature] <= 0 and not training_set.params.splits_on_zero_gain:
         return Reason("no gain", "Its branches have the same mix of classes as the node.")
     if table.below_average(feature):
         if math.isinf(table.average_gain):
@@ -102,7 +102,7 @@ def _loss(words: Words, table: GainTable, feature: int) -> Reason:
     if best is None:
         return Reason("no gain", "It gains too little to tell from zero.")
     own, top, rival = measure.values[feature], measure.values[best], words.feature(best)
-    if own >= top - (2e-6 if problem.rules.by_ratio else 1e-9 * top + 1e-11 * table.impurity):
+    if own >= top - (2e-6 if training_set.params.by_ratio else 1e-9 * top + 1e-11 * table.impurity):
         return Reason(
             f"tie: {rival} is first",
             f"It ties with {rival}, and a tie goes to the earlier column.",
@@ -129,47 +129,49 @@ def why_feature(words: Words, table: GainTable, feature: int) -> Reason:
 
 def search_note(table: GainTable, feature: int) -> str:
     """Says so where the split shown need not be the feature's best."""
-    split, problem = table.split(feature), table.problem
-    if split is not None and problem.rules.random_cuts and split.kind in (Kind.CUT, Kind.SUBSETS):
+    split, training_set = table.split(feature), table.training_set
+    if split is not None and training_set.params.random_cuts and split.kind in (Kind.CUT, Kind.SUBSETS):
         return "This split was drawn at random (--splitter random)."
     if split is None or split.kind is not Kind.SUBSETS:
         return ""
     levels = len(split.left) + len(split.right)
     if levels > EXHAUSTIVE_LEVELS and (table.value > 0).sum() > 2:
         return f"With {levels:,} categories not every subset is tried: they are ordered by each class's share in turn."
-    if levels > 2 and len(problem.data.target_rank):
+    if levels > 2 and len(training_set.data.target_rank):
         return "For absolute error the categories are ordered by their mean, and not every subset is tried."
     return ""
 
 
-def _few_rows(problem: Problem, tree: Tree, node: int) -> Reason:
-    rules, size = problem.rules, tree.nodes.size[node]
-    if size < rules.min_split and rules.min_split >= 2 * rules.min_leaf:
-        why = f"It has {amount(size)} rows, and a split needs {amount(rules.min_split)}."
-        return Reason("too few rows", why, "Lower --min-samples-split." if rules.min_split > 2 else "")
-    if size < 2 * rules.min_leaf:
+def _few_rows(training_set: TrainingSet, tree: Tree, node: int) -> Reason:
+    params, size = training_set.params, tree.nodes.size[node]
+    if size < params.min_split and params.min_split >= 2 * params.min_leaf:
+        why = f"It has {amount(size)} rows, and a split needs {amount(params.min_split)}."
+        return Reason("too few rows", why, "Lower --min-samples-split." if params.min_split > 2 else "")
+    if size < 2 * params.min_leaf:
         return Reason(
             "too few rows",
-            f"Its {amount(size)} rows cannot fill two leaves of {amount(rules.min_leaf)}.",
+            f"Its {amount(size)} rows cannot fill two leaves of {amount(params.min_leaf)}.",
             "Lower --min-samples-leaf.",
         )
-    why = f"Its weight cannot fill two leaves of {amount(rules.min_leaf_weight)}."
+    why = f"Its weight cannot fill two leaves of {amount(params.min_leaf_weight)}."
     return Reason("too light", why, "Lower --min-weight-fraction-leaf.")
 
 
-def why_leaf(problem: Problem, tree: Tree, node: int) -> Reason:
+def why_leaf(training_set: TrainingSet, tree: Tree, node: int) -> Reason:
     """Why growth stopped at a leaf."""
-    settings, stop = problem.settings, Stop(tree.nodes.stop[node])
+    settings, stop = training_set.settings, Stop(tree.nodes.stop[node])
     if stop is Stop.FEW_ROWS:
-        return _few_rows(problem, tree, node)
-    impurity = f"{problem.criterion.noun} of {figure(tree.nodes.impurity[node])}"
+        return _few_rows(training_set, tree, node)
+    impurity = f"{training_set.criterion.noun} of {figure(tree.nodes.impurity[node])}"
     weaker = {
         "pessimistic": "Raise --confidence, or give",
         "cost-complexity": "Lower --cp, or give" if settings.cp else "Give a lower --ccp-alpha, or",
     }
     return {
         Stop.OPEN: Reason("open", "It has not been split yet."),
-        Stop.PURE: Reason("pure", f"All its rows have the same {'value' if problem.schema.regression else 'class'}."),
+        Stop.PURE: Reason(
+            "pure", f"All its rows have the same {'value' if training_set.schema.regression else 'class'}."
+        ),
         Stop.EMPTY: Reason("no rows", "No training row came this way, so it answers as its parent does."),
         Stop.DEPTH: Reason("depth limit", f"It is at the depth limit of {settings.max_depth}.", "Raise --max-depth."),
         Stop.LOW_IMPURITY: Reason(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.gains import GainTable
-from ..analysis.split_counts import Division
+from ..analysis.split_counts import SplitCounts
 from ..base.text import amount, figure, percent
 from ..criteria.base import Criterion
 from ..criteria.entropy import ENTROPY
@@ -46,7 +46,7 @@ def _formula(criterion: Criterion, counts: Sequence[float]) -> str:
     return f"{opening} {_sum(terms, len(held))}" if opening else _sum(terms, len(held)).replace(" ", "", 1)
 
 
-def _impurity(criterion: Criterion, division: Division, part: int) -> str:
+def _impurity(criterion: Criterion, division: SplitCounts, part: int) -> str:
     if not criterion.regression:
         return _formula(criterion, division.values[part].tolist())
     (centre, error), weight = division.values[part], division.weights[part]
@@ -55,7 +55,7 @@ def _impurity(criterion: Criterion, division: Division, part: int) -> str:
     return f"Σ{miss}/{amount(weight)} = {figure(error * weight)}/{amount(weight)}"
 
 
-def branch_names(words: Words, division: Division) -> dict[int, str]:
+def branch_names(words: Words, division: SplitCounts) -> dict[int, str]:
     """The first few branches that hold rows, by their place in the division."""
     parts = (np.flatnonzero(division.weights[1:]) + 1)[:MOST_BRANCHES].tolist()
     names = {part: words.side(division.split, part - 1).removeprefix("= ") for part in parts}
@@ -64,7 +64,7 @@ def branch_names(words: Words, division: Division) -> dict[int, str]:
     }
 
 
-def _gain_lines(words: Words, criterion: Criterion, division: Division) -> Iterator[Line]:
+def _gain_lines(words: Words, criterion: Criterion, division: SplitCounts) -> Iterator[Line]:
     impurities, weights, names = (division.impurities(criterion), division.weights, branch_names(words, division))
     filled = int(np.count_nonzero(weights[1:]))
     for part, name in {0: "known" if division.left_out else "here", **names}.items():
@@ -79,7 +79,7 @@ def _gain_lines(words: Words, criterion: Criterion, division: Division) -> Itera
     yield Line(criterion.gain, scaled, figure(division.gain(criterion)), True)
 
 
-def _ratio_lines(table: GainTable, division: Division, cuts: int) -> Iterator[Line]:
+def _ratio_lines(table: GainTable, division: SplitCounts, cuts: int) -> Iterator[Line]:
     gain, information = division.gain(ENTROPY), division.information
     yield Line(
         "split info", _formula(ENTROPY, [*division.weights[1:].tolist(), division.left_out]), figure(information)
@@ -108,8 +108,8 @@ def _guard(table: GainTable, feature: int) -> Line:
     )
 
 
-def _blanks(words: Words, table: GainTable, division: Division) -> Iterator[Line]:
-    blank, missing = amount(division.blank_weight), table.problem.settings.missing
+def _blanks(words: Words, table: GainTable, division: SplitCounts) -> Iterator[Line]:
+    blank, missing = amount(division.blank_weight), table.training_set.settings.missing
     if division.left_out and missing == "fractional":
         shares = [percent(weight / division.weights[0]) for weight in division.weights[1:] if weight]
         yield Line(
@@ -121,8 +121,8 @@ def _blanks(words: Words, table: GainTable, division: Division) -> Iterator[Line
         yield Line("blanks", f"{blank} are left out of the sums, then follow the surrogates")
     elif division.blank_weight:
         yield Line("blanks", f"{blank} were tried on each side, and go where they gain more")
-    elif missing == "impute" and division.split.feature in table.problem.schema.with_blanks:
-        fill = table.problem.fills[division.split.feature]
+    elif missing == "impute" and division.split.feature in table.training_set.schema.with_blanks:
+        fill = table.training_set.fills[division.split.feature]
         yield Line(
             "blanks",
             "were filled with"
@@ -131,11 +131,11 @@ def _blanks(words: Words, table: GainTable, division: Division) -> Iterator[Line
 
 
 def arithmetic(
-    words: Words, table: GainTable, division: Division, first: Criterion | None = None, best: bool = False
+    words: Words, table: GainTable, division: SplitCounts, first: Criterion | None = None, best: bool = False
 ) -> list[Line]:
     """From counts to gain under each impurity. C4.5's penalty and guard apply to a feature's `best` split."""
-    own, feature = table.problem.criterion, division.split.feature
-    judged = best and table.problem.rules.by_ratio
+    own, feature = table.training_set.criterion, division.split.feature
+    judged = best and table.training_set.params.by_ratio
     lines: list[Line] = []
     for place, criterion in enumerate(dict.fromkeys([own] if own.regression else [first or own, own, ENTROPY, GINI])):
         lines += [GAP] * bool(place) + list(_gain_lines(words, criterion, division))
@@ -167,7 +167,7 @@ def working(words: Words, table: GainTable, feature: int, first: Criterion | Non
     end = lines.index(GAP) if GAP in lines else len(lines)
     return (
         [*lines[:end], *verdict, *lines[end:]]
-        if feature == table.winner and not table.problem.rules.by_ratio
+        if feature == table.winner and not table.training_set.params.by_ratio
         else [*verdict, *lines]
     )
 
@@ -181,7 +181,7 @@ def counts_only(words: Words, table: GainTable, feature: int) -> list[Line]:
     names = {0: "known" if division.left_out else "here", **branch_names(words, division)}
     if not words.schema.regression:
         return [Line(name, words.counts(division.values[part].tolist())) for part, name in names.items()] + lines
-    noun = table.problem.criterion.noun
+    noun = table.training_set.criterion.noun
     return [
         Line(name, f"{amount(division.weights[part])} rows, {noun} {figure(division.values[part, 1])}")
         for part, name in names.items()

@@ -14,10 +14,10 @@ from .nodes import as_json
 from .picture import as_picture
 from .plain import as_rules, as_text
 from .python import as_python
-from .request import Export, Subject
+from .request import Export, ExportRequest
 from .sql import as_sql
 
-__all__ = ["FORMATS", "Export", "Format", "Subject", "export", "format_for"]
+__all__ = ["FORMATS", "Export", "ExportRequest", "Format", "export", "format_for"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Format:
     name: str
     endings: tuple[str, ...]
     about: str
-    write: Callable[[Subject], Export]
+    write: Callable[[ExportRequest], Export]
     binary: bool = False
     needs_rows: bool = False
 
@@ -66,6 +66,6 @@ def format_for(name: str | None, path: Path | None) -> Format:
     )
 
 
-def export(subject: Subject, form: Format) -> Export:
+def export(request: ExportRequest, form: Format) -> Export:
     with stage(f"Exporting {form.name}"):
-        return form.write(subject)
+        return form.write(request)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .drawing import boxes
-from .request import Export, Subject
+from .request import Export, ExportRequest
 
 
 def _quoted(lines: Sequence[str]) -> str:
@@ -13,13 +13,13 @@ def _quoted(lines: Sequence[str]) -> str:
     )
 
 
-def as_dot(subject: Subject, links: bool = False) -> Export:
+def as_dot(request: ExportRequest, links: bool = False) -> Export:
     """With `links`, each node leads to its section of the report."""
-    drawn, notes = boxes(subject)
+    drawn, notes = boxes(request)
     caption = [
         " ",
-        subject.heading[:200],
-        subject.blanks,
+        request.heading[:200],
+        request.blanks,
         *(note.partition(" (--")[0] + "." for note in notes if " (--" in note),
     ]
     lines = [

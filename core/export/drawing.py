@@ -8,7 +8,7 @@ from ..base.text import figure
 from ..explain.labels import Words
 from ..tree.tree import Tree
 from .colours import fill_colour
-from .request import Subject
+from .request import ExportRequest
 
 # More nodes than this cannot be read on one page.
 MOST_NODES = 150
@@ -31,11 +31,11 @@ def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, LINE_WIDTH, max_lines=6, placeholder=" …") or [text]
 
 
-def _box(subject: Subject, words: Words, tree: Tree, node: int, is_cut: bool) -> Box:
+def _box(request: ExportRequest, words: Words, tree: Tree, node: int, is_cut: bool) -> Box:
     nodes, parent = tree.nodes, int(tree.nodes.parent[node])
     answer = f"{words.target} = {words.prediction(tree, node)}"
     lines = [answer] if tree.is_leaf[node] or is_cut else [words.feature(tree.split(node).feature)]
-    lines.append(f"{counted(nodes.size[node], 'row')}, {subject.model.criterion.noun} {figure(nodes.impurity[node])}")
+    lines.append(f"{counted(nodes.size[node], 'row')}, {request.model.criterion.noun} {figure(nodes.impurity[node])}")
     if not tree.schema.regression:
         lines.append(words.counts(nodes.value[node].tolist()))
     elif lines[0] != answer:
@@ -53,11 +53,11 @@ def _box(subject: Subject, words: Words, tree: Tree, node: int, is_cut: bool) ->
     )
 
 
-def boxes(subject: Subject) -> tuple[list[Box], list[str]]:
+def boxes(request: ExportRequest) -> tuple[list[Box], list[str]]:
     """The nodes from top to bottom, and a note if the drawing is cut."""
-    tree, words = subject.single, subject.words(MOST_LEVELS)
-    depth, notes = subject.cut(MOST_NODES)
+    tree, words = request.single, request.words(MOST_LEVELS)
+    depth, notes = request.cut(MOST_NODES)
     return [
-        _box(subject, words, tree, node, bool(tree.nodes.depth[node] == depth and tree.nodes.children[node]))
+        _box(request, words, tree, node, bool(tree.nodes.depth[node] == depth and tree.nodes.children[node]))
         for node in tree.walk(depth)
     ], notes

@@ -8,7 +8,7 @@ from ..analysis.gains import GainTable
 from ..base.errors import TreelabError, counted
 from ..base.progress import stage
 from ..base.text import printable
-from ..experiment.experiment import Study
+from ..experiment.experiment import Experiment
 from ..experiment.importance import by_impurity
 from ..experiment.scores import all_scores
 from ..explain.labels import Words
@@ -20,7 +20,7 @@ from ..growing.samples import samples_at
 from ..pruning.plan import growing_rows
 from .drawing import MOST_LEVELS, MOST_NODES
 from .picture import as_picture
-from .request import Export, Subject
+from .request import Export, ExportRequest
 
 # How many features each node lists, and how many of those get their working.
 MOST_FEATURES = 30
@@ -52,39 +52,41 @@ def _workings(words: Words, table: GainTable) -> Iterator[str]:
             yield f"<details{' open' * (feature == table.winner)}>{summary}{_table(grid)}</details>"
 
 
-def _nodes(subject: Subject, study: Study) -> Iterator[str]:
-    tree, problem, words = subject.single, study.problem, subject.words(MOST_LEVELS)
-    nodes = list(tree.walk(subject.cut(MOST_NODES)[0]))
-    samples = samples_at(problem, tree, nodes, growing_rows(problem))
+def _nodes(request: ExportRequest, experiment: Experiment) -> Iterator[str]:
+    tree, training_set, words = request.single, experiment.training_set, request.words(MOST_LEVELS)
+    nodes = list(tree.walk(request.cut(MOST_NODES)[0]))
+    samples = samples_at(training_set, tree, nodes, growing_rows(training_set))
     with stage("Working", len(nodes)) as progress:
         for node in nodes:
             progress.advance()
             yield f'<section id="node-{node}">' + _tag(
                 "h3", f"{words.branch(tree, node)} · {counted(tree.nodes.size[node], 'row')}"
             )
-            yield _tag("p", rule(subject.words(), tree, node))
+            yield _tag("p", rule(request.words(), tree, node))
             if tree.is_leaf[node]:
-                yield _tag("p", f"A leaf. {why_leaf(problem, tree, node)}", "aside")
+                yield _tag("p", f"A leaf. {why_leaf(training_set, tree, node)}", "aside")
             else:
                 split = tree.split(node)
                 how = " by hand" * bool(tree.by_hand[node])
                 yield _tag("p", f"Split{how} on {words.named(split)}. {words.surrogates(tree, node)}", "aside")
             if tree.nodes.impurity[node] > 0:
-                table = GainTable(problem, samples[node], int(tree.nodes.seed[node]))
+                table = GainTable(training_set, samples[node], int(tree.nodes.seed[node]))
                 yield _table(gain_grid(words, table, MOST_FEATURES))
                 yield from _workings(words, table)
             yield "</section>"
 
 
-def as_html(subject: Subject) -> Export:
-    study, model = subject.study, subject.model
-    if study is None:
+def as_html(request: ExportRequest) -> Export:
+    experiment, model = request.experiment, request.model
+    if experiment is None:
         raise TreelabError("The HTML report needs the training rows. Name their file with --data.")
     if len(model.trees) > 1:
         raise TreelabError("The HTML report explains a single tree, and this model is a forest.")
-    picture, words = as_picture("svg", subject, links=True), subject.words()
+    picture, words = as_picture("svg", request, links=True), request.words()
     svg = picture.data.decode()
-    scores = all_scores(model, study.train, study.test, None if model.edited else study.choices.scoring.cv)
+    scores = all_scores(
+        model, experiment.train, experiment.test, None if model.edited else experiment.choices.scoring.cv
+    )
     drawn_leaves = svg.count('class="node"') // 2
     lines = [
         (
@@ -94,15 +96,19 @@ def as_html(subject: Subject) -> Export:
         _tag("title", f"Decision tree for {words.target}"),
         f"<style>{files(__package__).joinpath('report.css').read_text('utf-8')}</style></head><body>",
         _tag("h1", f"Decision tree for {words.target}"),
-        _tag("p", f"{study.table.name}, {counted(len(study.train), 'training row')}. {subject.heading}.", "aside"),
+        _tag(
+            "p",
+            f"{experiment.table.name}, {counted(len(experiment.train), 'training row')}. {request.heading}.",
+            "aside",
+        ),
         f"<figure{' class=wide' * (drawn_leaves > 24)}>{svg[svg.index('<svg') :]}</figure>",
-        _tag("p", " ".join(["Click a node for its gains and working.", subject.blanks, *picture.notes]), "aside"),
+        _tag("p", " ".join(["Click a node for its gains and working.", request.blanks, *picture.notes]), "aside"),
         _tag("h2", "Scores"),
         *map(_table, score_grids(words, scores)),
         _tag("p", score_note(model, scores), "aside"),
         _table(importance_grid(words, {"by impurity": by_impurity(model)})),
         _tag("h2", "Nodes"),
-        *_nodes(subject, study),
+        *_nodes(request, experiment),
         "</body></html>",
     ]
     return Export.of(lines, picture.notes)

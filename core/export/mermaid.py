@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from .drawing import boxes
-from .request import Export, Subject
+from .request import Export, ExportRequest
 
 
 def _quoted(lines: Sequence[str]) -> str:
@@ -14,9 +14,9 @@ def _quoted(lines: Sequence[str]) -> str:
     )
 
 
-def as_mermaid(subject: Subject) -> Export:
-    drawn, notes = boxes(subject)
-    lines = ["flowchart TD", *(f"  %% {note}" for note in (subject.blanks, *notes))]
+def as_mermaid(request: ExportRequest) -> Export:
+    drawn, notes = boxes(request)
+    lines = ["flowchart TD", *(f"  %% {note}" for note in (request.blanks, *notes))]
     for box in drawn:
         arrow = f"n{box.parent} -->|{_quoted(box.edge)}| " if box.node else ""
         lines.append(f"  {arrow}n{box.node}({_quoted(box.lines)})")

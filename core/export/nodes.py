@@ -11,7 +11,7 @@ from ..explain.labels import Words
 from ..tree.records import SHARED, Kind, Stop
 from ..tree.split import Split, levels_in
 from ..tree.tree import Tree
-from .request import Export, Subject
+from .request import Export, ExportRequest
 
 
 def split_record(schema: Schema, split: Split) -> dict[str, Any]:
@@ -55,26 +55,26 @@ def _node_record(words: Words, tree: Tree, node: int) -> dict[str, Any]:
         record
         | split_record(schema, own)
         | {
-            "gain": float(nodes.drop[node] / (nodes.weight[node] or 1)),
+            "gain": float(nodes.weighted_gain[node] / (nodes.weight[node] or 1)),
             "surrogates": [split_record(schema, s) | {"flipped": s.flipped, "agreement": s.agreement} for s in others],
             "blanks": "shared" if nodes.blank[node] == SHARED else tree.children(node)[nodes.blank[node]],
         }
     )
 
 
-def as_json(subject: Subject) -> Export:
-    words, schema = subject.words(), subject.model.schema
+def as_json(request: ExportRequest) -> Export:
+    words, schema = request.words(), request.model.schema
     head = {
         "target": schema.target.name,
         "classes": schema.classes,
-        "model": subject.model.title,
-        "pruning": subject.model.pruning,
+        "model": request.model.title,
+        "pruning": request.model.pruning,
     }
     rows = (
         json.dumps(
-            ({"tree": number} if len(subject.trees) > 1 else {}) | _node_record(words, tree, node), ensure_ascii=False
+            ({"tree": number} if len(request.trees) > 1 else {}) | _node_record(words, tree, node), ensure_ascii=False
         )
-        for number, tree in enumerate(subject.trees, 1)
+        for number, tree in enumerate(request.trees, 1)
         for node in range(len(tree))
     )
     return Export.of([json.dumps(head, ensure_ascii=False)[:-1] + ', "nodes": [', ",\n".join(rows), "]}"])

@@ -8,7 +8,7 @@ from ..base.errors import TreelabError
 from ..base.progress import checkpoint
 from . import draw
 from .dot import as_dot
-from .request import Export, Subject
+from .request import Export, ExportRequest
 
 FONT_NOTE = (
     "No installed font has some of the labels' characters, so they are drawn as boxes. "
@@ -16,8 +16,8 @@ FONT_NOTE = (
 )
 
 
-def as_picture(form: str, subject: Subject, links: bool = False) -> Export:
-    source, pipe = as_dot(subject, links), subprocess.PIPE
+def as_picture(form: str, request: ExportRequest, links: bool = False) -> Export:
+    source, pipe = as_dot(request, links), subprocess.PIPE
     with (
         subprocess.Popen([sys.executable, "-P", draw.__file__, form], stdin=pipe, stdout=pipe, stderr=pipe) as process,
         ThreadPoolExecutor(1) as pool,

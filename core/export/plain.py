@@ -8,7 +8,7 @@ from ..base.text import amount, figure, percent
 from ..explain.labels import Words
 from ..explain.rules import if_then, leaf_conditions
 from ..tree.tree import Tree
-from .request import Export, Subject
+from .request import Export, ExportRequest
 
 # Deeper lines give their depth as a number, or a chain's indentation would grow as its square.
 MOST_INDENTS = 30
@@ -50,21 +50,21 @@ def _surrogates(words: Words, tree: Tree) -> Iterator[str]:
             )
 
 
-def as_text(subject: Subject) -> Export:
-    words, tree = subject.words(), subject.single
+def as_text(request: ExportRequest) -> Export:
+    words, tree = request.words(), request.single
     return Export.of(
-        [subject.heading, "", *tree_lines(words, tree, subject.depth), "", subject.blanks, *_surrogates(words, tree)]
+        [request.heading, "", *tree_lines(words, tree, request.depth), "", request.blanks, *_surrogates(words, tree)]
     )
 
 
-def as_rules(subject: Subject) -> Export:
-    words, tree = subject.words(), subject.single
-    lines, nodes = [f"# {subject.heading}", f"# {subject.blanks}"], tree.nodes
+def as_rules(request: ExportRequest) -> Export:
+    words, tree = request.words(), request.single
+    lines, nodes = [f"# {request.heading}", f"# {request.blanks}"], tree.nodes
     for leaf, conditions in leaf_conditions(tree):
         checkpoint()
         support = f"support {amount(nodes.size[leaf])} ({percent(nodes.weight[leaf] / nodes.weight[0])})"
         if tree.schema.regression:
-            quality = f"{subject.model.criterion.noun} {figure(nodes.impurity[leaf])}"
+            quality = f"{request.model.criterion.noun} {figure(nodes.impurity[leaf])}"
         else:
             quality = f"confidence {percent(tree.answers[leaf].max())}"
         lines.append(f"{if_then(words, tree, leaf, conditions)}  [{support}, {quality}]")

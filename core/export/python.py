@@ -13,7 +13,7 @@ from ..tree.records import Kind
 from ..tree.split import Split
 from ..tree.tree import Tree
 from . import standalone
-from .request import Export, Subject
+from .request import Export, ExportRequest
 
 LEGEND = """\
 # A leaf is a list: each class's share, or the one value. A split is (tests, children, blank_shares).
@@ -67,16 +67,16 @@ def _nodes(tree: Tree) -> Iterator[str]:
     yield "    },"
 
 
-def as_python(subject: Subject) -> Export:
-    schema = subject.model.schema
-    used = sorted({feature for tree in subject.trees for feature in tree.used})
+def as_python(request: ExportRequest) -> Export:
+    schema = request.model.schema
+    used = sorted({feature for tree in request.trees for feature in tree.used})
     source = re.sub(r"  # noqa.*", "", inspect.getsource(standalone))
     imports = source[source.index("import math") : source.index("from ..io")]
-    blanks = cell_words.blank_words(subject.reading) | cell_words.GAP_WORDS
+    blanks = cell_words.blank_words(request.reading) | cell_words.GAP_WORDS
     lines = [
         '"""A model exported by treelab. Call predict(row) with a dict of {column name: value}."""',
         "",
-        f"# {subject.heading}",
+        f"# {request.heading}",
         "",
         imports + f"CLASSES = {list(schema.labels)!r}",
         f"BLANKS = {sorted(blanks)!r}",
@@ -85,7 +85,7 @@ def as_python(subject: Subject) -> Export:
         "}",
         LEGEND,
         "TREES = [",
-        *(line for tree in subject.trees for line in _nodes(tree)),
+        *(line for tree in request.trees for line in _nodes(tree)),
         "]",
         f"NEEDLESS_POINT = {cell_words.NEEDLESS_POINT!r}\n\n",
         inspect.getsource(cell_words.level_key) + source.partition("# END OF MODEL\n")[2].rstrip(),

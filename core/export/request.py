@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.errors import TreelabError, counted, unknown
 from ..base.text import printable
-from ..experiment.experiment import Study
+from ..experiment.experiment import Experiment
 from ..explain.labels import OTHER_BLANKS, Words
 from ..io.options import ReadOptions
 from ..models.model import Model
@@ -25,7 +25,7 @@ class Export:
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class ExportRequest:
     model: Model
     # The table that the SQL selects from.
     table: str = "data"
@@ -35,7 +35,7 @@ class Subject:
     # One of a forest's trees, counted from 1.
     tree: int | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
-    study: Study | None = None
+    experiment: Experiment | None = None
 
     def __post_init__(self) -> None:
         names = self.model.schema.names

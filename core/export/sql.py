@@ -6,7 +6,7 @@ from ..base.errors import TreelabError
 from ..base.progress import checkpoint
 from ..tree.records import SHARED
 from ..tree.tree import TIED, Tree
-from .request import Export, Subject
+from .request import Export, ExportRequest
 from .sql_terms import Term, chain, double, name, string
 
 
@@ -89,8 +89,8 @@ def _likeliest(labels: Sequence[str], share: Callable[[int], str]) -> str:
     return f"(SELECT s.label FROM ({scored}) AS s ORDER BY ROUND(s.share + {double(TIED / 7)}, 9) DESC, s.code LIMIT 1)"
 
 
-def _prediction(subject: Subject, trees: Sequence[_TreeSql]) -> str:
-    schema = subject.model.schema
+def _prediction(request: ExportRequest, trees: Sequence[_TreeSql]) -> str:
+    schema = request.model.schema
     labels = [string(label) if isinstance(label, str) else str(label) for label in schema.labels]
 
     def mean(column: int) -> str:
@@ -104,20 +104,20 @@ def _prediction(subject: Subject, trees: Sequence[_TreeSql]) -> str:
     return own.case(lambda leaf: labels[own.tree.predictions[leaf]], lambda: _likeliest(labels, own.blend))
 
 
-def as_sql(subject: Subject) -> Export:
-    fields = subject.model.schema.features
+def as_sql(request: ExportRequest) -> Export:
+    fields = request.model.schema.features
     names = [field.name.encode().lower() for field in fields]
-    for feature in {feature for tree in subject.trees for feature in tree.used}:
+    for feature in {feature for tree in request.trees for feature in tree.used}:
         if names.count(names[feature]) > 1:
             raise TreelabError(
                 f"SQL cannot tell '{fields[feature].name}' from the column whose name differs only by case. Rename one."
             )
     terms = [Term(field) for field in fields]
     lines = [
-        f"-- {subject.heading}",
+        f"-- {request.heading}",
         "-- A blank is NULL. Numbers are stored as numbers, and dates as dates or as ISO 8601 text in UTC.",
         "SELECT *,",
-        f"  {_prediction(subject, [_TreeSql(tree, terms) for tree in subject.trees])} AS prediction",
-        f"FROM {'.'.join(map(name, subject.table.split('.')))} AS t",
+        f"  {_prediction(request, [_TreeSql(tree, terms) for tree in request.trees])} AS prediction",
+        f"FROM {'.'.join(map(name, request.table.split('.')))} AS t",
     ]
     return Export.of(lines)

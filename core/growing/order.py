@@ -18,7 +18,7 @@ def best_first(tree: Tree, shown: Bools, most_leaves: int | None, within: Bools 
     Equal gains go to the shallower node, and then by the nodes' seeds, which depend only on their paths.
     """
     nodes = tree.nodes
-    rounded = np.round(nodes.drop / max(nodes.weight[0] * nodes.impurity[0], math.ulp(0)), 12)
+    rounded = np.round(nodes.weighted_gain / max(nodes.weight[0] * nodes.impurity[0], math.ulp(0)), 12)
     queue = np.lexsort((nodes.seed, nodes.depth, -rounded))
     turn = np.empty(len(tree), np.int64)
     turn[queue] = np.arange(len(tree))
@@ -51,7 +51,7 @@ def open_leaves(tree: Tree) -> Ints:
 
 def grow_out(grower: Grower, tree: Tree, shown: Bools, within: Bools | None = None) -> Tree:
     """Search every open leaf (of those `within`) that best-first growth can reach under the limit on leaves."""
-    most = grower.problem.settings.max_leaf_nodes
+    most = grower.training_set.settings.max_leaf_nodes
     within = np.ones(len(tree), np.bool_) if within is None else within
     while True:
         shown, within = padded(shown, len(tree), False), padded(within, len(tree), True)
@@ -74,6 +74,6 @@ def grown(grower: Grower, start: Tree) -> Tree:
     """The start, with its open leaves grown to the end."""
     shown = ~start.is_leaf
     tree = grow_out(grower, start, shown)
-    most = grower.problem.settings.max_leaf_nodes
+    most = grower.training_set.settings.max_leaf_nodes
     barred = best_first(tree, padded(shown, len(tree), False), most)[1] if most else ()
     return tree.folded(barred, Stop.LEAF_LIMIT)

@@ -17,7 +17,7 @@ from ..criteria import ABSOLUTE, CRITERIA, REGISTERED
 from ..data.columns import EXACT, ColumnKind, as_floats, is_wide
 from ..data.dataset import Dataset
 from ..settings.model_settings import Settings
-from ..splitting.records import Data, Rules
+from ..splitting.records import EncodedRows, SearchParams
 from ..splitting.writing import Draft
 from ..tree.records import Kind, Tests
 from ..tree.split import exact_cut, set_cut
@@ -71,7 +71,7 @@ def _feature_count(wanted: str | float | None, features: int) -> int:
     return features if wanted is None else min(features, max(1, int(wanted if is_whole(wanted) else wanted * features)))
 
 
-class Problem:
+class TrainingSet:
     def __init__(self, dataset: Dataset, settings: Settings, folds: Sequence[tuple[Ints, Ints]] = ()) -> None:
         """`folds` gives the rows to grow on and to validate by when the pruning strength is chosen."""
         self.folds = folds
@@ -89,7 +89,7 @@ class Problem:
                 self.columns[feature], self.fills[feature] = filled(column, weight)
         self.threads = threads(settings.jobs) if len(dataset) * len(self.columns) > THREADED_CELLS else 1
         self.data = self._encode(weight)
-        self.rules = self._rules()
+        self.params = self._params()
         imputed = settings.missing == "impute"
         gaps = [column.missing for column in dataset.features] if imputed else self.data.ranks.min(axis=1) < 0
         self.schema = replace(self.schema, with_blanks=frozenset(np.flatnonzero(gaps).tolist()))
@@ -99,7 +99,7 @@ class Problem:
     def everything(self) -> Sample:
         return Sample.whole(np.flatnonzero(self.data.weight))
 
-    def _encode(self, weight: Floats) -> Data:
+    def _encode(self, weight: Floats) -> EncodedRows:
         columns, rows = self.columns, len(weight)
         ranks = np.empty((len(columns), rows), np.int32)
         with stage("Encoding", len(columns)) as progress:
@@ -119,12 +119,12 @@ class Problem:
         random = self.settings.splitter == "random"
         values = np.array([as_floats(column.values) for column in columns]) if random else np.empty((0, 0))
         levels = np.array([len(column.field.levels) for column in columns], np.int64)
-        return Data(ranks, levels, target, weight, target_rank, values)
+        return EncodedRows(ranks, levels, target, weight, target_rank, values)
 
-    def _rules(self) -> Rules:
+    def _params(self) -> SearchParams:
         settings, method, rows = self.settings, self.settings.method, len(self.dataset)
         total, many = float(self.data.weight.sum()), 0.3 * rows
-        return Rules(
+        return SearchParams(
             criterion=REGISTERED.index(self.criterion),
             classes=len(self.schema.classes),
             binary=method.binary,
@@ -143,7 +143,7 @@ class Problem:
             min_leaf=_count(settings.min_samples_leaf or 1, rows),
             min_leaf_weight=settings.min_weight_fraction_leaf * total,
             min_impurity=float(settings.min_impurity_split),
-            min_drop=settings.min_impurity_decrease * total,
+            min_weighted_gain=settings.min_impurity_decrease * total,
             many_levels=math.inf if (self.data.levels >= many).all() else many,
         )
 
@@ -161,7 +161,7 @@ class Problem:
 
     def _is_plain(self, feature: int, values: Array) -> bool:
         """Whether a threshold among these values is simply a float between two of them."""
-        return not (self.rules.by_ratio or self.columns[feature].field.kind is ColumnKind.DATE or is_wide(values))
+        return not (self.params.by_ratio or self.columns[feature].field.kind is ColumnKind.DATE or is_wide(values))
 
     def thresholds(self, feature: int, lower: Array, higher: Array, drawn: Array | float = math.nan) -> Array:
         """The thresholds between pairs of neighbouring values, or those that the random splitter drew there."""
@@ -172,7 +172,7 @@ class Problem:
             cuts = lower + (higher.view(np.uint64) - lower.view(np.uint64) >> 1).view(np.int64)
         else:
             cuts = midpoints(as_floats(lower), as_floats(higher), drawn)
-        return moved_down(cuts, lower, higher, self.distinct(feature)) if self.rules.by_ratio else cuts
+        return moved_down(cuts, lower, higher, self.distinct(feature)) if self.params.by_ratio else cuts
 
     def in_values(self, draft: Draft) -> Tests:
         """The draft's tests, with thresholds in place of ranks."""

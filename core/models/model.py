@@ -15,7 +15,7 @@ from ..data.columns import Column
 from ..data.dataset import Dataset, Schema
 from ..growing.grower import Grower, bare_root, work_to_grow
 from ..growing.order import grown
-from ..growing.training_set import Problem, Sample
+from ..growing.training_set import Sample, TrainingSet
 from ..io.table import Table
 from ..pruning.curve import FOLDS
 from ..pruning.plan import growing_rows, plan_pruning
@@ -90,48 +90,48 @@ class Model:
         return decided(self.schema, self.answer(rows))
 
 
-def fit_tree(problem: Problem, grower: Grower | None = None, seed: int | None = None) -> tuple[Tree, str]:
+def fit_tree(training_set: TrainingSet, grower: Grower | None = None, seed: int | None = None) -> tuple[Tree, str]:
     """A grown and pruned tree, and the words for its pruning."""
-    start = bare_root(problem, seed)
-    tree = grown(grower or Grower(problem, growing_rows(problem)), start)
-    pruning = plan_pruning(problem, tree, start)
-    return after(problem, tree, pruning.steps)[0] if len(pruning.steps.node) else tree, pruning.words
+    start = bare_root(training_set, seed)
+    tree = grown(grower or Grower(training_set, growing_rows(training_set)), start)
+    pruning = plan_pruning(training_set, tree, start)
+    return after(training_set, tree, pruning.steps)[0] if len(pruning.steps.node) else tree, pruning.words
 
 
-def _forest_tree(problem: Problem, number: int) -> tuple[Tree, Array, Floats]:
+def _forest_tree(training_set: TrainingSet, number: int) -> tuple[Tree, Array, Floats]:
     """A tree on a bootstrap sample, the rows that it left out, and its answers for them."""
-    seed, rows = mix(problem.settings.seed, number + 1), problem.everything.rows
-    draws = np.zeros(len(problem.dataset))
+    seed, rows = mix(training_set.settings.seed, number + 1), training_set.everything.rows
+    draws = np.zeros(len(training_set.dataset))
     draws[rows] = np.bincount(np.random.RandomState(seed).randint(0, len(rows), len(rows)), minlength=len(rows))
-    grower = Grower(problem, Sample.whole(np.flatnonzero(draws)), draws * problem.data.weight)
-    tree, left_out = fit_tree(problem, grower, seed)[0], np.flatnonzero(draws == 0)
-    return (tree, left_out, answer(tree, Rows.of([tree], problem.dataset.features, len(draws)).take(left_out), 1))
+    grower = Grower(training_set, Sample.whole(np.flatnonzero(draws)), draws * training_set.data.weight)
+    tree, left_out = fit_tree(training_set, grower, seed)[0], np.flatnonzero(draws == 0)
+    return (tree, left_out, answer(tree, Rows.of([tree], training_set.dataset.features, len(draws)).take(left_out), 1))
 
 
-def _fit_forest(problem: Problem, size: int) -> Model:
-    total = np.zeros((len(problem.dataset), max(1, problem.rules.classes)))
+def _fit_forest(training_set: TrainingSet, size: int) -> Model:
+    total = np.zeros((len(training_set.dataset), max(1, training_set.params.classes)))
     votes, trees = np.zeros(len(total)), []
     for tree, left_out, answers in map_trees(
-        "Growing the forest", partial(_forest_tree, problem), range(size), problem.settings.jobs
+        "Growing the forest", partial(_forest_tree, training_set), range(size), training_set.settings.jobs
     ):
         trees.append(tree)
         total[left_out] += answers
         votes[left_out] += 1
-    pruning = "cost-complexity, in each tree" if problem.settings.strength_is_given else "none"
-    return Model(trees, problem.given, pruning, total / np.where(votes > 0, votes, np.nan)[:, None])
+    pruning = "cost-complexity, in each tree" if training_set.settings.strength_is_given else "none"
+    return Model(trees, training_set.given, pruning, total / np.where(votes > 0, votes, np.nan)[:, None])
 
 
-def expect_fit(problem: Problem) -> None:
+def expect_fit(training_set: TrainingSet) -> None:
     """Say how much work a whole fit is, so that the choice between interpreter and compiler is made once."""
-    settings = problem.settings
+    settings = training_set.settings
     validated = settings.prune == "cost-complexity" and not settings.strength_is_given
-    jit.expect(work_to_grow(problem, len(problem.dataset)) * (settings.forest or 1 + FOLDS * validated))
+    jit.expect(work_to_grow(training_set, len(training_set.dataset)) * (settings.forest or 1 + FOLDS * validated))
 
 
-def fit(problem: Problem) -> Model:
-    settings = problem.settings
-    expect_fit(problem)
+def fit(training_set: TrainingSet) -> Model:
+    settings = training_set.settings
+    expect_fit(training_set)
     if settings.forest:
-        return _fit_forest(problem, settings.forest)
-    tree, pruning = fit_tree(problem)
-    return Model([tree], problem.given, pruning)
+        return _fit_forest(training_set, settings.forest)
+    tree, pruning = fit_tree(training_set)
+    return Model([tree], training_set.given, pruning)

@@ -10,7 +10,7 @@ from ..base.arrays import Floats, Ints, joined
 from ..base.jit import kernel
 from ..base.progress import stage
 from ..growing.samples import Sender
-from ..growing.training_set import Problem, Sample
+from ..growing.training_set import Sample, TrainingSet
 from ..splitting.records import SLACK
 from ..tree.tree import Tree
 from .steps import Action, Steps, topmost
@@ -61,12 +61,12 @@ def collapses(tree: Tree) -> Steps:
     return Steps.of(nodes, Action.COLLAPSE, tree.errors[nodes], below[nodes])
 
 
-def pessimistic(problem: Problem, grown: Tree, root: Sample | None = None) -> Steps:
+def pessimistic(training_set: TrainingSet, grown: Tree, root: Sample | None = None) -> Steps:
     collapsed = collapses(grown)
     tree = grown.editable()
-    nodes, sender = tree.nodes, Sender(problem, tree)
+    nodes, sender = tree.nodes, Sender(training_set, tree)
     nodes.children[collapsed.node] = 0
-    confidence = problem.settings.confidence
+    confidence = training_set.settings.confidence
     z = z_score(confidence)
 
     def estimate(leaves: Ints) -> float:
@@ -80,7 +80,7 @@ def pessimistic(problem: Problem, grown: Tree, root: Sample | None = None) -> St
     steps: list[tuple[int, Action, int, float, float]] = []
     estimates, source = np.zeros(len(tree)), np.arange(len(tree))
     # Each entry: a node, its rows, and the child to raise once its children have been pruned.
-    stack: list[tuple[int, Sample, int | None]] = [(0, root or problem.everything, None)]
+    stack: list[tuple[int, Sample, int | None]] = [(0, root or training_set.everything, None)]
     with stage("Pruning", len(tree)) as progress:
         while stack:
             progress.advance(0.5)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..base.arrays import Ints
-from ..growing.training_set import Problem, Sample
+from ..growing.training_set import Sample, TrainingSet
 from ..splitting.records import TIE
 from ..tree.tree import Tree
 from .steps import Action, Steps
@@ -13,13 +13,13 @@ from .validation import deal, node_losses
 PARTS = 3
 
 
-def held_back(problem: Problem) -> tuple[Sample, Ints]:
+def held_back(training_set: TrainingSet) -> tuple[Sample, Ints]:
     """The rows to grow on, and the rows to prune by."""
-    return deal(problem, PARTS, slice(-1, None))[0]
+    return deal(training_set, PARTS, slice(-1, None))[0]
 
 
-def reduced_error(problem: Problem, tree: Tree) -> Steps:
-    as_leaf = node_losses(problem, tree, held_back(problem)[1])[0]
+def reduced_error(training_set: TrainingSet, tree: Tree) -> Steps:
+    as_leaf = node_losses(training_set, tree, held_back(training_set)[1])[0]
     as_subtree, cut = np.zeros(len(tree)), np.zeros(len(tree), np.bool_)
     for level in tree.levels[::-1]:
         cut[level] = ~tree.is_leaf[level] & ~tree.protected[level] & (as_leaf[level] <= as_subtree[level] * (1 + TIE))

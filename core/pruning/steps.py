@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base.arrays import Array, Bools, Floats, Ints
 from ..growing.samples import recounted
-from ..growing.training_set import Problem, Sample
+from ..growing.training_set import Sample, TrainingSet
 from ..tree.records import Stop
 from ..tree.tree import Tree
 
@@ -44,7 +44,7 @@ STOPS = np.array([Stop.SPLIT, Stop.LEAF_LIMIT, Stop.COLLAPSED, Stop.PRUNED, Stop
 
 
 def after(
-    problem: Problem, tree: Tree, steps: Steps, shown: Bools | None = None, root: Sample | None = None
+    training_set: TrainingSet, tree: Tree, steps: Steps, shown: Bools | None = None, root: Sample | None = None
 ) -> tuple[Tree, Ints]:
     """The tree after the steps, starting with only the `shown` splits open; and each node's old number."""
     source, stop = np.arange(len(tree)), tree.nodes.stop.copy()
@@ -57,7 +57,7 @@ def after(
     cut = ~raised & (steps.action != Action.SPLIT)
     source[steps.node[cut]], stop[steps.node[cut]] = -1, STOPS[steps.action[cut]]
     result, origin = tree.relinked(source, stop)
-    return recounted(problem, result, root) if raised.any() else result, origin
+    return recounted(training_set, result, root) if raised.any() else result, origin
 
 
 def topmost(tree: Tree, marked: Bools) -> Ints:

@@ -58,7 +58,7 @@ def price_subtrees(
 
 
 @dataclass(frozen=True)
-class Path:
+class PruningPath:
     """A tree's whole cost-complexity path. Prices are shares of the root's weight, or of its risk for --cp."""
 
     tree: Tree
@@ -68,7 +68,7 @@ class Path:
     leaf_until: Floats
 
     @classmethod
-    def of(cls, tree: Tree, as_rpart: bool = False) -> "Path":
+    def of(cls, tree: Tree, as_rpart: bool = False) -> "PruningPath":
         nodes = tree.nodes
         risk = tree.errors / (tree.errors[0] or 1) if as_rpart else nodes.weight * nodes.impurity / nodes.weight[0]
         price, saved, extra = np.empty((3, len(tree)))

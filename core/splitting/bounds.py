@@ -5,11 +5,11 @@ import math
 from ..base.arrays import Floats
 from ..base.jit import inline
 from ..criteria import impurity, least_loss, term
-from .records import BLANK, LEFT, MOMENT, NOTHING, SPREAD, WEIGHT, Scan
+from .records import BLANK, LEFT, MOMENT, NOTHING, SPREAD, WEIGHT, ScanParams
 
 
 @inline
-def _class_bound(tally: Floats, bucket: int, extra: int, scan: Scan) -> float:
+def _class_bound(tally: Floats, bucket: int, extra: int, scan: ScanParams) -> float:
     """The rows before and after cost at least their own impurity, and each row inside its least loss."""
     criterion = scan.criterion
     before, after, inside, before_terms, after_terms = 0.0, 0.0, 0.0, 0.0, 0.0
@@ -35,7 +35,7 @@ def _class_bound(tally: Floats, bucket: int, extra: int, scan: Scan) -> float:
 
 
 @inline
-def _regression_bound(tally: Floats, bucket: int, extra: int, scan: Scan) -> float:
+def _regression_bound(tally: Floats, bucket: int, extra: int, scan: ScanParams) -> float:
     """The cost is concave in the left side's weight and sum, so it is least at a corner of their ranges."""
     criterion, weight, moment = scan.criterion, tally[scan.whole, WEIGHT], tally[scan.whole, MOMENT]
     before = tally[LEFT, WEIGHT] + tally[extra, WEIGHT]
@@ -53,7 +53,7 @@ def _regression_bound(tally: Floats, bucket: int, extra: int, scan: Scan) -> flo
 
 
 @inline
-def bucket_bound(tally: Floats, bucket: int, scan: Scan) -> float:
+def bucket_bound(tally: Floats, bucket: int, scan: ScanParams) -> float:
     """LEFT holds the rows before the bucket."""
     bound = math.inf
     for side in range(2 if scan.places_blanks else 1):

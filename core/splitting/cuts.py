@@ -10,7 +10,7 @@ import numpy as np
 
 from ..base.jit import inline
 from .bounds import bucket_bound
-from .records import FIRST, LEFT, MOST_BUCKETS, POSITION, SIZE, Found, Here, Scan, Work
+from .records import FIRST, LEFT, MOST_BUCKETS, POSITION, SIZE, Candidate, NodeStats, ScanParams, Scratch
 from .sorting import bit_length, sort_keys
 from .tallies import add_row, add_tally, clear, fill_buckets, improved, nothing_found
 
@@ -19,52 +19,54 @@ BOUNDED_ROWS = 48
 
 
 @inline
-def sort_known(work: Work, rows: int, low: int, high: int) -> int:
+def sort_known(scratch: Scratch, rows: int, low: int, high: int) -> int:
     """Put the rows whose key is known into `work.order`, sorted. Returns their count."""
     count = 0
     for i in range(rows):
-        key = work.keys[i] + 0
-        work.order[count] = key << 32 | i
+        key = scratch.keys[i] + 0
+        scratch.order[count] = key << 32 | i
         count += key >= 0
-    sort_keys(work.order, work.spare, work.counts, count, low, high)
+    sort_keys(scratch.order, scratch.spare, scratch.counts, count, low, high)
     return count
 
 
 @inline
-def _keep_promising(work: Work, scan: Scan, buckets: int, ceiling: float) -> bool:
+def _keep_promising(scratch: Scratch, scan: ScanParams, buckets: int, ceiling: float) -> bool:
     """Flag the buckets that may hold the best cut. Returns whether there are any."""
-    tally, edge = work.tally, nothing_found()
+    tally, edge = scratch.tally, nothing_found()
     clear(tally, LEFT, scan.width)
     for bucket in range(buckets):
-        work.amount[bucket] = math.inf
+        scratch.amount[bucket] = math.inf
         if tally[FIRST + bucket, SIZE] > 0.0:
-            work.amount[bucket] = bucket_bound(tally, FIRST + bucket, scan)
+            scratch.amount[bucket] = bucket_bound(tally, FIRST + bucket, scan)
             add_tally(tally, LEFT, FIRST + bucket, scan.width, 1.0)
-            if work.amount[bucket] < min(ceiling, edge.cost):
+            if scratch.amount[bucket] < min(ceiling, edge.cost):
                 edge = improved(edge, tally, scan, bucket)
     ceiling = min(ceiling, edge.cost) + 4 * scan.tolerance
-    work.flag[0], any_kept = False, False
+    scratch.flag[0], any_kept = False, False
     for bucket in range(buckets):
-        work.flag[bucket + 1] = work.amount[bucket] < ceiling
-        any_kept |= work.flag[bucket + 1]
+        scratch.flag[bucket + 1] = scratch.amount[bucket] < ceiling
+        any_kept |= scratch.flag[bucket + 1]
     return any_kept
 
 
 @inline
-def _sort_flagged(work: Work, rows: int, low: int, high: int, shift: int) -> int:
+def _sort_flagged(scratch: Scratch, rows: int, low: int, high: int, shift: int) -> int:
     count = 0
     for i in range(rows):
-        key = work.keys[i] + 0
-        work.order[np.uint64(count)] = key << 32 | i
-        count += work.flag[np.uint64(max(((key - low) >> shift) + 1, 0))]
-    sort_keys(work.order, work.spare, work.counts, count, low, high)
+        key = scratch.keys[i] + 0
+        scratch.order[np.uint64(count)] = key << 32 | i
+        count += scratch.flag[np.uint64(max(((key - low) >> shift) + 1, 0))]
+    sort_keys(scratch.order, scratch.spare, scratch.counts, count, low, high)
     return count
 
 
 @inline
-def best_cut(work: Work, here: Here, scan: Scan, low: int, high: int, ceiling: float, bounded: bool) -> Found:
+def best_cut(
+    scratch: Scratch, stats: NodeStats, scan: ScanParams, low: int, high: int, ceiling: float, bounded: bool
+) -> Candidate:
     """The best cut on `work.keys`. If bounded, cuts that cost more than the ceiling may be passed over."""
-    tally, rows, span = work.tally, here.rows, high - low
+    tally, rows, span = scratch.tally, stats.rows, high - low
     shift, buckets, count = 0, 0, 0
     if span < min(MOST_BUCKETS, max(2, rows // 2)):
         buckets = span + 1
@@ -72,27 +74,27 @@ def best_cut(work: Work, here: Here, scan: Scan, low: int, high: int, ceiling: f
         shift = max(1, bit_length(span // min(MOST_BUCKETS, int(2 * math.sqrt(rows)))))
         buckets = (span >> shift) + 1
     if buckets:
-        fill_buckets(work, here, scan.regression, low, shift, buckets)
+        fill_buckets(scratch, stats, scan.regression, low, shift, buckets)
     else:
-        count = sort_known(work, rows, low, high)
+        count = sort_known(scratch, rows, low, high)
     if shift:
-        if not _keep_promising(work, scan, buckets, ceiling):
+        if not _keep_promising(scratch, scan, buckets, ceiling):
             return nothing_found()
-        count = _sort_flagged(work, rows, low, high, shift)
+        count = _sort_flagged(scratch, rows, low, high, shift)
 
     # Sweep from left to right, taking each sorted row singly and each other bucket whole.
     best, bucket, j = nothing_found(), 0, 0
     clear(tally, LEFT, scan.width)
     while j < count or (bucket < buckets and not shift):
         if count:
-            key = work.order[j] >> 32
+            key = scratch.order[j] >> 32
             while shift and bucket < (key - low) >> shift:
-                if not work.flag[bucket + 1]:
+                if not scratch.flag[bucket + 1]:
                     add_tally(tally, LEFT, FIRST + bucket, scan.width, 1.0)
                 bucket += 1
-            add_row(work, LEFT, work.order[j] & POSITION, scan.regression)
+            add_row(scratch, LEFT, scratch.order[j] & POSITION, scan.regression)
             j += 1
-            if j < count and work.order[j] >> 32 == key:
+            if j < count and scratch.order[j] >> 32 == key:
                 continue
         else:
             key = low + bucket

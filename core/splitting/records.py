@@ -17,7 +17,7 @@ MOST_BUCKETS = 2048
 RADIX_BITS = 11
 
 
-class Data(NamedTuple):
+class EncodedRows(NamedTuple):
     """Training rows, encoded."""
 
     ranks: Array  # int32 [feature, row]: a number's rank or a category's code; -1 is a blank
@@ -28,7 +28,7 @@ class Data(NamedTuple):
     values: Floats  # [feature, row], for random cuts only
 
 
-class Rules(NamedTuple):
+class SearchParams(NamedTuple):
     """The settings, as numbers."""
 
     criterion: int
@@ -48,11 +48,11 @@ class Rules(NamedTuple):
     min_leaf: float
     min_leaf_weight: float
     min_impurity: float
-    min_drop: float
+    min_weighted_gain: float
     many_levels: float  # C4.5 leaves features with this many categories out of the average gain
 
 
-class Here(NamedTuple):
+class NodeStats(NamedTuple):
     """The node that is being searched."""
 
     start: int  # where its rows begin in Work.rows
@@ -65,7 +65,7 @@ class Here(NamedTuple):
     plain: bool  # every row counts once and weighs one
 
 
-class Scan(NamedTuple):
+class ScanParams(NamedTuple):
     """How one feature's splits are judged."""
 
     criterion: int
@@ -78,7 +78,7 @@ class Scan(NamedTuple):
     tolerance: float
 
 
-class Found(NamedTuple):
+class Candidate(NamedTuple):
     """A feature's best split. Its cost is the branches' weighted impurity; infinite if no split is allowed."""
 
     cost: float
@@ -97,11 +97,11 @@ class Status(IntEnum):
     PENALISED = 5
 
 
-class Scores(NamedTuple):
+class FeatureScores(NamedTuple):
     """Each feature's result at a node."""
 
     status: Ints
-    drop: Floats  # gain × the node's weight, after C4.5's penalty
+    weighted_gain: Floats  # gain × the node's weight, after C4.5's penalty
     information: Floats  # split information × the node's weight
     cut: Ints
     blank: Ints
@@ -110,7 +110,7 @@ class Scores(NamedTuple):
     order: Ints  # the order in which features are drawn
 
 
-class Work(NamedTuple):
+class Scratch(NamedTuple):
     """Scratch space. The arrays from `slot` to `keys` hold one entry for each of the node's rows."""
 
     rows: Array  # uint32: the rows of the open nodes, as a stack
@@ -142,18 +142,18 @@ SIZE, WEIGHT, MOMENT, SPREAD = 0, 1, 2, 3
 POSITION = 0xFFFFFFFF
 
 
-def new_scores(features: int) -> Scores:
+def new_scores(features: int) -> FeatureScores:
     kinds = (np.int64, np.float64, np.float64, np.int64, np.int64, np.int64, np.float64, np.int64)
-    return Scores(*(np.zeros(features, kind) for kind in kinds))  # type: ignore[arg-type]
+    return FeatureScores(*(np.zeros(features, kind) for kind in kinds))  # type: ignore[arg-type]
 
 
-def new_work(data: Data, rules: Rules, rows: int, stack: int) -> Work:
+def new_scratch(data: EncodedRows, params: SearchParams, rows: int, stack: int) -> Scratch:
     """Room for a node of `rows` rows, and for `stack` rows in all open nodes. Untouched pages cost nothing."""
     levels = int(data.levels.max(initial=0))
     buckets = min(rows, max(levels, MOST_BUCKETS)) + 2
-    each = max(buckets, levels, rules.classes) + 2
+    each = max(buckets, levels, params.classes) + 2
     absolute = rows + 1 if len(data.target_rank) else 1
-    return Work(
+    return Scratch(
         rows=np.empty(stack, np.uint32),
         fraction=np.empty(stack),
         slot=np.empty(rows, np.uint32),
@@ -165,7 +165,7 @@ def new_work(data: Data, rules: Rules, rows: int, stack: int) -> Work:
         order=np.empty(rows + 1, np.int64),
         spare=np.empty(rows + 1, np.int64),
         counts=np.empty(max(2**RADIX_BITS, each) + 1, np.int64),
-        tally=np.empty((FIRST + buckets, rules.classes + 1 if rules.classes else SPREAD + 1)),
+        tally=np.empty((FIRST + buckets, params.classes + 1 if params.classes else SPREAD + 1)),
         flag=np.empty(each, np.bool_),
         level=np.empty(each, np.int64),
         present=np.empty(each, np.int64),

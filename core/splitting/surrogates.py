@@ -6,90 +6,98 @@
 from ..base.jit import inline, kernel
 from .categories import tally_levels
 from .cuts import sort_known
-from .records import POSITION, TIE, Data, Here, Rules, Scores, Work
+from .records import POSITION, TIE, EncodedRows, FeatureScores, NodeStats, Scratch, SearchParams
 from .scan import gather_keys
 from .writing import Draft, add_cut, add_subsets
 
 
 @inline
-def _agreeing_cut(work: Work, here: Here, low: int, high: int) -> tuple[float, int, bool]:
+def _agreeing_cut(scratch: Scratch, stats: NodeStats, low: int, high: int) -> tuple[float, int, bool]:
     """The agreeing weight, the cut, and whether low values go right."""
-    count = sort_known(work, here.rows, low, high)
+    count = sort_known(scratch, stats.rows, low, high)
     left, right, sided = 0.0, 0.0, 0
     for j in range(count):
-        i = work.order[j] & POSITION
-        left += work.weight[i] * (work.branch[i] == 0)
-        right += work.weight[i] * (work.branch[i] == 1)
-        sided += work.branch[i] >= 0
+        i = scratch.order[j] & POSITION
+        left += scratch.weight[i] * (scratch.branch[i] == 0)
+        right += scratch.weight[i] * (scratch.branch[i] == 1)
+        sided += scratch.branch[i] >= 0
     best, cut, flipped, lead, passed = 0.0, -1, False, 0.0, 0
     for j in range(count - 1):
-        i, key = work.order[j] & POSITION, work.order[j] >> 32
-        if work.branch[i] >= 0:
-            lead += work.weight[i] * (1 - 2 * work.branch[i])
+        i, key = scratch.order[j] & POSITION, scratch.order[j] >> 32
+        if scratch.branch[i] >= 0:
+            lead += scratch.weight[i] * (1 - 2 * scratch.branch[i])
             passed += 1
-        if key != work.order[j + 1] >> 32 and 2 <= passed <= sided - 2:
+        if key != scratch.order[j + 1] >> 32 and 2 <= passed <= sided - 2:
             agreement = max(right + lead, left - lead)
-            if agreement > best + TIE * here.weight:
+            if agreement > best + TIE * stats.weight:
                 best, cut, flipped = agreement, key, left - lead > right + lead
     return best, cut, flipped
 
 
 @inline
-def _agreeing_subsets(work: Work, here: Here, rules: Rules, low: int, high: int, larger: int) -> tuple[float, int]:
+def _agreeing_subsets(
+    scratch: Scratch, stats: NodeStats, params: SearchParams, low: int, high: int, larger: int
+) -> tuple[float, int]:
     """Send each level to its own commoner side. Returns the agreeing weight and the count of levels."""
-    for i in range(here.rows):
-        if work.branch[i] < 0:
-            work.keys[i] = -1
-    levels = tally_levels(work, here, rules.classes == 0, low, high)
+    for i in range(stats.rows):
+        if scratch.branch[i] < 0:
+            scratch.keys[i] = -1
+    levels = tally_levels(scratch, stats, params.classes == 0, low, high)
     for j in range(levels):
-        work.amount[work.present[j]] = 0.0
-    for i in range(here.rows):
-        if work.keys[i] >= 0:
-            work.amount[work.keys[i]] += work.weight[i] * (2 * work.branch[i] - 1)
+        scratch.amount[scratch.present[j]] = 0.0
+    for i in range(stats.rows):
+        if scratch.keys[i] >= 0:
+            scratch.amount[scratch.keys[i]] += scratch.weight[i] * (2 * scratch.branch[i] - 1)
     for j in range(levels):
-        lead = work.amount[work.present[j]]
-        work.flag[work.present[j]] = lead > 0 if abs(lead) > TIE * here.weight else larger == 1
+        lead = scratch.amount[scratch.present[j]]
+        scratch.flag[scratch.present[j]] = lead > 0 if abs(lead) > TIE * stats.weight else larger == 1
     agreement, sided, on_right = 0.0, 0, 0
-    for i in range(here.rows):
-        if work.keys[i] >= 0:
+    for i in range(stats.rows):
+        if scratch.keys[i] >= 0:
             sided += 1
-            on_right += work.flag[work.keys[i]]
-            agreement += work.weight[i] * (work.flag[work.keys[i]] == work.branch[i])
+            on_right += scratch.flag[scratch.keys[i]]
+            agreement += scratch.weight[i] * (scratch.flag[scratch.keys[i]] == scratch.branch[i])
     return agreement if 2 <= on_right <= sided - 2 else 0.0, levels
 
 
 @kernel
 def write_surrogates(
-    data: Data, rules: Rules, work: Work, here: Here, scores: Scores, chosen: int, draft: Draft
+    data: EncodedRows,
+    params: SearchParams,
+    scratch: Scratch,
+    stats: NodeStats,
+    scores: FeatureScores,
+    chosen: int,
+    draft: Draft,
 ) -> int:
     """Write the best few surrogates that beat sending every row to the larger side. Returns their count."""
     left, right = 0.0, 0.0
-    for i in range(here.rows):
-        left += work.weight[i] * (work.branch[i] == 0)
-        right += work.weight[i] * (work.branch[i] == 1)
-    larger, tolerance = int(right >= left), TIE * here.weight
+    for i in range(stats.rows):
+        left += scratch.weight[i] * (scratch.branch[i] == 0)
+        right += scratch.weight[i] * (scratch.branch[i] == 1)
+    larger, tolerance = int(right >= left), TIE * stats.weight
     for feature in range(len(data.levels)):
-        scores.drop[feature] = 0.0
-        low, high, _ = gather_keys(data, work, here, feature)
+        scores.weighted_gain[feature] = 0.0
+        low, high, _ = gather_keys(data, scratch, stats, feature)
         if feature != chosen and low < high:
             if data.levels[feature]:
-                scores.drop[feature] = _agreeing_subsets(work, here, rules, low, high, larger)[0]
+                scores.weighted_gain[feature] = _agreeing_subsets(scratch, stats, params, low, high, larger)[0]
             else:
-                scores.drop[feature], scores.cut[feature], flipped = _agreeing_cut(work, here, low, high)
+                scores.weighted_gain[feature], scores.cut[feature], flipped = _agreeing_cut(scratch, stats, low, high)
                 scores.blank[feature] = int(flipped)
-    for written in range(rules.surrogates):
+    for written in range(params.surrogates):
         best, agreement = -1, max(left, right)
         for feature in range(len(data.levels)):
-            if scores.drop[feature] > agreement + tolerance:
-                best, agreement = feature, scores.drop[feature]
+            if scores.weighted_gain[feature] > agreement + tolerance:
+                best, agreement = feature, scores.weighted_gain[feature]
         if best < 0:
             return written
         if data.levels[best]:
-            low, high, _ = gather_keys(data, work, here, best)
-            test = add_subsets(work, draft, best, _agreeing_subsets(work, here, rules, low, high, larger)[1])
+            low, high, _ = gather_keys(data, scratch, stats, best)
+            test = add_subsets(scratch, draft, best, _agreeing_subsets(scratch, stats, params, low, high, larger)[1])
         else:
-            test = add_cut(data, work, here, draft, best, scores.cut[best])
+            test = add_cut(data, scratch, stats, draft, best, scores.cut[best])
             draft.tests.flipped[test] = scores.blank[best] == 1
         draft.tests.agreement[test] = agreement / (left + right)
-        scores.drop[best] = 0.0
-    return rules.surrogates
+        scores.weighted_gain[best] = 0.0
+    return params.surrogates

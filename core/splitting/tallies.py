@@ -7,7 +7,20 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.jit import inline
 from ..criteria import impurity, term
-from .records import BLANK, FIRST, LEFT, MOMENT, NOTHING, SIZE, SPREAD, WEIGHT, Found, Here, Scan, Work
+from .records import (
+    BLANK,
+    FIRST,
+    LEFT,
+    MOMENT,
+    NOTHING,
+    SIZE,
+    SPREAD,
+    WEIGHT,
+    Candidate,
+    NodeStats,
+    ScanParams,
+    Scratch,
+)
 
 
 @inline
@@ -23,13 +36,13 @@ def add_tally(tally: Floats, row: int, other: int, width: int, sign: float) -> N
 
 
 @inline
-def add_row(work: Work, row: int, i: int, regression: bool) -> None:
-    tally = work.tally
-    tally[row, SIZE] += work.size[i]
-    tally[row, work.slot[i]] += work.weight[i]
+def add_row(scratch: Scratch, row: int, i: int, regression: bool) -> None:
+    tally = scratch.tally
+    tally[row, SIZE] += scratch.size[i]
+    tally[row, scratch.slot[i]] += scratch.weight[i]
     if regression:
-        tally[row, MOMENT] += work.moment[i]
-        tally[row, SPREAD] += abs(work.moment[i])
+        tally[row, MOMENT] += scratch.moment[i]
+        tally[row, SPREAD] += abs(scratch.moment[i])
 
 
 @inline
@@ -41,7 +54,7 @@ def weight_of(tally: Floats, row: int, width: int, regression: bool) -> float:
 
 
 @inline
-def cost_of(tally: Floats, row: int, scan: Scan) -> float:
+def cost_of(tally: Floats, row: int, scan: ScanParams) -> float:
     """A tally's weighted impurity."""
     terms = 0.0
     for k in range(MOMENT if scan.regression else WEIGHT, MOMENT + 1 if scan.regression else scan.width):
@@ -50,23 +63,23 @@ def cost_of(tally: Floats, row: int, scan: Scan) -> float:
 
 
 @inline
-def fill_buckets(work: Work, here: Here, regression: bool, low: int, shift: int, buckets: int) -> None:
+def fill_buckets(scratch: Scratch, stats: NodeStats, regression: bool, low: int, shift: int, buckets: int) -> None:
     """Tally the node's rows by (key − low) >> shift."""
-    tally, keys, slot = work.tally, work.keys, work.slot
+    tally, keys, slot = scratch.tally, scratch.keys, scratch.slot
     for row in range(FIRST - 1, FIRST + buckets):
-        clear(tally, row, here.width)
-    if here.plain and not regression:
-        for i in range(here.rows):
+        clear(tally, row, stats.width)
+    if stats.plain and not regression:
+        for i in range(stats.rows):
             tally[np.uint64(FIRST + max((keys[i] - low) >> shift, -1)), slot[i]] += 1.0
         for row in range(FIRST, FIRST + buckets):
-            tally[row, SIZE] = weight_of(tally, row, here.width, False)
+            tally[row, SIZE] = weight_of(tally, row, stats.width, False)
     else:
-        for i in range(here.rows):
-            add_row(work, np.uint64(FIRST + max((keys[i] - low) >> shift, -1)), i, regression)  # type: ignore[arg-type]
+        for i in range(stats.rows):
+            add_row(scratch, np.uint64(FIRST + max((keys[i] - low) >> shift, -1)), i, regression)  # type: ignore[arg-type]
 
 
 @inline
-def split_cost(tally: Floats, extra: int, scan: Scan) -> float:
+def split_cost(tally: Floats, extra: int, scan: ScanParams) -> float:
     """The cost of LEFT with `extra` against the rest; infinite if either side is too small."""
     whole, criterion = scan.whole, scan.criterion
     size = tally[LEFT, SIZE] + tally[extra, SIZE]
@@ -92,12 +105,12 @@ def split_cost(tally: Floats, extra: int, scan: Scan) -> float:
 
 
 @inline
-def nothing_found() -> Found:
-    return Found(math.inf, -1, -1, 0.0, 0)
+def nothing_found() -> Candidate:
+    return Candidate(math.inf, -1, -1, 0.0, 0)
 
 
 @inline
-def improved(best: Found, tally: Floats, scan: Scan, cut: int) -> Found:
+def improved(best: Candidate, tally: Floats, scan: ScanParams, cut: int) -> Candidate:
     """The best split so far, after trying LEFT against the rest with blanks on either side. Ties keep the earlier."""
     least, best_cut, blank, left_weight, cuts = best
     for side in range(2 if scan.places_blanks else 1):
@@ -106,4 +119,4 @@ def improved(best: Found, tally: Floats, scan: Scan, cut: int) -> Found:
         if cost < least - scan.tolerance:
             least, best_cut, blank = cost, cut, 1 - side if scan.places_blanks else -1
             left_weight = weight_of(tally, LEFT, scan.width, scan.regression)
-    return Found(least, best_cut, blank, left_weight, cuts)
+    return Candidate(least, best_cut, blank, left_weight, cuts)

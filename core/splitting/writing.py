@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..base.arrays import Floats, Ints
 from ..base.jit import inline, kernel
 from ..tree.records import Kind, Tests
-from .records import Data, Here, Rules, Scores, Work
+from .records import EncodedRows, FeatureScores, NodeStats, Scratch, SearchParams
 from .scan import NO_KEY
 
 
@@ -33,12 +33,12 @@ def add_test(draft: Draft, feature: int, kind: int, cut: int) -> int:
 
 
 @inline
-def add_cut(data: Data, work: Work, here: Here, draft: Draft, feature: int, cut: int) -> int:
+def add_cut(data: EncodedRows, scratch: Scratch, stats: NodeStats, draft: Draft, feature: int, cut: int) -> int:
     test = add_test(draft, feature, Kind.CUT.value, cut)
     below, above = -1, NO_KEY << 32
-    for i in range(here.start, here.start + here.rows):
-        key = data.ranks[feature, work.rows[i]] + 0
-        packed = key << 32 | work.rows[i]
+    for i in range(stats.start, stats.start + stats.rows):
+        key = data.ranks[feature, scratch.rows[i]] + 0
+        packed = key << 32 | scratch.rows[i]
         below = max(below, packed if key <= cut else -1)
         above = min(above, packed if key > cut else NO_KEY << 32)
     draft.below[test], draft.above[test] = below & 0xFFFFFFFF, above & 0xFFFFFFFF
@@ -46,28 +46,36 @@ def add_cut(data: Data, work: Work, here: Here, draft: Draft, feature: int, cut:
 
 
 @inline
-def add_subsets(work: Work, draft: Draft, feature: int, levels: int) -> int:
+def add_subsets(scratch: Scratch, draft: Draft, feature: int, levels: int) -> int:
     """Write the subsets that `work.flag` marks."""
     test = add_test(draft, feature, Kind.SUBSETS.value, 0)
     for j in range(levels):
-        draft.members[draft.used[1] + j] = 2 * work.level[work.present[j]] + work.flag[work.present[j]]
+        draft.members[draft.used[1] + j] = 2 * scratch.level[scratch.present[j]] + scratch.flag[scratch.present[j]]
     draft.tests.members[test] = levels
     draft.used[1] += levels
     return test
 
 
 @kernel
-def write_split(data: Data, rules: Rules, work: Work, here: Here, scores: Scores, feature: int, draft: Draft) -> int:
+def write_split(
+    data: EncodedRows,
+    params: SearchParams,
+    scratch: Scratch,
+    stats: NodeStats,
+    scores: FeatureScores,
+    feature: int,
+    draft: Draft,
+) -> int:
     """Write a scored feature's split. Returns its test. Subsets are read from the scratch space."""
     cut = scores.cut[feature]
     if cut < 0:
         return add_test(draft, feature, Kind.KNOWN.value, 0)
     if data.levels[feature] == 0:
-        test = add_cut(data, work, here, draft, feature, cut)
+        test = add_cut(data, scratch, stats, draft, feature, cut)
         draft.drawn[test] = scores.drawn[feature]
         return test
-    if not rules.binary:
+    if not params.binary:
         return add_test(draft, feature, Kind.EACH.value, 0)
-    if rules.one_hot:
+    if params.one_hot:
         return add_test(draft, feature, Kind.LEVEL.value, cut)
-    return add_subsets(work, draft, feature, work.counts[0])
+    return add_subsets(scratch, draft, feature, scratch.counts[0])

@@ -57,7 +57,7 @@ class Nodes(NamedTuple):
     size: Floats  # rows, fractional ones in part
     weight: Floats
     impurity: Floats
-    drop: Floats  # the split's gain × the node's weight
+    weighted_gain: Floats  # the split's gain × the node's weight
     value: Floats  # [node, class]: each class's weight; for regression, the one prediction
 
 

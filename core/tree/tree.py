@@ -13,7 +13,7 @@ from .records import SHARED, Nodes, Stop, Tests
 from .split import Split, read_split
 
 # A node's address: the branch taken at each split from the root. Unlike its number, it survives edits.
-Path = tuple[int, ...]
+NodePath = tuple[int, ...]
 
 # Shares this close count as tied, and the first class wins, so that the order of a sum cannot decide.
 TIED = 1e-9
@@ -146,10 +146,10 @@ class Tree:
             line.append(int(self.nodes.parent[line[-1]]))
         return line[::-1]
 
-    def path(self, node: int) -> Path:
+    def path(self, node: int) -> NodePath:
         return tuple(map(self.branch, self.lineage(node)[1:]))
 
-    def find(self, path: Path) -> int:
+    def find(self, path: NodePath) -> int:
         """The node at the path, or the last node on the way to it."""
         node = 0
         for branch in path:
@@ -235,7 +235,7 @@ class Tree:
             size=old.size[kept],
             weight=old.weight[kept],
             impurity=old.impurity[kept],
-            drop=np.where(split, old.drop[giver], 0.0),
+            weighted_gain=np.where(split, old.weighted_gain[giver], 0.0),
             value=old.value[kept],
         )
         table = pick(self.tests, ranges(old.first_test[giver], tests))

@@ -10,12 +10,12 @@ import numpy as np
 from ..analysis.gains import GainTable
 from ..analysis.split_counts import NodeRows
 from ..base.text import figure
-from ..experiment.experiment import Study
+from ..experiment.experiment import Experiment
 from ..experiment.metrics import Score
 from ..experiment.scores import USUAL_FOLDS, cross_validate, score_on
 from ..explain.labels import Words
 from ..explain.reasons import why_feature, why_leaf
-from ..growing.training_set import Problem
+from ..growing.training_set import TrainingSet
 from ..models.model import Model, fit
 from ..tree.tree import Tree
 from .view import MOST_LEVELS
@@ -39,7 +39,7 @@ FOR_VALUES = [{"algorithm": "cart", "criterion": name} for name in ("squared_err
 class Contender:
     # The choices that make the workbench grow this tree.
     values: dict[str, Any]
-    problem: Problem
+    training_set: TrainingSet
     model: Model
     score: Score | None
 
@@ -48,22 +48,27 @@ class Contender:
         return self.model.trees[0]
 
 
-def contenders(study: Study) -> list[Contender]:
+def contenders(experiment: Experiment) -> list[Contender]:
     """Each has its held-out score, if rows are held out."""
     found = []
-    for own in FOR_VALUES if study.train.schema.regression else FOR_CLASSES:
-        problem = Problem(study.train, study.choices.changed(OWN_WAY | own).settings)
-        model = fit(problem)
+    for own in FOR_VALUES if experiment.train.schema.regression else FOR_CLASSES:
+        training_set = TrainingSet(experiment.train, experiment.choices.changed(OWN_WAY | own).settings)
+        model = fit(training_set)
         found.append(
-            Contender(OWN_WAY | own, problem, model, score_on(model, study.test, study.train) if study.test else None)
+            Contender(
+                OWN_WAY | own,
+                training_set,
+                model,
+                score_on(model, experiment.test, experiment.train) if experiment.test else None,
+            )
         )
     return found
 
 
-def cross_validated(study: Study, contender: Contender) -> Contender:
-    folds = min(study.choices.scoring.cv or USUAL_FOLDS, len(study.train))
+def cross_validated(experiment: Experiment, contender: Contender) -> Contender:
+    folds = min(experiment.choices.scoring.cv or USUAL_FOLDS, len(experiment.train))
     return (
-        replace(contender, score=cross_validate(study.train, contender.model.settings, folds))
+        replace(contender, score=cross_validate(experiment.train, contender.model.settings, folds))
         if folds > 1
         else contender
     )
@@ -83,7 +88,7 @@ def _matched_children(rivals: Sequence[Contender], nodes: Sequence[int]) -> list
     if any(rival.tree.is_leaf[node] for rival, node in zip(rivals, nodes, strict=True)):
         return None
     splits = [rival.tree.split(node) for rival, node in zip(rivals, nodes, strict=True)]
-    rows = NodeRows.at(rivals[0].problem, rivals[0].tree, nodes[0])
+    rows = NodeRows.at(rivals[0].training_set, rivals[0].tree, nodes[0])
     branches = np.array([rows.branches(split) for split in splits])
     ways = np.unique(branches[:, (branches >= 0).all(axis=0)], axis=1)
     if len({split.feature for split in splits}) > 1 or any(len(set(own.tolist())) < ways.shape[1] for own in ways):
@@ -102,8 +107,8 @@ def _why_not(words: Words, table: GainTable, feature: int) -> str:
 def _reason(rival: Contender, node: int, others: set[int]) -> str:
     tree, words = rival.tree, Words(rival.model.schema, most_levels=MOST_LEVELS)
     if tree.is_leaf[node]:
-        return f"stops here. {why_leaf(rival.problem, tree, node).why}"
-    split, table = tree.split(node), GainTable.at(rival.problem, tree, node)
+        return f"stops here. {why_leaf(rival.training_set, tree, node).why}"
+    split, table = tree.split(node), GainTable.at(rival.training_set, tree, node)
     text = f"splits on {words.named(split)}"
     if split.feature != table.winner:
         return f"{text}, which pruning raised into this place."

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..base.errors import TreelabError
 from ..experiment import model_file
-from ..experiment.experiment import Study
+from ..experiment.experiment import Experiment
 from ..experiment.reopening import reopen
 from ..settings.choices import Choices
 from .session import FOREST_HINT, Session
@@ -26,17 +26,17 @@ class Request:
 
 def open_session(request: Request) -> Session:
     if not model_file.is_model(request.path):
-        session = Session(Study.open(request.path, Choices().changed(request.given)))
+        session = Session(Experiment.open(request.path, Choices().changed(request.given)))
         session.tell(*[FOREST_HINT] * bool(request.given.get("forest")))
         return session
-    study, model, notices = reopen(model_file.load(request.path), request.path, request.data)
+    experiment, model, notices = reopen(model_file.load(request.path), request.path, request.data)
     if len(model.trees) > 1:
         # The session has no path, so that saving its single tree cannot replace the forest.
-        session = Session(study)
+        session = Session(experiment)
         session.forest = model
         notices.append(f"The file holds a forest. {FOREST_HINT}")
     else:
-        session = Session(study, Timeline.of(study.problem, model), request.path)
+        session = Session(experiment, Timeline.of(experiment.training_set, model), request.path)
     if request.given:
         session.change(request.given)
     session.tell(*notices)
@@ -45,7 +45,7 @@ def open_session(request: Request) -> Session:
 
 def rescue(session: Session) -> Path | None:
     """Save the work under a new name, in the first folder that will take it."""
-    stem = Path(session.state.study.table.name).stem
+    stem = Path(session.state.experiment.table.name).stem
     for folder in (Path(), Path(tempfile.gettempdir())):
         paths = (folder / f"{stem}-recovered{f'-{copy}' * (copy > 1)}{model_file.ENDING}" for copy in count(1))
         try:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 
 from ..analysis.gains import GainTable
-from ..analysis.split_counts import Division
+from ..analysis.split_counts import SplitCounts
 from ..base.errors import TreelabError
 from ..base.text import figure
 from ..criteria import ENTROPY, GINI
@@ -18,7 +18,7 @@ from ..explain.working import Line
 HAND_ROUNDING = 0.0015
 
 
-def _slips(division: Division, criterion: Criterion) -> Iterator[tuple[float, str]]:
+def _slips(division: SplitCounts, criterion: Criterion) -> Iterator[tuple[float, str]]:
     gain, impurities, noun = division.gain(criterion), division.impurities(criterion), criterion.noun
     equal = float(impurities[0] - impurities[1:][division.weights[1:] > 0].mean())
     yield equal, "You weighted the branches equally. Weight each by its share of the rows."
@@ -52,7 +52,7 @@ def _number(typed: str) -> tuple[float, float]:
         raise TreelabError(f"'{typed}' is not a number. Type one such as 0.247, or nothing to skip it.") from None
 
 
-def _mark_gain(division: Division, criterion: Criterion, typed: str) -> Line:
+def _mark_gain(division: SplitCounts, criterion: Criterion, typed: str) -> Line:
     value, half_digit = _number(typed)
     gain = division.gain(criterion)
     slack = half_digit + HAND_ROUNDING * (float(division.impurities(criterion)[0]) if criterion.regression else 1)
@@ -73,4 +73,4 @@ def mark(words: Words, table: GainTable, feature: int, typed: str) -> list[Line]
         winner = "No feature" if table.winner is None else words.feature(table.winner)
         lines = [Line("not quite", f"{winner} wins, not {name}. {reason.why}", final=True)]
     division = table.division(feature)
-    return [*lines, _mark_gain(division, table.problem.criterion, typed)] if division and typed.strip() else lines
+    return [*lines, _mark_gain(division, table.training_set.criterion, typed)] if division and typed.strip() else lines

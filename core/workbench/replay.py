@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analysis.split_counts import NodeRows
 from ..base.errors import TreelabError
-from ..experiment.experiment import Study
+from ..experiment.experiment import Experiment
 from ..io.roles import assign_roles
 from ..io.sources import Source
 from ..io.table import Table
@@ -20,22 +20,22 @@ from .timeline import Timeline, skeleton
 MOST_REPEATED_STEPS = 30
 
 
-def restudied(study: Study, values: Mapping[str, Any]) -> tuple[Study, list[str]]:
+def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Experiment, list[str]]:
     """The study under the changed choices. Older settings that no longer fit go back to their defaults."""
-    choices, roles, table = study.choices.changed(values), study.roles, study.table
-    if choices.reading != study.choices.reading and table.origin:
+    choices, roles, table = experiment.choices.changed(values), experiment.roles, experiment.table
+    if choices.reading != experiment.choices.reading and table.origin:
         table = Table.read(Source.open(table.origin.path), choices.reading)
-    if table is not study.table or choices.columns != study.choices.columns:
+    if table is not experiment.table or choices.columns != experiment.choices.columns:
         roles = assign_roles(table, choices.columns)
-    if roles.target != study.roles.target and isinstance(choices.settings.class_weight, Mapping):
+    if roles.target != experiment.roles.target and isinstance(choices.settings.class_weight, Mapping):
         choices = choices.changed({"class_weight": None})
     choices, notes = _without_clashes(choices, roles.regression, values)
     same_rows = (
-        roles is study.roles
-        and choices.scoring == study.choices.scoring
-        and choices.settings.seed == study.choices.settings.seed
+        roles is experiment.roles
+        and choices.scoring == experiment.choices.scoring
+        and choices.settings.seed == experiment.choices.settings.seed
     )
-    return replace(study, choices=choices) if same_rows else Study.of(roles, choices), notes
+    return replace(experiment, choices=choices) if same_rows else Experiment.of(roles, choices), notes
 
 
 def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]) -> tuple[Choices, list[str]]:
@@ -52,7 +52,7 @@ def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]
 def replayed(old: Tree, timeline: Timeline) -> tuple[Timeline, bool]:
     """The old tree's edits, made again on a new timeline; and whether all of them could be."""
     old, whole = skeleton(old), True
-    place = {field: index for index, field in enumerate(timeline.problem.schema.features)}
+    place = {field: index for index, field in enumerate(timeline.training_set.schema.features)}
     # Each entry: a node of the old tree whose place the new tree has reached by the same splits.
     waiting = [0]
     while waiting:
@@ -70,7 +70,7 @@ def replayed(old: Tree, timeline: Timeline) -> tuple[Timeline, bool]:
         if natural and not natural.tree.is_leaf[at := natural.tree.find(path)] and natural.tree.split(at) == split:
             timeline = natural
         elif old.protected[node]:
-            timeline = timeline.split_at(own, NodeRows.at(timeline.problem, timeline.tree, own).divide(split))
+            timeline = timeline.split_at(own, NodeRows.at(timeline.training_set, timeline.tree, own).divide(split))
         else:
             whole = False
             continue
@@ -78,11 +78,11 @@ def replayed(old: Tree, timeline: Timeline) -> tuple[Timeline, bool]:
     return timeline, whole
 
 
-def carried_over(before: Study, old: Timeline, study: Study) -> tuple[Timeline, list[str]]:
+def carried_over(before: Experiment, old: Timeline, experiment: Experiment) -> tuple[Timeline, list[str]]:
     """The new study's timeline, as far along as the old one was."""
-    timeline, notes = Timeline.start(study.problem), []
-    same_rows = study.table is before.table and np.array_equal(study.train.rows, before.train.rows)
-    if old.tree.edited and same_rows and study.train.schema.target == before.train.schema.target:
+    timeline, notes = Timeline.start(experiment.training_set), []
+    same_rows = experiment.table is before.table and np.array_equal(experiment.train.rows, before.train.rows)
+    if old.tree.edited and same_rows and experiment.train.schema.target == before.train.schema.target:
         timeline, whole = replayed(old.tree, timeline)
         notes += ["Some edits by hand do not fit the new tree, and are dropped; u brings them back."] * (not whole)
     elif old.tree.edited:

@@ -3,21 +3,21 @@
 from collections import deque
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path as FilePath
+from pathlib import Path
 from typing import Any
 
 from ..analysis.gains import GainTable
-from ..analysis.split_counts import Division
+from ..analysis.split_counts import SplitCounts
 from ..base.errors import TreelabError
 from ..base.files import check_output
 from ..experiment import model_file
-from ..experiment.experiment import Study
+from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores, node_scores
 from ..explain.reasons import why_feature, why_leaf
 from ..models.model import Model
 from ..tree.split import Split
-from ..tree.tree import Path, Tree
-from .replay import carried_over, restudied
+from ..tree.tree import NodePath, Tree
+from .replay import carried_over, with_choices
 from .timeline import Timeline
 from .view import View
 
@@ -28,9 +28,9 @@ FOREST_HINT = "This screen shows a single tree; f shows the forest."
 
 @dataclass(frozen=True, eq=False)
 class State:
-    study: Study
+    experiment: Experiment
     timeline: Timeline
-    cursor: Path = ()
+    cursor: NodePath = ()
     # Stands for the edits by hand: a new object for each edit, and None where there are none.
     edition: object = None
 
@@ -38,8 +38,8 @@ class State:
 class Session:
     """Its methods may take long, and are called from one thread at a time. An act that fails changes nothing."""
 
-    def __init__(self, study: Study, timeline: Timeline | None = None, path: FilePath | None = None) -> None:
-        self.state = State(study, timeline or Timeline.start(study.problem))
+    def __init__(self, experiment: Experiment, timeline: Timeline | None = None, path: Path | None = None) -> None:
+        self.state = State(experiment, timeline or Timeline.start(experiment.training_set))
         self.path = path
         # A forest that was opened from a file.
         self.forest: Model | None = None
@@ -70,24 +70,24 @@ class Session:
         return notices
 
     def _table(self) -> GainTable:
-        problem, tree, node = self.timeline.problem, self.timeline.tree, self.node
+        training_set, tree, node = self.timeline.training_set, self.timeline.tree, self.node
         key = (
-            problem,
+            training_set,
             *((tree.split(above), tree.nodes.blank[above]) for above in tree.lineage(node)[:-1]),
             tree.path(node),
         )
-        table = self._tables.pop(key, None) or GainTable.at(problem, tree, node)
+        table = self._tables.pop(key, None) or GainTable.at(training_set, tree, node)
         self._tables = dict([*self._tables.items(), (key, table)][-KEPT_TABLES:])
         return table
 
     def view(self) -> View:
-        study, tree, node = self.state.study, self.timeline.tree, self.node
-        if study.test is not None and (self._held_out is None or self._held_out[0] is not tree):
-            self._held_out = tree, node_scores(tree, study.test)
-        held_out = self._held_out[1] if self._held_out and study.test is not None else None
+        experiment, tree, node = self.state.experiment, self.timeline.tree, self.node
+        if experiment.test is not None and (self._held_out is None or self._held_out[0] is not tree):
+            self._held_out = tree, node_scores(tree, experiment.test)
+        held_out = self._held_out[1] if self._held_out and experiment.test is not None else None
         table = self._table()
         table.ranked()
-        return View(study, self.timeline, node, table, self.timeline.prune_at(node), held_out, self.unsaved)
+        return View(experiment, self.timeline, node, table, self.timeline.prune_at(node), held_out, self.unsaved)
 
     def _keep(self) -> State:
         """The present state without its cached tree, so that a long history stays small."""
@@ -101,7 +101,7 @@ class Session:
     def _move(self, timeline: Timeline, cursor: int | None) -> None:
         self._become(timeline=timeline, cursor=timeline.tree.path(cursor or 0))
 
-    def select(self, path: Path) -> None:
+    def select(self, path: NodePath) -> None:
         self.state = replace(self.state, cursor=path)
 
     def select_next(self) -> None:
@@ -134,7 +134,7 @@ class Session:
             self._move(self.timeline.at(0), 0)
             self.tell(*["n replays the edits by hand; 0 again clears them."] * self.timeline.arena.edited)
         else:
-            self._become(timeline=Timeline.start(self.timeline.problem), cursor=(), edition=None)
+            self._become(timeline=Timeline.start(self.timeline.training_set), cursor=(), edition=None)
 
     def split_on(self, feature: int) -> None:
         """Split the node under the cursor by hand, at the feature's best split."""
@@ -148,7 +148,7 @@ class Session:
     def split_by(self, split: Split) -> None:
         self._split(self._table().rows.divide(split))
 
-    def _split(self, division: Division) -> None:
+    def _split(self, division: SplitCounts) -> None:
         if (division.weights[1:] > 0).sum() < 2:
             raise TreelabError("That split sends every row the same way.")
         self._become(timeline=self.timeline.split_at(self.node, division), edition=object())
@@ -160,18 +160,22 @@ class Session:
         before, node = self.timeline, self.node
         timeline = before.grown_from(node)
         if len(timeline.tree) == len(before.tree):
-            reason = why_leaf(timeline.problem, timeline.tree, node) if timeline.tree.is_leaf[node] else ""
+            reason = why_leaf(timeline.training_set, timeline.tree, node) if timeline.tree.is_leaf[node] else ""
             raise TreelabError(f"Nothing can grow from here. {reason}".strip())
         self._become(timeline=timeline, edition=object() if timeline.tree.edited else None)
-        self.tell(*["Grown in full; r finishes the tree and prunes it."] * (timeline.problem.settings.prune != "none"))
+        self.tell(
+            *["Grown in full; r finishes the tree and prunes it."] * (timeline.training_set.settings.prune != "none")
+        )
 
     def change(self, values: Mapping[str, Any], finish: bool = False) -> None:
         """Change some choices, and bring the new tree as far as the old one was, or to its end."""
-        study, notes = restudied(self.state.study, values)
-        timeline, more = carried_over(self.state.study, self.timeline, study)
+        experiment, notes = with_choices(self.state.experiment, values)
+        timeline, more = carried_over(self.state.experiment, self.timeline, experiment)
         timeline = timeline.to_end() if finish else timeline
         cursor = timeline.tree.path(timeline.tree.find(self.state.cursor))
-        self._become(study=study, timeline=timeline, cursor=cursor, edition=object() if timeline.tree.edited else None)
+        self._become(
+            experiment=experiment, timeline=timeline, cursor=cursor, edition=object() if timeline.tree.edited else None
+        )
         self.tell(*notes, *more, *[FOREST_HINT] * bool(values.get("forest")))
 
     def undo(self) -> None:
@@ -186,13 +190,13 @@ class Session:
         self._undo.append(self._keep())
         self.state = self._redo.pop()
 
-    def save(self, path: FilePath) -> None:
+    def save(self, path: Path) -> None:
         """Save the tree as it stands; but if edits by hand lie ahead of this step, as it stands after the last."""
         state, timeline = self.state, self.timeline
-        check_output(path, state.study.inputs)
+        check_output(path, state.experiment.inputs)
         if timeline.position < timeline.last_edit:
             timeline = timeline.at(timeline.last_edit)
-        model_file.save(model_file.Saved.of(timeline.model, state.study), path)
+        model_file.save(model_file.Saved.of(timeline.model, state.experiment), path)
         self.path, self._saved = path, state.edition
         self.tell(
             f"Saved {path}"

@@ -11,38 +11,38 @@ from ..criteria.regression import SQUARED_ERROR
 from ..growing.grower import Grower
 from ..growing.order import grown
 from ..growing.samples import recounted
-from ..growing.training_set import Problem
+from ..growing.training_set import TrainingSet
 from ..pruning.curve import Curve, pruning_curve
 from ..pruning.steps import after
-from ..pruning.weakest_link import Path
+from ..pruning.weakest_link import PruningPath
 from ..tree.tree import Tree
 from .timeline import skeleton
 
 
 @dataclass(frozen=True, eq=False)
 class Sizes:
-    problem: Problem
-    path: Path
+    training_set: TrainingSet
+    path: PruningPath
     curve: Curve
 
     @classmethod
-    def of(cls, problem: Problem, tree: Tree) -> "Sizes":
+    def of(cls, training_set: TrainingSet, tree: Tree) -> "Sizes":
         """Every size keeps the tree's edits by hand."""
-        start = recounted(problem, skeleton(tree))
-        path = Path.of(grown(Grower(problem), start))
-        return cls(problem, path, pruning_curve(problem, path, start))
+        start = recounted(training_set, skeleton(tree))
+        path = PruningPath.of(grown(Grower(training_set), start))
+        return cls(training_set, path, pruning_curve(training_set, path, start))
 
     def __len__(self) -> int:
         return len(self.curve.leaves)
 
     @property
     def unit(self) -> str:
-        criterion = self.problem.criterion
+        criterion = self.training_set.criterion
         return "RMSE" if criterion is SQUARED_ERROR else criterion.noun if criterion.regression else "error rate"
 
     def errors(self, validated: bool) -> Floats:
         errors = self.curve.validated if validated else self.curve.training
-        return np.sqrt(errors) if self.problem.criterion is SQUARED_ERROR else errors
+        return np.sqrt(errors) if self.training_set.criterion is SQUARED_ERROR else errors
 
     def nearest(self, leaves: int) -> int:
         return int(np.argmin(np.abs(self.curve.leaves - leaves)))
@@ -59,7 +59,7 @@ class Sizes:
         )
 
     def tree(self, place: int) -> Tree:
-        return after(self.problem, self.path.tree, self.path.steps(self.strength(place)))[0]
+        return after(self.training_set, self.path.tree, self.path.steps(self.strength(place)))[0]
 
     def settings(self, place: int) -> dict[str, Any]:
         return {"prune": "cost-complexity", "ccp_alpha": self.strength(place), "cp": None}

@@ -14,13 +14,15 @@ BATCH = 20
 
 def win_shares(rows: NodeRows) -> Iterator[tuple[int, Floats]]:
     """After each batch of bootstrap resamples: how many there have been, and each feature's share of them."""
-    problem, sample = rows.problem, rows.sample
-    random, size = np.random.RandomState(problem.settings.seed), len(sample.rows)
-    wins, weight = np.zeros(len(problem.columns)), np.zeros(len(problem.dataset))
+    training_set, sample = rows.training_set, rows.sample
+    random, size = np.random.RandomState(training_set.settings.seed), len(sample.rows)
+    wins, weight = np.zeros(len(training_set.columns)), np.zeros(len(training_set.dataset))
     for done in range(1, RESAMPLES + 1 if size else 0):
         draws = np.bincount(random.randint(0, size, size), minlength=size)
-        weight[sample.rows] = problem.data.weight[sample.rows] * draws
-        tree = Grower(problem, sample.take(draws > 0), weight).grow(bare_root(problem, done), np.zeros(1, np.int64), 1)
+        weight[sample.rows] = training_set.data.weight[sample.rows] * draws
+        tree = Grower(training_set, sample.take(draws > 0), weight).grow(
+            bare_root(training_set, done), np.zeros(1, np.int64), 1
+        )
         if len(tree) > 1:
             wins[tree.split(0).feature] += 1
         if done % BATCH == 0:

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.split_counts import Division
+from ..analysis.split_counts import SplitCounts
 from ..base.arrays import Bools, Ints, joined, pick
 from ..explain.prunes import Prune
 from ..growing.grower import Grower, HandSplit, bare_root
 from ..growing.order import best_first, grow_out, open_leaves, padded
-from ..growing.training_set import Problem
+from ..growing.training_set import TrainingSet
 from ..models.model import Model, expect_fit
 from ..pruning.plan import Pruning, growing_rows, plan_pruning
 from ..pruning.steps import NO_STEPS, Action, Steps, after, topmost
@@ -28,7 +28,7 @@ def skeleton(tree: Tree) -> Tree:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    problem: Problem
+    training_set: TrainingSet
     # Every split found so far, shown or not. The search keeps one step ahead of the position.
     arena: Tree
     # The arena's splits in the order of their steps.
@@ -40,15 +40,15 @@ class Timeline:
     pruning: Pruning | None = None
 
     @classmethod
-    def start(cls, problem: Problem) -> "Timeline":
-        return cls(problem, bare_root(problem), NO_STEPS.node)._looked_ahead()
+    def start(cls, training_set: TrainingSet) -> "Timeline":
+        return cls(training_set, bare_root(training_set), NO_STEPS.node)._looked_ahead()
 
     @classmethod
-    def of(cls, problem: Problem, model: Model) -> "Timeline":
+    def of(cls, training_set: TrainingSet, model: Model) -> "Timeline":
         """A saved tree, at its last step."""
         tree = model.trees[0]
         splits = best_first(tree, np.zeros(len(tree), np.bool_), None)[0]
-        return cls(problem, tree, splits, len(splits))._looked_ahead()._settled(model.pruning)
+        return cls(training_set, tree, splits, len(splits))._looked_ahead()._settled(model.pruning)
 
     def _settled(self, words: str) -> "Timeline":
         """With no pruning still to come, if that had finished and nothing is left to grow."""
@@ -60,7 +60,11 @@ class Timeline:
             parts.append(Steps.of(self.barred, Action.LIMIT))
             parts += [pick(self.pruning.steps, slice(position - len(self.splits)))] if self.pruning else []
         return after(
-            self.problem, self.arena, joined(parts), np.zeros(len(self.arena), np.bool_), growing_rows(self.problem)
+            self.training_set,
+            self.arena,
+            joined(parts),
+            np.zeros(len(self.arena), np.bool_),
+            growing_rows(self.training_set),
         )
 
     @cached_property
@@ -90,10 +94,10 @@ class Timeline:
             self.pruning.words
             if self.pruning and self.finished
             else "none"
-            if self.problem.settings.prune == "none"
+            if self.training_set.settings.prune == "none"
             else UNFINISHED
         )
-        return Model([self.tree], self.problem.given, words)
+        return Model([self.tree], self.training_set.given, words)
 
     @property
     def last_edit(self) -> int:
@@ -128,7 +132,7 @@ class Timeline:
         return None
 
     def _grower(self) -> Grower:
-        return Grower(self.problem, growing_rows(self.problem))
+        return Grower(self.training_set, growing_rows(self.training_set))
 
     def _shown(self, arena: Tree) -> Bools:
         shown = np.zeros(len(arena), np.bool_)
@@ -136,7 +140,7 @@ class Timeline:
         return shown
 
     def _order(self, arena: Tree, within: Bools | None = None) -> tuple[Ints, Ints]:
-        return best_first(arena, self._shown(arena), self.problem.settings.max_leaf_nodes, within)
+        return best_first(arena, self._shown(arena), self.training_set.settings.max_leaf_nodes, within)
 
     def _looked_ahead(self) -> "Timeline":
         """With the next split known, or else known that there is none."""
@@ -149,13 +153,13 @@ class Timeline:
         if len(order):
             return replace(self, arena=arena, splits=np.append(self.splits, order[0]))
         grown = replace(self, arena=arena, barred=barred)
-        return grown._planned() if self.problem.settings.prune == "none" else grown
+        return grown._planned() if self.training_set.settings.prune == "none" else grown
 
     def _planned(self) -> "Timeline":
         if self.pruning is not None:
             return self
         tree, origin = self._after(len(self.splits))
-        pruning = plan_pruning(self.problem, tree, skeleton(tree))
+        pruning = plan_pruning(self.training_set, tree, skeleton(tree))
         steps = pruning.steps._replace(node=origin[pruning.steps.node], source=origin[pruning.steps.source])
         return replace(self, pruning=replace(pruning, steps=steps))
 
@@ -168,7 +172,7 @@ class Timeline:
     def to_end(self) -> "Timeline":
         grown = self
         if self.barred is None:
-            expect_fit(self.problem)
+            expect_fit(self.training_set)
             arena = grow_out(self._grower(), self.arena, self._shown(self.arena))
             order, barred = self._order(arena)
             grown = replace(self, arena=arena, splits=np.append(self.splits, order), barred=barred)
@@ -184,23 +188,23 @@ class Timeline:
         turn = np.zeros(len(self.arena), np.int64)
         turn[self.splits] = np.arange(len(self.splits))
         splits = np.flatnonzero(~arena.is_leaf)
-        return Timeline(self.problem, arena, splits[np.argsort(turn[origin[kept[splits]]])], len(splits))
+        return Timeline(self.training_set, arena, splits[np.argsort(turn[origin[kept[splits]]])], len(splits))
 
     def pruned_by_hand(self, node: int) -> "Timeline":
         return self._edited(np.array([node]), Stop.BY_HAND)._looked_ahead()._settled(self.model.pruning)
 
-    def split_at(self, node: int, division: Division | None) -> "Timeline":
+    def split_at(self, node: int, division: SplitCounts | None) -> "Timeline":
         """With the node split by hand in this way, or with None as the algorithm would split it."""
         base = self._edited(np.array([node]), Stop.OPEN)
         node = base.arena.find(self.tree.path(node))
         by_hand = None
         if division:
             by_hand = HandSplit(
-                division.split, division.blank, division.gain(self.problem.criterion) * division.node_weight
+                division.split, division.blank, division.gain(self.training_set.criterion) * division.node_weight
             )
         arena = self._grower().grow(base.arena, np.array([node]), 1, by_hand)
         splits = base.splits if arena.is_leaf[node] else np.append(base.splits, node)
-        return Timeline(self.problem, arena, splits, len(splits))._looked_ahead()
+        return Timeline(self.training_set, arena, splits, len(splits))._looked_ahead()
 
     def grown_from(self, node: int) -> "Timeline":
         """With every leaf from this node down grown to the end, whatever had pruned it."""
@@ -213,4 +217,4 @@ class Timeline:
         within = subtree(base.arena)
         arena = grow_out(self._grower(), base.arena, base._shown(base.arena), within)
         splits = np.append(base.splits, base._order(arena, padded(within, len(arena), True))[0])
-        return Timeline(self.problem, arena, splits, len(splits))._looked_ahead()
+        return Timeline(self.training_set, arena, splits, len(splits))._looked_ahead()

@@ -7,7 +7,7 @@ from functools import cached_property
 from ..analysis.gains import GainTable
 from ..base.errors import counted
 from ..base.text import figure
-from ..experiment.experiment import Study
+from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores
 from ..explain.labels import Words
 from ..explain.prunes import Prune
@@ -21,7 +21,7 @@ MOST_LEVELS = 6
 
 @dataclass(frozen=True, eq=False)
 class View:
-    study: Study
+    experiment: Experiment
     timeline: Timeline
     node: int
     table: GainTable
@@ -65,11 +65,11 @@ class View:
         split = tree.split(node)
         what = words.named(split)
         if tree.nodes.manual[node]:
-            gain = f"{table.problem.criterion.gain} {figure(tree.nodes.drop[node] / (table.weight or 1))}"
+            gain = f"{table.training_set.criterion.gain} {figure(tree.nodes.weighted_gain[node] / (table.weight or 1))}"
             return f"Split by hand on {what}, with {gain}. Automatic pruning leaves it alone."
         if split.feature != table.winner:
             return f"Split on {what}, which won on the rows that were here before the tree or the data changed."
-        if table.problem.settings.method.by_chance:
+        if table.training_set.settings.method.by_chance:
             return f"Split on {what}, which CLS drew by chance."
         return (
             f"Split on {what}, with the winning {table.deciding.title} of"
@@ -82,7 +82,7 @@ class View:
         tree, node, table = self.tree, self.node, self.table
         if not tree.is_leaf[node]:
             return self.prune.summary if self.prune else self._split_story()
-        reason = why_leaf(table.problem, tree, node)
+        reason = why_leaf(table.training_set, tree, node)
         if self.prune:
             return f"{self.prune.summary} {reason.remedy}"
         if tree.nodes.stop[node] == Stop.OPEN and table.winner is not None:

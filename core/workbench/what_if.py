@@ -8,7 +8,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import TreelabError
 from ..data.columns import Column, ColumnKind, Field
-from ..experiment.experiment import Study
+from ..experiment.experiment import Experiment
 from ..io.cells import Listed, Sheet, Stored
 from ..io.options import ReadOptions
 from ..io.table import Table
@@ -28,7 +28,7 @@ def read_typed(field: Field, text: str) -> Column:
 
 @dataclass(frozen=True, eq=False)
 class WhatIf:
-    study: Study
+    experiment: Experiment
     model: Model
     # The table's row that the values came from, and each feature's value as text.
     row: int
@@ -36,16 +36,16 @@ class WhatIf:
     changed: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, study: Study, model: Model, row: int) -> "WhatIf":
-        if not 0 <= row < len(study.table):
-            raise TreelabError(f"The rows are numbered from 1 to {len(study.table):,}.")
-        columns = (study.roles.columns[study.table.names.find(field.name)] for field in model.schema.features)
-        return cls(study, model, row, tuple(Stored(column.show(row)) for column in columns))
+    def of(cls, experiment: Experiment, model: Model, row: int) -> "WhatIf":
+        if not 0 <= row < len(experiment.table):
+            raise TreelabError(f"The rows are numbered from 1 to {len(experiment.table):,}.")
+        columns = (experiment.roles.columns[experiment.table.names.find(field.name)] for field in model.schema.features)
+        return cls(experiment, model, row, tuple(Stored(column.show(row)) for column in columns))
 
     @property
     def truth(self) -> str:
         """The row's own target, while its values are its own."""
-        return "" if self.changed else self.study.roles.columns[self.study.roles.target].show(self.row)
+        return "" if self.changed else self.experiment.roles.columns[self.experiment.roles.target].show(self.row)
 
     def with_value(self, feature: int, text: str) -> "WhatIf":
         read_typed(self.model.schema.features[feature], text)
@@ -59,7 +59,7 @@ class WhatIf:
         if field.categorical:
             choices = ("", *field.levels)
             return self.with_value(feature, choices[(int(value.values[0]) + 1 + by) % len(choices)])
-        distinct = self.study.problem.distinct(feature)
+        distinct = self.experiment.training_set.distinct(feature)
         if not len(distinct):
             return self
         place = (

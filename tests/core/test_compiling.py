@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from making import DIABETES, TITANIC, model_of, study_of, written
+from making import DIABETES, TITANIC, experiment_of, model_of, written
 from treelab.core.base import jit
 from treelab.core.base.jit import cache
 from treelab.core.workbench.session import Session
@@ -28,11 +28,11 @@ def test_the_cache_holds_every_kernel_that_is_ever_called(compiled):
         (DIABETES, {"criterion": "absolute_error"}),
     ]
     for path, values in cases:
-        session = Session(study_of(path, test_size=0.2, **values))
+        session = Session(experiment_of(path, test_size=0.2, **values))
         for act in (lambda s: s.split_on(2), Session.run, Session.back, Session.prune, Session.grow):
             act(session)
             session.view()
-        Sizes.of(session.timeline.problem, session.timeline.tree)
+        Sizes.of(session.timeline.training_set, session.timeline.tree)
     model_of(TITANIC, forest=2)
     assert {function.__name__: len(kernel.signatures) for function, kernel in jit._compiled.items()} == dict.fromkeys(
         warmed, 1

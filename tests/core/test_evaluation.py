@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from making import as_csv, mixed, model_of, shape, study_of, written
+from making import as_csv, experiment_of, mixed, model_of, shape, written
 from sklearn import metrics
 from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score, train_test_split
 from treelab.core import TreeClassifier, TreeRegressor
@@ -18,9 +18,9 @@ def text_of(X, y):
 def test_class_scores_are_scikit_learns(classes):
     X, y = mixed(0, 300, classes)
     w = np.random.default_rng(0).uniform(1, 3, 300)
-    study = study_of(text_of(X.assign(w=w), y), max_depth=3, test_size=0.3, weight="w", seed=4)
-    model = fit(study.problem)
-    score = all_scores(model, study.train, study.test, None)["test"]
+    experiment = experiment_of(text_of(X.assign(w=w), y), max_depth=3, test_size=0.3, weight="w", seed=4)
+    model = fit(experiment.training_set)
+    score = all_scores(model, experiment.train, experiment.test, None)["test"]
     X_train, X_test, y_train, truth, w_train, w = train_test_split(X, y, w, test_size=0.3, random_state=4, stratify=y)
     same = TreeClassifier(max_depth=3).fit(X_train, y_train, w_train)
     said, shares = same.predict(X_test), same.predict_proba(X_test)
@@ -40,7 +40,7 @@ def test_class_scores_are_scikit_learns(classes):
         }
     )
     assert score.confusion == pytest.approx(metrics.confusion_matrix(truth, said, sample_weight=w))
-    assert node_scores(model.trees[0], study.test).figure[0] == pytest.approx(score.figures["accuracy"])
+    assert node_scores(model.trees[0], experiment.test).figure[0] == pytest.approx(score.figures["accuracy"])
 
 
 @pytest.mark.parametrize(
@@ -54,12 +54,14 @@ def test_class_scores_are_scikit_learns(classes):
 )
 def test_cross_validation_is_cross_val_score(key, scoring):
     X, y = mixed(1, classes=3 * (key == "accuracy"))
-    study = study_of(text_of(X, y), max_depth=3, missing="impute", seed=2)
+    experiment = experiment_of(text_of(X, y), max_depth=3, missing="impute", seed=2)
     kind, folds = (TreeClassifier, StratifiedKFold) if key == "accuracy" else (TreeRegressor, KFold)
     theirs = cross_val_score(
         kind(max_depth=3, missing="impute"), X, y, cv=folds(4, shuffle=True, random_state=2), scoring=scoring
     )
-    assert cross_validate(study.train, study.choices.settings, 4).figures[key] == pytest.approx(abs(theirs.mean()))
+    assert cross_validate(experiment.train, experiment.choices.settings, 4).figures[key] == pytest.approx(
+        abs(theirs.mean())
+    )
 
 
 @pytest.mark.parametrize(
@@ -70,33 +72,33 @@ def test_nothing_in_the_held_out_rows_reaches_the_tree(settings, classes):
     if not classes and "algorithm" in settings:
         settings = {"criterion": "absolute_error", "max_depth": 3}
     X, y = mixed(2, 100, classes)
-    study = study_of(text_of(X, y), test_size=0.3, **settings)
-    before = fit(study.problem)
-    X.loc[study.test.rows, ["u", "k", "c", "v"]] = [1e6, 2.25, "secret", np.nan]
+    experiment = experiment_of(text_of(X, y), test_size=0.3, **settings)
+    before = fit(experiment.training_set)
+    X.loc[experiment.test.rows, ["u", "k", "c", "v"]] = [1e6, 2.25, "secret", np.nan]
     if not classes:
-        y[study.test.rows] = -1e6
+        y[experiment.test.rows] = -1e6
     after = model_of(text_of(X, y), test_size=0.3, **settings)
     assert shape(after.trees[0]) == shape(before.trees[0])
-    assert b"secret" not in model_file.encoded(model_file.Saved.of(after, study), written("").parent)
+    assert b"secret" not in model_file.encoded(model_file.Saved.of(after, experiment), written("").parent)
 
 
 def test_a_class_that_only_the_test_file_has_counts_as_wrong():
     test = written(as_csv([("y", "x"), ("A", 1), ("c", 9), ("", 1)]), "test.csv")
-    study = study_of("x,y\n1,a\n1,a\n9,b\n9,b\n", test=str(test))
-    score = all_scores(fit(study.problem), study.train, study.test, None)["test"]
+    experiment = experiment_of("x,y\n1,a\n1,a\n9,b\n9,b\n", test=str(test))
+    score = all_scores(fit(experiment.training_set), experiment.train, experiment.test, None)["test"]
     assert (score.rows, score.figures["accuracy"], list(score.classes)) == (2, 0.5, ["a", "b", "c"])
 
 
 def test_a_class_with_one_row_does_not_stop_a_hold_out():
-    study = study_of("x,y\n" + "1,a\n9,b\n" * 5 + "5,c\n", test_size=0.25)
-    assert len(study.test) == 3
-    assert "without regard to class" in study.notes[-1]
+    experiment = experiment_of("x,y\n" + "1,a\n9,b\n" * 5 + "5,c\n", test_size=0.25)
+    assert len(experiment.test) == 3
+    assert "without regard to class" in experiment.notes[-1]
 
 
 def test_shuffling_finds_the_feature_that_matters():
     X, _ = mixed(3, blanks=0)
-    study = study_of(text_of(X, X.u > 0), max_depth=2)
-    losses = by_permutation(fit(study.problem), study.train)
+    experiment = experiment_of(text_of(X, X.u > 0), max_depth=2)
+    losses = by_permutation(fit(experiment.training_set), experiment.train)
     assert losses[0] == pytest.approx(0.5, abs=0.1)
     assert not losses[1:].any()
 
@@ -104,5 +106,5 @@ def test_shuffling_finds_the_feature_that_matters():
 def test_out_of_bag_answers_are_not_training_answers():
     X, y = mixed(4, 120)
     text = text_of(X, np.random.default_rng(0).permutation(y))
-    scores = all_scores(model_of(text, forest=15), study_of(text).train, None, None)
+    scores = all_scores(model_of(text, forest=15), experiment_of(text).train, None, None)
     assert scores["train"].figures["accuracy"] > 0.9 > 0.65 > scores["oob"].figures["accuracy"]

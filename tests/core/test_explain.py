@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from making import DIABETES, TITANIC, WEATHER, study_of
+from making import DIABETES, TITANIC, WEATHER, experiment_of
 from treelab.core.analysis.gains import GainTable
 from treelab.core.analysis.profile import Cuts, Mix
 from treelab.core.explain.labels import Words
@@ -13,9 +13,9 @@ from treelab.core.models.model import fit
 
 class Root:
     def __init__(self, source, **values):
-        problem = study_of(source, **values).problem
-        self.table, self.words = GainTable.at(problem, bare_root(problem), 0), Words(problem.schema)
-        self.place = {field.name: place for place, field in enumerate(problem.schema.features)}
+        training_set = experiment_of(source, **values).training_set
+        self.table, self.words = GainTable.at(training_set, bare_root(training_set), 0), Words(training_set.schema)
+        self.place = {field.name: place for place, field in enumerate(training_set.schema.features)}
 
     def why(self, name):
         return str(why_feature(self.words, self.table, self.place[name]))
@@ -89,9 +89,9 @@ def test_why_a_feature_lost(source, values, name, words):
     ],
 )
 def test_why_a_leaf_stopped(values, words):
-    problem = study_of(TITANIC, **values).problem
-    tree = fit(problem).trees[0]
-    assert any(words in str(why_leaf(problem, tree, leaf)) for leaf in np.flatnonzero(tree.is_leaf))
+    training_set = experiment_of(TITANIC, **values).training_set
+    tree = fit(training_set).trees[0]
+    assert any(words in str(why_leaf(training_set, tree, leaf)) for leaf in np.flatnonzero(tree.is_leaf))
 
 
 @pytest.mark.parametrize(
@@ -109,10 +109,10 @@ def test_why_a_leaf_stopped(values, words):
     ],
 )
 def test_the_tables_winner_is_the_trees_split_at_every_node(values):
-    problem = study_of(TITANIC, max_depth=4, prune="none", **values).problem
-    tree = fit(problem).trees[0]
+    training_set = experiment_of(TITANIC, max_depth=4, prune="none", **values).training_set
+    tree = fit(training_set).trees[0]
     for node in np.flatnonzero(~tree.is_leaf):
-        table = GainTable.at(problem, tree, node)
+        table = GainTable.at(training_set, tree, node)
         assert table.split(table.winner) == tree.split(node)
         assert table.weight == pytest.approx(tree.nodes.weight[node])
 
@@ -136,6 +136,6 @@ def test_each_categorys_mix():
 
 
 def test_a_rule_merges_ranges_and_says_where_blanks_go():
-    tree = fit(study_of("x,k,y\n1,u,a\n2,u,a\n4,u,b\n,u,b\n8,u,c\n9,u,c\n", prune="none").problem).trees[0]
+    tree = fit(experiment_of("x,k,y\n1,u,a\n2,u,a\n4,u,b\n,u,b\n8,u,c\n9,u,c\n", prune="none").training_set).trees[0]
     rules = [rule(Words(tree.schema), tree, node) for node in tree.walk() if tree.is_leaf[node]]
     assert rules == ["if x ≤ 3 then y = a", "if (3 < x ≤ 6 or blank) then y = b", "if x > 6 then y = c"]

@@ -6,21 +6,21 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import ROOT, TITANIC, model_of, shape, study_of, written
+from making import ROOT, TITANIC, experiment_of, model_of, shape, written
 from treelab.core import TreelabError, load, read_table
 from treelab.core.base.files import writing
 from treelab.core.experiment import model_file
 from treelab.core.experiment.reopening import DataNotFound, reopen
-from treelab.core.export import FORMATS, Subject, export
+from treelab.core.export import FORMATS, ExportRequest, export
 from treelab.core.models.model import fit
 
 VERSION_1 = ROOT / "tests" / "files" / "version-1.treelab"
 
 
 def saved_as(path, source, **values):
-    study = study_of(source, **values)
-    model = fit(study.problem)
-    model_file.save(model_file.Saved.of(model, study), Path(path))
+    experiment = experiment_of(source, **values)
+    model = fit(experiment.training_set)
+    model_file.save(model_file.Saved.of(model, experiment), Path(path))
     return model
 
 
@@ -86,9 +86,10 @@ def test_any_damage_gives_a_working_model_or_a_message(data):
         with suppress(TreelabError):
             model = model_file.load(written(json.dumps(record), "bad.treelab")).model
             assert all(
-                export(Subject(model), FORMATS[name]).data for name in ("text", "rules", "json", "sql", "python", "dot")
+                export(ExportRequest(model), FORMATS[name]).data
+                for name in ("text", "rules", "json", "sql", "python", "dot")
             )
-            assert len(model.predict(model.read(study_of(TITANIC).table)[0])) == 891
+            assert len(model.predict(model.read(experiment_of(TITANIC).table)[0])) == 891
 
 
 @given(st.binary(max_size=200))

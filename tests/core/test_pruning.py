@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from making import TITANIC, WEATHER, mixed, model_of, study_of
+from making import TITANIC, WEATHER, experiment_of, mixed, model_of
 from sklearn.tree import DecisionTreeRegressor
 from treelab.core import TreeClassifier, TreelabError, TreeRegressor
 from treelab.core.growing.grower import Grower, bare_root
@@ -9,7 +9,7 @@ from treelab.core.models.model import fit
 from treelab.core.pruning.pessimistic import added_errors, z_score
 from treelab.core.pruning.reduced_error import held_back
 from treelab.core.pruning.validation import node_losses
-from treelab.core.pruning.weakest_link import Path
+from treelab.core.pruning.weakest_link import PruningPath
 
 
 @pytest.mark.parametrize(("rows", "errors", "estimate"), [(6, 0, 1.237797), (16, 1, 2.475715)])
@@ -34,17 +34,17 @@ def test_titanic_has_as_many_leaves_as_in_weka_and_rpart():
 def test_the_cost_complexity_path_is_scikit_learns():
     random = np.random.default_rng(0)
     X, y = random.normal(size=(200, 3)), random.normal(size=200)
-    ours = Path.of(TreeRegressor(prune="none", min_samples_leaf=8).fit(X, y).model_.trees[0]).strengths()
+    ours = PruningPath.of(TreeRegressor(prune="none", min_samples_leaf=8).fit(X, y).model_.trees[0]).strengths()
     assert ours == pytest.approx(
         DecisionTreeRegressor(min_samples_leaf=8).cost_complexity_pruning_path(X, y).ccp_alphas
     )
 
 
 def test_reduced_error_pruning_adds_no_validation_error():
-    problem = study_of(TITANIC, prune="reduced-error").problem
-    growing, validation = held_back(problem)
-    full, pruned = grown(Grower(problem, growing), bare_root(problem)), fit(problem).trees[0]
-    before, after = (node_losses(problem, tree, validation)[0][tree.is_leaf].sum() for tree in (full, pruned))
+    training_set = experiment_of(TITANIC, prune="reduced-error").training_set
+    growing, validation = held_back(training_set)
+    full, pruned = grown(Grower(training_set, growing), bare_root(training_set)), fit(training_set).trees[0]
+    before, after = (node_losses(training_set, tree, validation)[0][tree.is_leaf].sum() for tree in (full, pruned))
     assert after <= before
     assert pruned.leaves < full.leaves / 2
 

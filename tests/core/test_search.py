@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import as_csv, mixed, shape, study_of
+from making import as_csv, experiment_of, mixed, shape
 from treelab.core import TreeClassifier, TreeRegressor
 from treelab.core.analysis.gains import GainTable
 from treelab.core.growing.grower import Grower, bare_root
@@ -52,10 +52,12 @@ def rows_of(values):
 def found(rows, criterion, **values):
     task = "regression" if "error" in criterion else "classification"
     options = {"target": "y", "weight": "w", "features": ["x"], "task": task, "header": True}
-    problem = study_of(as_csv([("x", "y", "w"), *rows]), criterion=criterion, **options, **values).problem
-    table = GainTable.at(problem, bare_root(problem), 0)
+    training_set = experiment_of(
+        as_csv([("x", "y", "w"), *rows]), criterion=criterion, **options, **values
+    ).training_set
+    table = GainTable.at(training_set, bare_root(training_set), 0)
     if division := table.division(0):
-        assert division.gain(problem.criterion) == pytest.approx(table.net_gain[0], abs=1e-9)
+        assert division.gain(training_set.criterion) == pytest.approx(table.net_gain[0], abs=1e-9)
     return table.net_gain[0]
 
 
@@ -91,12 +93,12 @@ def test_bounded_search_equals_plain_search(compiled, seed, criterion, classes, 
     X = X.assign(copy=X.u, mirror=-X.u, w=np.random.default_rng(seed).integers(1, 4, len(X)) if seed > 1 else 1)
     frame = X.assign(y=y.round() if ties else y).round(2 if ties else 9)
     task = "classification" if classes else "regression"
-    problem = study_of(
+    training_set = experiment_of(
         frame.to_csv(index=False), criterion=criterion, weight="w", task=task, min_samples_leaf=1 + seed
-    ).problem
-    bounded = grown(Grower(problem), bare_root(problem))
-    problem.rules = problem.rules._replace(bounded=False)
-    assert shape(grown(Grower(problem), bare_root(problem))) == shape(bounded)
+    ).training_set
+    bounded = grown(Grower(training_set), bare_root(training_set))
+    training_set.params = training_set.params._replace(bounded=False)
+    assert shape(grown(Grower(training_set), bare_root(training_set))) == shape(bounded)
     assert len(bounded) > 200
 
 

@@ -75,12 +75,12 @@ def export(
         if output:
             check_output(output, [model, data, saved.origin.path if saved.origin else None])
         renames = _renames(rename or [], set(saved.model.schema.names))
-        subject = exports.Subject(saved.model, table, renames, depth, tree, saved.choices.reading)
+        request = exports.ExportRequest(saved.model, table, renames, depth, tree, saved.choices.reading)
         notes: list[str] = []
         if chosen.needs_rows:
-            study, fitted, notes = reopen(saved, model, data)
-            subject = replace(subject, model=fitted, study=study)
-        result = exports.export(subject, chosen)
+            experiment, fitted, notes = reopen(saved, model, data)
+            request = replace(request, model=fitted, experiment=experiment)
+        result = exports.export(request, chosen)
         if output:
             write_bytes(output, result.data)
         return replace(result, notes=[*notes, *result.notes])

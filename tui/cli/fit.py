@@ -9,14 +9,14 @@ import typer
 from ...core.base.arrays import Floats
 from ...core.base.files import check_output
 from ...core.experiment import model_file
-from ...core.experiment.experiment import Study
+from ...core.experiment.experiment import Experiment
 from ...core.experiment.importance import by_impurity, by_permutation
 from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores
 from ...core.explain.tables import importance_grid, score_grids, score_note
 from ...core.export.plain import tree_lines
-from ...core.export.request import Subject
-from ...core.growing.training_set import Problem
+from ...core.export.request import ExportRequest
+from ...core.growing.training_set import TrainingSet
 from ...core.models import model
 from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
@@ -32,12 +32,12 @@ def _score_record(score: Score) -> dict[str, Any]:
 
 
 def _record(
-    study: Study, fitted: model.Model, scores: Mapping[str, Score], importances: Mapping[str, Floats]
+    experiment: Experiment, fitted: model.Model, scores: Mapping[str, Score], importances: Mapping[str, Floats]
 ) -> dict[str, Any]:
     tree, names = fitted.trees[0], [field.name for field in fitted.schema.features]
     return {
         "target": fitted.schema.target.name,
-        "task": study.roles.task,
+        "task": experiment.roles.task,
         "model": fitted.title,
         "pruning": fitted.pruning,
         "root": names[tree.split(0).feature] if len(tree) > 1 and len(fitted.trees) == 1 else None,
@@ -45,15 +45,15 @@ def _record(
         "depth": max(each.depth for each in fitted.trees),
         **{key: _score_record(score) for key, score in scores.items()},
         "importance": {key: dict(zip(names, values.tolist(), strict=True)) for key, values in importances.items()},
-        "notes": study.notes,
+        "notes": experiment.notes,
     }
 
 
-def _print_tree(subject: Subject) -> None:
-    print(subject.heading)
-    if len(subject.trees) == 1:
-        tree, depth = subject.single, subject.cut(MOST_LINES)[0]
-        print("\n".join(["", *tree_lines(subject.words(8), tree, depth)]))
+def _print_tree(request: ExportRequest) -> None:
+    print(request.heading)
+    if len(request.trees) == 1:
+        tree, depth = request.single, request.cut(MOST_LINES)[0]
+        print("\n".join(["", *tree_lines(request.words(8), tree, depth)]))
         if depth < tree.depth:
             print(f"\nShown to depth {depth} of {tree.depth}. Save it with -o, and `treelab export` prints it all.")
 
@@ -78,23 +78,23 @@ def fit(
     choices = Choices().changed(given)
     if output:
         check_output(output, [file, Path(choices.scoring.test) if choices.scoring.test else None])
-    study = watched(lambda: Study.open(file, choices))
-    print_notes(study.notes + study.roles.guesses)
-    fitted = watched(lambda: model.fit(Problem(study.train, choices.settings)))
-    scores = watched(lambda: all_scores(fitted, study.train, study.test, choices.scoring.cv))
+    experiment = watched(lambda: Experiment.open(file, choices))
+    print_notes(experiment.notes + experiment.roles.guesses)
+    fitted = watched(lambda: model.fit(TrainingSet(experiment.train, choices.settings)))
+    scores = watched(lambda: all_scores(fitted, experiment.train, experiment.test, choices.scoring.cv))
     importances = {"impurity": by_impurity(fitted)}
     if permutation:
-        importances["permutation"] = watched(lambda: by_permutation(fitted, study.test or study.train))
+        importances["permutation"] = watched(lambda: by_permutation(fitted, experiment.test or experiment.train))
     if output:
-        watched(lambda: model_file.save(model_file.Saved.of(fitted, study), output))
+        watched(lambda: model_file.save(model_file.Saved.of(fitted, experiment), output))
     if as_json:
-        print_json(_record(study, fitted, scores, importances))
+        print_json(_record(experiment, fitted, scores, importances))
         return
-    subject = Subject(fitted)
-    _print_tree(subject)
-    for grid in score_grids(subject.words(), scores):
+    request = ExportRequest(fitted)
+    _print_tree(request)
+    for grid in score_grids(request.words(), scores):
         print_grid(grid)
     if importances["impurity"].any():
-        print_grid(importance_grid(subject.words(), {f"by {key}": values for key, values in importances.items()}))
+        print_grid(importance_grid(request.words(), {f"by {key}": values for key, values in importances.items()}))
     if note := score_note(fitted, scores):
         print(f"\n{note}")

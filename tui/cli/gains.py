@@ -8,7 +8,7 @@ from ...core.analysis.gains import GainTable
 from ...core.base.errors import counted
 from ...core.base.text import figure
 from ...core.criteria import ENTROPY, GINI
-from ...core.experiment.experiment import Study
+from ...core.experiment.experiment import Experiment
 from ...core.explain.labels import Words
 from ...core.explain.reasons import why_feature
 from ...core.explain.tables import Grid, gain_grid
@@ -23,14 +23,14 @@ from .running import watched
 
 
 def _impurities(table: GainTable) -> dict[str, float]:
-    own = table.problem.criterion
+    own = table.training_set.criterion
     return {own.name: table.impurity} | (
         {} if own.regression else {each.name: table.impurity_by(each) for each in (ENTROPY, GINI)}
     )
 
 
 def _record(words: Words, table: GainTable) -> dict[str, Any]:
-    schema, candidates = table.problem.schema, []
+    schema, candidates = table.training_set.schema, []
     for feature in table.ranked():
         split = table.split(feature)
         record = split_record(schema, split) if split else {"feature": schema.features[feature].name, "threshold": None}
@@ -66,19 +66,19 @@ def gains(
 
     Example: treelab gains weather.csv --algorithm id3 --working humidity
     """
-    study = watched(lambda: Study.open(file, Choices().changed(given)))
-    table = watched(lambda: GainTable.at(study.problem, bare_root(study.problem), 0))
-    schema = study.problem.schema
+    experiment = watched(lambda: Experiment.open(file, Choices().changed(given)))
+    table = watched(lambda: GainTable.at(experiment.training_set, bare_root(experiment.training_set), 0))
+    schema = experiment.training_set.schema
     feature = table.winner if worked is None else Names([field.name for field in schema.features]).find(worked)
     words = Words(schema, most_levels=6)
-    print_notes(study.notes + study.roles.guesses)
+    print_notes(experiment.notes + experiment.roles.guesses)
     if as_json:
         print_json(_record(words, table))
         return
     impurities = ", ".join(f"{name.replace('_', ' ')} {figure(value)}" for name, value in _impurities(table).items())
     print(
         f"{words.target}: {counted(table.size, 'row')}, {impurities}"
-        f" ({study.choices.settings.title(schema.regression)})"
+        f" ({experiment.choices.settings.title(schema.regression)})"
     )
     print_grid(gain_grid(words, table))
     if feature is not None:

@@ -26,10 +26,10 @@ from ..styled_text import plain
 from ..widgets.lines import Page
 from ..widgets.tree import Marks, TreePanel
 from ..widgets.working_layout import board
-from .full_screen import Sheet, titled
+from .full_screen import FullScreen, titled
 
 
-class Compare(Sheet):
+class Compare(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("d", "jump", show=False),
         Binding("a", "adopt", show=False),
@@ -51,7 +51,7 @@ class Compare(Sheet):
 
     def on_mount(self) -> None:
         def work() -> tuple[list[Contender], Disagreement | None]:
-            rivals = contenders(self._view.study)
+            rivals = contenders(self._view.experiment)
             return rivals, first_disagreement(rivals)
 
         self.runner.submit(work, self._ready)
@@ -62,7 +62,7 @@ class Compare(Sheet):
             panel.border_title = plain(rival.model.title)
             panel.show(rival.tree, self._view.words, 0)
             if rival.score is None:
-                self.runner.submit(partial(cross_validated, self._view.study, rival), partial(self._scored, place))
+                self.runner.submit(partial(cross_validated, self._view.experiment, rival), partial(self._scored, place))
         self._report()
 
     def _scored(self, place: int, rival: Contender) -> None:
@@ -70,7 +70,7 @@ class Compare(Sheet):
         self._report()
 
     def _report(self) -> None:
-        lines, label = [], LABELS["test" if self._view.study.test else "cv"]
+        lines, label = [], LABELS["test" if self._view.experiment.test else "cv"]
         for rival in self._rivals:
             name, value = rival.score.headline if rival.score else ("score", None)
             score = f"{label} {name} {'…' if value is None else figure(value)}"

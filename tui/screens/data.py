@@ -9,18 +9,18 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from ...core.base.errors import counted
-from ...core.experiment.experiment import Study
+from ...core.experiment.experiment import Experiment
 from ...core.workbench.columns import as_target
 from ..styled_text import hanging, plain
 from ..widgets.columns import Change, ColumnsPanel
 from ..widgets.lines import Page
 from ..widgets.rows import RowsPanel
-from .full_screen import Sheet, titled
+from .full_screen import FullScreen, titled
 
 MOST_NOTES = 500
 
 
-class DataScreen(Sheet):
+class DataScreen(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "target", show=False),
         Binding("r", "reading", show=False),
@@ -28,9 +28,9 @@ class DataScreen(Sheet):
     ]
     keys = (("enter", "on/off"), ("#", "number/category"), ("t", "target"), ("r", "reading options"))
 
-    def __init__(self, study: Study, change: Change, reading: Callable[[], object]) -> None:
+    def __init__(self, experiment: Experiment, change: Change, reading: Callable[[], object]) -> None:
         super().__init__()
-        self._study, self._change, self._reading = study, change, reading
+        self._study, self._change, self._reading = experiment, change, reading
         self._columns, self._rows, self._notes = (
             ColumnsPanel("all-columns", change),
             RowsPanel("all-rows"),
@@ -45,19 +45,22 @@ class DataScreen(Sheet):
     def on_mount(self) -> None:
         self.show(self._study)
 
-    def show(self, study: Study) -> None:
-        self._study, table, roles = study, study.table, study.roles
+    def show(self, experiment: Experiment) -> None:
+        self._study, table, roles = experiment, experiment.table, experiment.roles
         self.title_bar.show(f"{table.name} · {counted(len(table), 'row')} · {table.sheet.form}")
-        self._columns.show(study)
+        self._columns.show(experiment)
         self._rows.show(roles, np.arange(len(table)))
-        notes = [*study.notes[:MOST_NOTES], f"The target is {roles.columns[roles.target].name}: {roles.why_target}"]
+        notes = [
+            *experiment.notes[:MOST_NOTES],
+            f"The target is {roles.columns[roles.target].name}: {roles.why_target}",
+        ]
         self._notes.show(
             lambda width: [line for note in notes for line in hanging(self, Text("•"), plain(note), width)]
         )
 
     def action_target(self) -> None:
         index = self._columns.cursor
-        self._change(lambda study: as_target(study, index))
+        self._change(lambda experiment: as_target(experiment, index))
 
     def action_reading(self) -> None:
         self._reading()

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from ...core.analysis.profile import Cuts, Mix
-from ...core.analysis.split_counts import Division
+from ...core.analysis.split_counts import SplitCounts
 from ...core.base.text import figure
 from ...core.explain.working import arithmetic
 from ...core.tree.records import Kind
@@ -20,11 +20,11 @@ from ..widgets.lines import Menu, Page
 from ..widgets.plot import Plot
 from ..widgets.profile import SplitCurve, mix_line
 from ..widgets.working_layout import board
-from .full_screen import Sheet, titled
+from .full_screen import FullScreen, titled
 from .prompt import Prompt
 
 
-class SplitEditor(Sheet):
+class SplitEditor(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "split", show=False, priority=True)]
     chooser: Widget
 
@@ -45,8 +45,8 @@ class SplitEditor(Sheet):
         self.split = split
         self.runner.replace(lambda: self.view.table.rows.divide(split), self.measured)
 
-    def measured(self, division: Division) -> None:
-        table, words, criterion = self.view.table, self.view.words, self.view.table.problem.criterion
+    def measured(self, division: SplitCounts) -> None:
+        table, words, criterion = self.view.table, self.view.words, self.view.table.training_set.criterion
         lines, best = arithmetic(words, table, division), table.division(self.feature)
         title = (
             f"{words.feature(self.feature)} {words.side(division.split, 0)}: {criterion.gain}"
@@ -76,12 +76,12 @@ class CutEditor(SplitEditor):
         super().__init__(view, split, use)
         self._cuts, self._plot = Cuts.of(view.table.rows, self.feature), Plot()
         self._curve: SplitCurve | None = None
-        self.chooser = titled(self._plot, f"{view.table.problem.criterion.gain} at each cut")
+        self.chooser = titled(self._plot, f"{view.table.training_set.criterion.gain} at each cut")
 
-    def measured(self, division: Division) -> None:
+    def measured(self, division: SplitCounts) -> None:
         super().measured(division)
         place = self._cuts.place(division.split.threshold)
-        gain = division.gain(self.view.table.problem.criterion)
+        gain = division.gain(self.view.table.training_set.criterion)
 
         def draw(curve: SplitCurve) -> None:
             self._curve = curve

@@ -14,16 +14,16 @@ from ...core.experiment.importance import by_impurity
 from ...core.experiment.metrics import Score
 from ...core.experiment.scores import LABELS, all_scores, folds_to_use
 from ...core.explain.tables import figure_grid, importance_grid, most_telling
-from ...core.growing.training_set import Problem
+from ...core.growing.training_set import TrainingSet
 from ...core.models.model import Model, fit
 from ...core.workbench.view import View
 from ..styled_text import grid_lines, ink_of, plain, wrapped
 from ..widgets.lines import Page
 from ..widgets.tree import TreePanel
-from .full_screen import Sheet, titled
+from .full_screen import FullScreen, titled
 
 
-class Forest(Sheet):
+class Forest(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n,right_square_bracket", "browse(1)", show=False),
         Binding("p,left_square_bracket", "browse(-1)", show=False),
@@ -43,22 +43,25 @@ class Forest(Sheet):
         yield Container(titled(self._page, "Beside the tree as it stands"), titled(self._trees, ""), classes="pair")
 
     def on_mount(self) -> None:
-        study, saved = self._view.study, self._forest
-        fits = saved is not None and saved.schema is study.problem.schema
+        experiment, saved = self._view.experiment, self._forest
+        fits = saved is not None and saved.schema is experiment.training_set.schema
         self.runner.submit(
-            lambda: saved if saved and fits else fit(Problem(study.train, study.forest_settings())), self._ready
+            lambda: saved if saved and fits else fit(TrainingSet(experiment.train, experiment.forest_settings())),
+            self._ready,
         )
 
     def _ready(self, forest: Model) -> None:
-        self._forest, study, single = forest, self._view.study, self._view.timeline.model
+        self._forest, experiment, single = forest, self._view.experiment, self._view.timeline.model
         self._importances = {"forest": by_impurity(forest), "tree": by_impurity(single)}
         self.action_browse(0)
         self.runner.submit(
-            lambda: all_scores(forest, study.train, study.test, None), lambda scores: self._add("forest", scores)
+            lambda: all_scores(forest, experiment.train, experiment.test, None),
+            lambda scores: self._add("forest", scores),
         )
-        folds = None if study.test else folds_to_use(study, single)
+        folds = None if experiment.test else folds_to_use(experiment, single)
         self.runner.submit(
-            lambda: all_scores(single, study.train, study.test, folds), lambda scores: self._add("tree", scores)
+            lambda: all_scores(single, experiment.train, experiment.test, folds),
+            lambda scores: self._add("tree", scores),
         )
 
     def _add(self, name: str, scores: dict[str, Score]) -> None:

@@ -19,7 +19,7 @@ def titled(widget: Widget, title: str) -> Widget:
     return widget
 
 
-class Sheet(Screen[None]):
+class FullScreen(Screen[None]):
     """A title, a body and a line of keys. Its background work stops when it closes."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

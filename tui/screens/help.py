@@ -8,7 +8,7 @@ from textual.widget import Widget
 from ..keys import GROUPS, PANEL_KEYS
 from ..styled_text import fitted, hanging, ink_of, plain, row
 from ..widgets.lines import Page
-from .full_screen import Sheet, titled
+from .full_screen import FullScreen, titled
 
 MEANINGS = [
     ("gini", "1 − Σ p², over the classes' shares p. 0 is a pure node. CART ranks by its decrease, Δgini."),
@@ -33,7 +33,7 @@ MEANINGS = [
 ]
 
 
-class Help(Sheet):
+class Help(FullScreen):
     heading = "Help"
     keys = (("↑ ↓", "scroll"), ("/", "find"))
 

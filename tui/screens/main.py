@@ -25,18 +25,18 @@ from .data import DataScreen
 from .editor import editor_for
 from .forest import Forest
 from .form import READING_GROUPS, TREE_GROUPS, Form
-from .main_layout import Answer, Bench
+from .main_layout import Answer, MainLayout
 from .picker import Picker
 from .prompt import Prompt
 from .saving import ask_export, ask_path
-from .scores import Scores
+from .scores import ScoresScreen
 from .sizes import SizeChooser
 from .what_if import WhatIfScreen
 
 PLAY_SECONDS = 0.7
 
 
-class Main(Bench):
+class Main(MainLayout):
     BINDINGS: ClassVar[list[BindingType]] = [key.binding for key in KEYS]
     _player: Timer | None = None
 
@@ -133,22 +133,22 @@ class Main(Bench):
 
     def _open_form(self, title: str, groups: tuple[str, ...]) -> None:
         self._pause()
-        form = Form(title, groups, self.view.study.choices.values, self._change)
-        form.show(self.view.study.choices.values, vars(self.view.timeline.problem.settings))
+        form = Form(title, groups, self.view.experiment.choices.values, self._change)
+        form.show(self.view.experiment.choices.values, vars(self.view.timeline.training_set.settings))
         self.app.push_screen(form)
 
     def action_target(self) -> None:
         def picker(view: View) -> Picker:
-            roles = view.study.roles
+            roles = view.experiment.roles
 
             def about(index: int) -> str:
                 return kind_words(roles.as_read[index]) + " · the target now" * (index == roles.target)
 
             return Picker(
                 "Predict which column?",
-                view.study.table.sheet.names,
+                view.experiment.table.sheet.names,
                 about,
-                lambda index: self.change_columns(lambda study: as_target(study, index)),
+                lambda index: self.change_columns(lambda experiment: as_target(experiment, index)),
                 roles.target,
             )
 
@@ -157,7 +157,7 @@ class Main(Bench):
     def action_data(self) -> None:
         self._open(
             lambda view: DataScreen(
-                view.study, self.change_columns, partial(self._open_form, "Reading", READING_GROUPS)
+                view.experiment, self.change_columns, partial(self._open_form, "Reading", READING_GROUPS)
             )
         )
 
@@ -166,7 +166,7 @@ class Main(Bench):
         if path:
             self.write(lambda session: session.save(path), then)
         else:
-            ask_path(self.app, "Save the tree", self.view.study, ENDING, lambda chosen: self.save(chosen, then))
+            ask_path(self.app, "Save the tree", self.view.experiment, ENDING, lambda chosen: self.save(chosen, then))
 
     def action_save(self) -> None:
         self.save(self.session.path)
@@ -176,7 +176,7 @@ class Main(Bench):
 
     def action_export(self) -> None:
         self._pause()
-        ask_export(self.app, self.view.study, self.write)
+        ask_export(self.app, self.view.experiment, self.write)
 
     def _choose_gain(self) -> None:
         self.when_drawn(
@@ -191,7 +191,7 @@ class Main(Bench):
             self.details.switch(0)
             self.draw(view, ["n makes the split, and moves on to the next question."])
 
-        title = f"What is {view.words.feature(feature)}'s {view.table.problem.criterion.gain}?"
+        title = f"What is {view.words.feature(feature)}'s {view.table.training_set.criterion.gain}?"
         self.app.push_screen(Prompt(title, "Three decimals will do. Type nothing to skip it.", answer))
 
     def action_practice(self) -> None:
@@ -224,13 +224,16 @@ class Main(Bench):
         def hold_out() -> None:
             self.act(lambda session: session.change({"test_size": 0.25}), self.action_scores)
 
-        self._open(lambda view: Scores(view, hold_out))
+        self._open(lambda view: ScoresScreen(view, hold_out))
 
     def action_what_if(self) -> None:
         """Starts from the first row in the node under the cursor."""
         self._open(
             lambda view: WhatIfScreen(
-                view, int(view.study.train.rows[view.table.rows.sample.rows].min(initial=len(view.study.table) - 1))
+                view,
+                int(
+                    view.experiment.train.rows[view.table.rows.sample.rows].min(initial=len(view.experiment.table) - 1)
+                ),
             )
         )
 

@@ -12,7 +12,7 @@ from textual.widgets import Static
 from ...core.analysis.gains import GainTable
 from ...core.base.arrays import Floats
 from ...core.base.errors import TreelabError, counted
-from ...core.experiment.experiment import Study
+from ...core.experiment.experiment import Experiment
 from ...core.explain.working import Line
 from ...core.workbench.session import Session
 from ...core.workbench.stability import RESAMPLES, win_shares
@@ -40,7 +40,7 @@ class Answer:
     marks: Sequence[Line]
 
 
-class Bench(Screen[None]):
+class MainLayout(Screen[None]):
     AUTO_FOCUS = "#tree"
 
     def __init__(self, session: Session, view: View) -> None:
@@ -90,8 +90,8 @@ class Bench(Screen[None]):
 
         self.acts.submit(work, done, failed)
 
-    def change_columns(self, values: Callable[[Study], dict[str, Any]]) -> None:
-        self.act(lambda session: session.change(values(session.state.study)))
+    def change_columns(self, values: Callable[[Experiment], dict[str, Any]]) -> None:
+        self.act(lambda session: session.change(values(session.state.experiment)))
 
     def write(self, act: Callable[[Session], object], then: Callable[[], object] | None = None) -> None:
         """An act that writes a file, which quitting must not drop unseen."""
@@ -104,11 +104,11 @@ class Bench(Screen[None]):
         return self.practising and not (self.answer and self.answer.table is self.view.table)
 
     def _draw_title(self, view: View) -> None:
-        study = view.study
-        held = f" + {len(study.test):,} held out" if study.test else ""
+        experiment = view.experiment
+        held = f" + {len(experiment.test):,} held out" if experiment.test else ""
         parts = [
-            study.table.name + " (unsaved)" * view.unsaved,
-            counted(len(study.train), "row") + held,
+            experiment.table.name + " (unsaved)" * view.unsaved,
+            counted(len(experiment.train), "row") + held,
             view.timeline.model.title,
         ]
         self.title_bar.show(" · ".join(parts), plain(view.progress, ink_of(self).key))
@@ -127,11 +127,13 @@ class Bench(Screen[None]):
     def draw(self, view: View, notices: Sequence[str] = ()) -> None:
         before, self.view = self.view, view
         self.writing &= bool(self.acts.pending)
-        study, timeline, ink = view.study, view.timeline, ink_of(self)
+        experiment, timeline, ink = view.experiment, view.timeline, ink_of(self)
         self._draw_title(view)
         self._draw_tree(view)
-        self.columns.show(study)
-        hint = f"d: {counted(len(study.notes), 'note')} on reading" if study.notes else "enter on/off · # kind"
+        self.columns.show(experiment)
+        hint = (
+            f"d: {counted(len(experiment.notes), 'note')} on reading" if experiment.notes else "enter on/off · # kind"
+        )
         self.columns.border_subtitle = plain(hint)
         self.gains.show(view, self.hiding)
         self.draw_details()
@@ -143,9 +145,9 @@ class Bench(Screen[None]):
         self._resample()
         for screen in self.app.screen_stack:
             if isinstance(screen, Form):
-                screen.show(study.choices.values, vars(timeline.problem.settings))
-            elif isinstance(screen, DataScreen) and study is not before.study:
-                screen.show(study)
+                screen.show(experiment.choices.values, vars(timeline.training_set.settings))
+            elif isinstance(screen, DataScreen) and experiment is not before.experiment:
+                screen.show(experiment)
 
     def draw_details(self) -> None:
         marks = self.answer.marks if self.practising and self.answer and not self.hiding else ()

@@ -17,13 +17,13 @@ from ...core.explain.tables import MOST_IMPORTANCES, importance_grid, most_telli
 from ...core.workbench.view import View
 from ..styled_text import bar, fitted, grid_lines, ink_of, row, wrapped
 from ..widgets.lines import Page
-from .full_screen import Sheet, titled
+from .full_screen import FullScreen, titled
 
 BINS = 9
 SHUFFLING = "By shuffling: how far {} when the feature's values are shuffled among the {} rows."
 
 
-class Scores(Sheet):
+class ScoresScreen(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "close", show=False), Binding("t", "hold_out", show=False)]
     heading = "Scores"
 
@@ -33,17 +33,17 @@ class Scores(Sheet):
         self._model = view.timeline.model
         self._scores: dict[str, Score] = {}
         self._importances: dict[str, Floats] = {"by impurity": by_impurity(self._model)}
-        self.keys = (("↑ ↓", "scroll"), *[("t", "hold out a quarter of the rows")] * (view.study.test is None))
+        self.keys = (("↑ ↓", "scroll"), *[("t", "hold out a quarter of the rows")] * (view.experiment.test is None))
 
     def body(self) -> Iterable[Widget]:
         yield titled(self._page, f"The tree as it stands · {self._view.progress}")
 
     def on_mount(self) -> None:
-        study, model, runner = self._view.study, self._model, self.runner
-        runner.submit(lambda: all_scores(model, study.train, study.test, None), self._add)
-        runner.submit(lambda: by_permutation(model, study.test or study.train), self._add_shuffled)
-        if folds := folds_to_use(study, model):
-            runner.submit(lambda: {"cv": cross_validate(study.train, model.settings, folds)}, self._add)
+        experiment, model, runner = self._view.experiment, self._model, self.runner
+        runner.submit(lambda: all_scores(model, experiment.train, experiment.test, None), self._add)
+        runner.submit(lambda: by_permutation(model, experiment.test or experiment.train), self._add_shuffled)
+        if folds := folds_to_use(experiment, model):
+            runner.submit(lambda: {"cv": cross_validate(experiment.train, model.settings, folds)}, self._add)
 
     def _add(self, scores: dict[str, Score]) -> None:
         self._scores |= scores
@@ -57,7 +57,7 @@ class Scores(Sheet):
         if not self._scores:
             return []
         view, ink = self._view, ink_of(self)
-        waiting = self.runner.pending and folds_to_use(view.study, self._model)
+        waiting = self.runner.pending and folds_to_use(view.experiment, self._model)
         note = "Cross-validation is running." if waiting else score_note(self._model, self._scores)
         lines = [*wrapped(self, note, width, ink.accent if self._model.edited else ink.muted), Text()] if note else []
         for grid in score_grids(view.words, self._scores):
@@ -72,7 +72,7 @@ class Scores(Sheet):
             lines += table
             harm = "RMSE rises" if view.tree.schema.regression else "accuracy falls"
             lines += wrapped(
-                self, SHUFFLING.format(harm, "held-out" if view.study.test else "training"), width, ink.muted
+                self, SHUFFLING.format(harm, "held-out" if view.experiment.test else "training"), width, ink.muted
             )
         return lines
 
@@ -89,6 +89,6 @@ class Scores(Sheet):
         ]
 
     def action_hold_out(self) -> None:
-        if self._view.study.test is None:
+        if self._view.experiment.test is None:
             self.action_close()
             self._hold_out()

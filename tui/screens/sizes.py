@@ -19,13 +19,13 @@ from ...core.workbench.view import View
 from ..styled_text import BOLD, ink_of, plain, row
 from ..widgets.plot import Chart, Plot, Series
 from ..widgets.tree import TreePanel
-from .full_screen import Sheet, titled
+from .full_screen import FullScreen, titled
 from .prompt import Prompt
 
 MOST_POINTS = 300
 
 
-class SizeChooser(Sheet):
+class SizeChooser(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "move(1)", show=False, priority=True),
         Binding("right,l", "move(-1)", show=False, priority=True),
@@ -49,7 +49,7 @@ class SizeChooser(Sheet):
         yield titled(self._tree, "The tree at this size")
 
     def on_mount(self) -> None:
-        self.runner.submit(lambda: Sizes.of(self._view.timeline.problem, self._view.tree), self._ready)
+        self.runner.submit(lambda: Sizes.of(self._view.timeline.training_set, self._view.tree), self._ready)
 
     def _ready(self, sizes: Sizes) -> None:
         self._sizes = sizes

@@ -18,11 +18,11 @@ from ...core.workbench.what_if import WhatIf
 from ..styled_text import BOLD, class_bar, fitted, ink_of, plain, row
 from ..widgets.lines import Menu
 from ..widgets.tree import Marks, TreePanel
-from .full_screen import Sheet, titled
+from .full_screen import FullScreen, titled
 from .prompt import Prompt
 
 
-class WhatIfScreen(Sheet):
+class WhatIfScreen(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "nudge(-1)", show=False),
         Binding("right,l", "nudge(1)", show=False),
@@ -36,7 +36,7 @@ class WhatIfScreen(Sheet):
 
     def __init__(self, view: View, first_row: int) -> None:
         super().__init__()
-        self._view, self._trial = view, WhatIf.of(view.study, view.timeline.model, first_row)
+        self._view, self._trial = view, WhatIf.of(view.experiment, view.timeline.model, first_row)
         self._answer = Static(id="answer")
         self._used = set(view.tree.used)
         self._features = sorted(range(len(self._trial.texts)), key=lambda feature: feature not in self._used)
@@ -79,13 +79,13 @@ class WhatIfScreen(Sheet):
         self._show(self._trial.nudged(self._features[self._values.cursor], by))
 
     def _go_to(self, number: int) -> None:
-        self._show(WhatIf.of(self._trial.study, self._trial.model, number))
+        self._show(WhatIf.of(self._trial.experiment, self._trial.model, number))
 
     def action_row(self, by: int) -> None:
-        self._go_to((self._trial.row + by) % len(self._view.study.table))
+        self._go_to((self._trial.row + by) % len(self._view.experiment.table))
 
     def action_pick(self) -> None:
-        size = len(self._view.study.table)
+        size = len(self._view.experiment.table)
         option = Option("row", 1, whole(1, size), "", "")
         self.app.push_screen(
             Prompt("Which row?", f"From 1 to {size:,}.", lambda text: self._go_to(option.parse(text.strip()) - 1))

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from ...core.base.text import width as cells
-from ...core.experiment.experiment import Study
+from ...core.experiment.experiment import Experiment
 from ...core.explain.tables import kind_words
 from ...core.io.roles import IGNORED, NOT_CHOSEN
 from ...core.workbench.columns import retyped, toggled
@@ -15,7 +15,7 @@ from ..styled_text import fitted, plain, row
 from .lines import Lines
 
 # Takes a function that gives the new choices, from the study as it is when their turn comes.
-Change = Callable[[Callable[[Study], dict[str, Any]]], object]
+Change = Callable[[Callable[[Experiment], dict[str, Any]]], object]
 SHORT_REASONS = {IGNORED: "off", NOT_CHOSEN: "off", "differs in every row": "all differ"}
 
 
@@ -25,21 +25,21 @@ class ColumnsPanel(Lines):
     def __init__(self, id: str, change: Change) -> None:
         super().__init__(id)
         self._change = change
-        self._study: Study | None = None
+        self._study: Experiment | None = None
         self._longest = 0
 
-    def show(self, study: Study) -> None:
-        if study is not self._study:
-            self._study, self._longest = study, max(map(cells, study.table.sheet.names[:500]))
-            self.set_lines(len(study.roles.columns))
+    def show(self, experiment: Experiment) -> None:
+        if experiment is not self._study:
+            self._study, self._longest = experiment, max(map(cells, experiment.table.sheet.names[:500]))
+            self.set_lines(len(experiment.roles.columns))
 
     def action_choose(self) -> None:
         index = self.cursor
-        self._change(lambda study: toggled(study, index))
+        self._change(lambda experiment: toggled(experiment, index))
 
     def action_retype(self) -> None:
         index = self.cursor
-        self._change(lambda study: retyped(study, index))
+        self._change(lambda experiment: retyped(experiment, index))
 
     def line(self, index: int, width: int) -> Text:
         if not self._study:

@@ -56,7 +56,7 @@ class WorkingTab(Tab):
         if focus.hidden:
             return counts_only(view.words, table, focus.feature)
         lines = [*focus.marks, GAP] if focus.marks else []
-        lines += [*prune_working(table.problem, view.prune), GAP] if view.prune else []
+        lines += [*prune_working(table.training_set, view.prune), GAP] if view.prune else []
         if focus.feature == view.in_use and tree.split(view.node) != table.split(focus.feature):
             lines += [Line("in use", view.words.split(tree.split(view.node)), final=True)]
             lines += [
@@ -116,7 +116,7 @@ class CurveTab(Tab):
         self._runner.submit(
             lambda: SplitCurve.of(cuts, place), lambda curve: curve.draw(self.query_one(Plot), words, place)
         )
-        return f"{table.problem.criterion.gain} at each cut of {name} · ◆ {words.split(cuts.split(place))}"
+        return f"{table.training_set.criterion.gain} at each cut of {name} · ◆ {words.split(cuts.split(place))}"
 
     def on_unmount(self) -> None:
         self._runner.cancel()
@@ -130,13 +130,13 @@ class RowsTab(Tab):
         yield RowsPanel("node-rows")
 
     def show(self, focus: Focus) -> str:
-        study, table = focus.view.study, focus.view.table
+        experiment, table = focus.view.experiment, focus.view.table
         if table is not self._shown:
             self._shown, sample = table, table.rows.sample
-            rows = study.train.rows[sample.rows]
+            rows = experiment.train.rows[sample.rows]
             order = np.argsort(rows, kind="stable")
             self.query_one(RowsPanel).show(
-                study.roles, rows[order], sample.fraction[order] if (sample.fraction < 1).any() else None
+                experiment.roles, rows[order], sample.fraction[order] if (sample.fraction < 1).any() else None
             )
         return "← → more columns · enter what if"
 
@@ -154,7 +154,7 @@ class RuleTab(Tab):
             lines.append(Line("classes", view.words.counts(tree.nodes.value[node].tolist())))
         if not focus.hidden:
             lines += [
-                Line(view.table.problem.criterion.noun, figure(tree.nodes.impurity[node])),
+                Line(view.table.training_set.criterion.noun, figure(tree.nodes.impurity[node])),
                 Line("why", view.story),
             ]
         if tree.nodes.tests[node] > 1:

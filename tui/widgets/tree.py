@@ -14,7 +14,7 @@ from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR, class_colour
 from ...core.export.plain import guides
 from ...core.tree.records import Stop
-from ...core.tree.tree import Path, Tree
+from ...core.tree.tree import NodePath, Tree
 from ..styled_text import BOLD, bar, class_bar, fitted, plain, row
 from .lines import Lines
 
@@ -43,7 +43,7 @@ class TreePanel(Lines):
         super().__init__(id)
         self._shown: tuple[Tree, Words] | None = None
         self._marks = Marks()
-        self._folded: set[Path] = set()
+        self._folded: set[NodePath] = set()
         self._folded_nodes: set[int] = set()
         self._order: Ints = np.zeros(0, np.int64)
 
@@ -52,7 +52,7 @@ class TreePanel(Lines):
         return int(self._order[self.cursor])
 
     @property
-    def path(self) -> Path:
+    def path(self) -> NodePath:
         return self._shown[0].path(self.node) if self._shown else ()
 
     def show(self, tree: Tree, words: Words, node: int | None = None, marks: Marks | None = None) -> None:
@@ -70,7 +70,7 @@ class TreePanel(Lines):
             self._lay_out(tree)
         self._put_on(tree.find(path))
 
-    def open_only(self, path: Path) -> None:
+    def open_only(self, path: NodePath) -> None:
         """Fold every branch that leaves the way to this node, and the node's own children."""
         if self._shown:
             tree = self._shown[0]

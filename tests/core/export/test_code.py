@@ -12,9 +12,9 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import DIABETES, PENGUINS, TITANIC, as_csv, model_of, study_of, written
+from making import DIABETES, PENGUINS, TITANIC, as_csv, experiment_of, model_of, written
 from treelab.core.experiment import model_file
-from treelab.core.export import FORMATS, Subject, export
+from treelab.core.export import FORMATS, ExportRequest, export
 from treelab.core.settings.choices import Choices
 
 BLANK_RULES = [{"missing": rule} for rule in ("learned", "surrogate", "fractional", "impute")]
@@ -27,7 +27,7 @@ def check(model, rows):
         as_csv([[*names, "pad"], *(["" if v is None else str(v) for v in (*row.values(), 1)] for row in rows)]),
         "query.csv",
     )
-    table = study_of(query, header=True, sep=",", keep_rows=True, skip_rows=0, target="pad", features=names).table
+    table = experiment_of(query, header=True, sep=",", keep_rows=True, skip_rows=0, target="pad", features=names).table
     said = model.predict(model.read(table)[0]).tolist()
     wanted = pytest.approx(said) if model.schema.regression else [model.schema.labels[code] for code in said]
 
@@ -36,7 +36,7 @@ def check(model, rows):
     assert again.predict(again.read(table)[0]).tolist() == said
 
     python, sql = (
-        export(Subject(again, table='my "table"'), FORMATS[name]).data.decode() for name in ("python", "sql")
+        export(ExportRequest(again, table='my "table"'), FORMATS[name]).data.decode() for name in ("python", "sql")
     )
     module = {}
     exec(python, module)

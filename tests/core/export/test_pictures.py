@@ -4,9 +4,9 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
-from making import CHINESE, TITANIC, WEATHER, as_csv, model_of, study_of, written
+from making import CHINESE, TITANIC, WEATHER, as_csv, experiment_of, model_of, written
 from treelab.core import TreelabError
-from treelab.core.export import FORMATS, Subject, export
+from treelab.core.export import FORMATS, ExportRequest, export
 from treelab.core.models.model import fit
 
 NAME, LEVEL, LABEL = '<script>"x"</script>', "R&amp;D \\N <b>", "it's\\"
@@ -14,7 +14,7 @@ AWKWARD = as_csv([(NAME, "y"), *[(LEVEL, LABEL), ("tab\x1b[2J", "b")] * 3])
 
 
 def text_of(name, model, **options):
-    return export(Subject(model, **options), FORMATS[name]).data.decode()
+    return export(ExportRequest(model, **options), FORMATS[name]).data.decode()
 
 
 def drawn(model, **options):
@@ -70,14 +70,14 @@ def test_mermaid_has_no_raw_sign_in_a_label():
 
 def test_png_pdf_and_chinese():
     model = model_of(CHINESE, algorithm="id3")
-    assert export(Subject(model), FORMATS["png"]).data.startswith(b"\x89PNG")
-    assert export(Subject(model), FORMATS["pdf"]).data.startswith(b"%PDF")
+    assert export(ExportRequest(model), FORMATS["png"]).data.startswith(b"\x89PNG")
+    assert export(ExportRequest(model), FORMATS["pdf"]).data.startswith(b"%PDF")
     assert "蜷缩" in drawn(model)
 
 
 def test_a_missing_font_gets_a_note_and_the_file_all_the_same(monkeypatch):
     monkeypatch.setenv("FONTCONFIG_FILE", str(written("<fontconfig></fontconfig>", "fonts.conf")))
-    result = export(Subject(model_of(CHINESE)), FORMATS["png"])
+    result = export(ExportRequest(model_of(CHINESE)), FORMATS["png"])
     assert result.data.startswith(b"\x89PNG")
     assert "fonts-noto-cjk" in result.notes[0]
 
@@ -86,11 +86,11 @@ def test_display_names():
     model = model_of(TITANIC, max_depth=1)
     assert {"sex", "Survived = lived (74%)"} <= set(drawn(model, renames={"Sex": "sex", "1": "lived"}))
     with pytest.raises(TreelabError, match="Did you mean 'Sex'"):
-        Subject(model, renames={"Sexx": "sex"})
+        ExportRequest(model, renames={"Sexx": "sex"})
 
 
 def test_a_huge_tree_is_cut_and_says_so():
-    result = export(Subject(model_of(TITANIC, prune="none")), FORMATS["dot"])
+    result = export(ExportRequest(model_of(TITANIC, prune="none")), FORMATS["dot"])
     assert re.search(r"cut at depth \d", result.notes[0])
     assert re.search(r"… \d+ leaves below.*dashed", result.data.decode())
 
@@ -106,8 +106,8 @@ class Report(HTMLParser):
     def __init__(self, source, **values):
         super().__init__()
         self.tags, self.links, self.text = set(), [], ""
-        study = study_of(source, **values)
-        self.feed(text_of("html", fit(study.problem), study=study))
+        experiment = experiment_of(source, **values)
+        self.feed(text_of("html", fit(experiment.training_set), experiment=experiment))
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
-from making import CHINESE, TITANIC, model_of, study_of, written
+from making import CHINESE, TITANIC, experiment_of, model_of, written
 from treelab.core import TreelabError, read_table
 from treelab.core.io.formats import delimited
 from treelab.core.io.options import ReadOptions
@@ -124,7 +124,7 @@ def test_a_file_with_no_header():
 
 
 def test_titanics_roles():
-    roles = study_of(TITANIC).roles
+    roles = experiment_of(TITANIC).roles
     assert (roles.columns[roles.target].name, roles.task) == ("Survived", "classification")
     assert roles.set_aside == {
         "PassengerId": "identifier",
@@ -135,8 +135,8 @@ def test_titanics_roles():
 
 
 def test_rows_with_a_blank_target_are_counted():
-    study = study_of(CLEAN + "40,Ely,\n")
-    assert (len(study.train), study.notes) == (5, ["1 row with a blank y left out"])
+    experiment = experiment_of(CLEAN + "40,Ely,\n")
+    assert (len(experiment.train), experiment.notes) == (5, ["1 row with a blank y left out"])
 
 
 @pytest.mark.parametrize("junk", ["", "Title\n\n"])
@@ -166,7 +166,7 @@ def test_the_reader_for_large_files_agrees_with_the_small_one(monkeypatch, junk)
 )
 def test_refusals_name_the_cause(text, values, words):
     with pytest.raises(TreelabError, match=words):
-        study_of(text, **values)
+        experiment_of(text, **values)
 
 
 PIECES = [*'0123456789,,,;\t|"\n\n\n\r .-e%$/:abNA', "é", "\0", "2021-04-03", "1e999", "inf", "9" * 25, "\ufeff"]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from making import TITANIC, as_csv, model_of, study_of, written
+from making import TITANIC, as_csv, experiment_of, model_of, written
 from python_calamine import CalamineWorkbook
 from treelab.core.export.predictions import Wanted, predict_table
 from treelab.core.io.writing import would_run, write_table
@@ -15,7 +15,7 @@ QUERY = as_csv([("code", "x", "note"), ("007", 1, "@SUM(A1)"), ("12", -5.5, "two
 
 def predicted(file=None, query=QUERY, train=TRAIN, raw=False, **wanted):
     model = model_of(train, prune="none") if isinstance(train, str) else train
-    output, notes = predict_table(model, study_of(query).table, Wanted(**wanted))
+    output, notes = predict_table(model, experiment_of(query).table, Wanted(**wanted))
     stream = io.BytesIO()
     notes += write_table(output, stream, file and Path(file), raw)
     if file:

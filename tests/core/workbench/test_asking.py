@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from making import DIABETES, IRIS, TITANIC, WEATHER, study_of
+from making import DIABETES, IRIS, TITANIC, WEATHER, experiment_of
 from treelab.core import TreelabError
 from treelab.core.workbench.comparing import contenders, first_disagreement
 from treelab.core.workbench.practice import mark
@@ -11,7 +11,7 @@ from treelab.core.workbench.what_if import WhatIf
 
 
 def finished(source, **values):
-    session = Session(study_of(source, **values))
+    session = Session(experiment_of(source, **values))
     session.run()
     return session
 
@@ -31,14 +31,14 @@ def finished(source, **values):
     ],
 )
 def test_practice_knows_the_usual_slips(typed, verdict, words):
-    view = Session(study_of(WEATHER, algorithm="id3")).view()
+    view = Session(experiment_of(WEATHER, algorithm="id3")).view()
     winner, gain = mark(view.words, view.table, 0, typed)
     assert (winner.label, gain.label) == ("right", verdict)
     assert words in gain.text
 
 
 def test_practice_marks_a_wrong_winner_and_refuses_a_word():
-    view = Session(study_of(WEATHER, algorithm="id3")).view()
+    view = Session(experiment_of(WEATHER, algorithm="id3")).view()
     assert mark(view.words, view.table, 3, "")[0].text.startswith("outlook wins, not windy")
     for typed in ("lots", "nan", "inf"):
         with pytest.raises(TreelabError, match="not a number"):
@@ -46,7 +46,7 @@ def test_practice_marks_a_wrong_winner_and_refuses_a_word():
 
 
 def test_the_first_disagreement_on_titanic():
-    rivals = contenders(study_of(TITANIC, max_depth=4))
+    rivals = contenders(experiment_of(TITANIC, max_depth=4))
     found = first_disagreement(rivals)
     assert [rival.tree.path(node) for rival, node in zip(rivals, found.nodes, strict=True)] == [(1,)] * 3
     assert found.reasons[2].startswith("splits on Age ≤ 6.5")
@@ -54,21 +54,21 @@ def test_the_first_disagreement_on_titanic():
 
 
 def test_trees_that_agree():
-    assert first_disagreement(contenders(study_of("x,y\n" + "1,a\n5,b\n" * 4))) is None
+    assert first_disagreement(contenders(experiment_of("x,y\n" + "1,a\n5,b\n" * 4))) is None
 
 
 def test_a_clear_winner_is_sure_and_close_rivals_are_not():
-    done, shares = list(win_shares(Session(study_of(IRIS, ignore=["petal_width"])).view().table.rows))[-1]
+    done, shares = list(win_shares(Session(experiment_of(IRIS, ignore=["petal_width"])).view().table.rows))[-1]
     assert (done, shares.argmax(), shares.max()) == (RESAMPLES, 2, 1)
-    shares = list(win_shares(Session(study_of(WEATHER, algorithm="id3")).view().table.rows))[-1][1]
+    shares = list(win_shares(Session(experiment_of(WEATHER, algorithm="id3")).view().table.rows))[-1][1]
     assert 0.3 < shares[0] < 0.8
 
 
 @pytest.mark.parametrize("source", [TITANIC, DIABETES])
 def test_each_size_on_the_curve_can_be_adopted(source):
-    session = Session(study_of(source, max_depth=3))
+    session = Session(experiment_of(source, max_depth=3))
     session.split_on(2)
-    sizes = Sizes.of(session.timeline.problem, session.timeline.tree)
+    sizes = Sizes.of(session.timeline.training_set, session.timeline.tree)
     assert sizes.curve.leaves[-1] == 2
     assert (np.diff(sizes.errors(validated=False)) >= -1e-12).all()
     for place, leaves in enumerate(sizes.curve.leaves):
@@ -78,7 +78,7 @@ def test_each_size_on_the_curve_can_be_adopted(source):
 
 def test_what_if_follows_changed_values():
     session = finished(TITANIC, max_depth=2)
-    trial = WhatIf.of(session.state.study, session.timeline.model, 0)
+    trial = WhatIf.of(session.state.experiment, session.timeline.model, 0)
     assert (trial.truth, np.flatnonzero(trial.reach).tolist()) == ("0", [0, 2, 6])
     assert np.flatnonzero(trial.with_value(2, "3").reach).tolist() == [0, 2, 5]
     assert trial.nudged(1, -1).texts[1] == "female"

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from making import DIABETES, TITANIC, WEATHER, mixed, model_of, shape, study_of
+from making import DIABETES, TITANIC, WEATHER, experiment_of, mixed, model_of, shape
 from treelab.core import TreelabError
 from treelab.core.base.progress import Cancelled, Monitor
 from treelab.core.explain.prunes import prune_working
@@ -17,7 +17,7 @@ FARE, PCLASS = 5, 0
 
 
 def session_of(source=TITANIC, **values):
-    return Session(study_of(source, **values))
+    return Session(experiment_of(source, **values))
 
 
 def small(classes=2, seed=0):
@@ -83,7 +83,7 @@ def test_each_prune_is_a_step_with_its_two_figures(values, actions):
         met.add(prune.action)
         assert prune.figure <= prune.against + 0.1 + 1e-6
         assert prune.leaves > view.tree.leaves_below[view.node]
-        assert prune_working(view.table.problem, prune)[0].result
+        assert prune_working(view.table.training_set, prune)[0].result
     assert met == actions
 
 
@@ -135,7 +135,7 @@ def test_every_act_can_be_undone_and_redone():
     ]
 
     def now():
-        return shape(session.timeline.tree), session.state.study.choices.given
+        return shape(session.timeline.tree), session.state.experiment.choices.given
 
     states = [now()]
     for act in acts:
@@ -163,26 +163,26 @@ def test_edits_outlive_a_change_of_settings_but_not_of_held_out_rows():
 def test_settings_that_no_longer_fit_give_way():
     session = session_of(missing="surrogate", one_hot=True)
     session.change({"algorithm": "c45"})
-    assert session.state.study.choices.given == {"algorithm": "c45"}
+    assert session.state.experiment.choices.given == {"algorithm": "c45"}
     with pytest.raises(TreelabError, match="needs --algorithm cart"):
         session.change({"criterion": "gini"})
-    session.change(columns.as_target(session.state.study, 9))
-    assert session.state.study.choices.given == {"target": "Fare"}
+    session.change(columns.as_target(session.state.experiment, 9))
+    assert session.state.experiment.choices.given == {"target": "Fare"}
 
 
 def test_columns_go_on_and_off_and_change_kind():
     session = session_of()
 
     def after(change, index):
-        session.change(change(session.state.study, index))
-        return {column.name: column.field.kind for column in session.state.study.train.features}
+        session.change(change(session.state.experiment, index))
+        return {column.name: column.field.kind for column in session.state.experiment.train.features}
 
     assert "Name" in after(columns.toggled, 3)
     assert "Sex" not in after(columns.toggled, 4)
     assert after(columns.retyped, 9)["Fare"] == "categorical"
     assert after(columns.retyped, 9)["Fare"] == "numeric"
     after(columns.retyped, 1)
-    assert session.state.study.roles.regression
+    assert session.state.experiment.roles.regression
 
 
 @pytest.mark.parametrize("source", [TITANIC, DIABETES])
@@ -199,7 +199,7 @@ def test_saved_work_reopens_with_its_edits(source):
     for each in (session, again):
         each.run()
     assert shape(again.timeline.tree) == shape(session.timeline.tree)
-    assert np.array_equal(again.state.study.test.rows, session.state.study.test.rows)
+    assert np.array_equal(again.state.experiment.test.rows, session.state.experiment.test.rows)
 
 
 def test_saving_after_stepping_back_keeps_the_edits():
