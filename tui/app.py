@@ -23,6 +23,7 @@ from ..core.workbench.opening import Request, open_session, rescue
 from ..core.workbench.session import Session
 from ..core.workbench.view import View
 from .keys import KEYS
+from .naming import on_screen
 from .runner import Runner
 from .screens.form import READING_GROUPS, Form
 from .screens.help import Help
@@ -96,7 +97,7 @@ class Treelab(App[None]):
         elif not is_model(request.path):
             answers = {"r": ("set reading options", partial(self._retry, request))} | answers
         self.push_screen(
-            Question(f"Cannot open {request.path.name}", str(error), answers | {"q": ("quit", self._leave)})
+            Question(f"Cannot open {request.path.name}", on_screen(error.note), answers | {"q": ("quit", self._leave)})
         )
 
     def _retry(self, request: Request) -> None:

@@ -13,6 +13,7 @@ from textual.dom import DOMNode
 from ..core.base.errors import OUT_OF_MEMORY, TreelabError
 from ..core.base.progress import Cancelled, Monitor
 from ..core.base.text import printable
+from .naming import on_screen
 
 Result = TypeVar("Result")
 
@@ -85,7 +86,7 @@ class Runner:
             self._waiting.clear()
 
     def report(self, error: TreelabError) -> None:
-        self._owner.app.notify(printable(str(error)), severity="warning", markup=False, timeout=7)
+        self._owner.app.notify(printable(on_screen(error.note)), severity="warning", markup=False, timeout=7)
 
     def _drain(self) -> None:
         while True:

@@ -3,9 +3,15 @@
 import difflib
 from collections.abc import Collection, Iterable, Sequence
 
+from .notes import Note, Part, Setting
+
 
 class TreelabError(ValueError):
     """Bad input or settings. The message names the cause, and is shown with no traceback."""
+
+    def __init__(self, *parts: Part, code: str = "bad-input", overruled_by: Setting | None = None) -> None:
+        self.note = Note(*parts, code=code, overruled_by=overruled_by)
+        super().__init__(str(self.note))
 
 
 def listing(items: Sequence[object], most: int = 8) -> str:

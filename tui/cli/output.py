@@ -6,16 +6,18 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from ...core.base.notes import Part
 from ...core.base.text import printable
 from ...core.explain.tables import Grid, laid_out
+from .naming import with_flags
 
 MOST_NOTES = 30
 
 
-def print_notes(notes: Iterable[str]) -> None:
+def print_notes(notes: Iterable[Part]) -> None:
     listed = list(notes)
     for note in listed[:MOST_NOTES]:
-        print(f"note: {printable(note)}", file=sys.stderr)
+        print(f"note: {printable(with_flags(note))}", file=sys.stderr)
     if len(listed) > MOST_NOTES:
         print(
             f"note: … and {len(listed) - MOST_NOTES:,} more; `treelab describe --json` lists them all", file=sys.stderr

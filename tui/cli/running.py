@@ -14,6 +14,7 @@ from ...core.base.errors import OUT_OF_MEMORY, TreelabError
 from ...core.base.files import discard_unfinished
 from ...core.base.progress import Monitor
 from ...core.base.text import printable
+from .naming import with_flags
 
 Result = TypeVar("Result")
 
@@ -40,7 +41,7 @@ def reporting() -> Iterator[None]:
         yield
         sys.stdout.flush()
     except TreelabError as error:
-        _refuse(str(error))
+        _refuse(with_flags(error.note))
     except MemoryError:
         _refuse(OUT_OF_MEMORY)
     except KeyboardInterrupt:
