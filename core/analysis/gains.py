@@ -34,7 +34,7 @@ class GainTable:
     def __init__(self, training_set: TrainingSet, sample: Sample, seed: int) -> None:
         self.training_set, self.rows = training_set, NodeRows(training_set, sample)
         self._found = found = survey(training_set, sample, seed)
-        self.weight, self.size = found.stats.weight, float(found.figures.size[0])
+        self.weight, self.size = found.stats.weight, float(found.figures.rows[0])
         self.impurity, self.value = float(found.figures.impurity[0]), found.figures.value[0]
         self.status, self.cuts = found.scores.status, found.scores.cuts
         self.drawn = drawn_features(training_set.params, found)

@@ -37,14 +37,14 @@ NODE_FIELDS = (
     "stop",
     "seed",
     "manual",
-    "size",
+    "rows",
     "weight",
     "impurity",
     "weighted_gain",
     "value",
 )
 # The file's names for the fields, where they differ.
-STORED_AS = {"weighted_gain": "drop"}
+STORED_AS = {"weighted_gain": "drop", "rows": "size"}
 TEST_FIELDS = ("feature", "kind", "cut", "rest", "flipped", "agreement", "members")
 
 
@@ -161,6 +161,7 @@ def _tree(schema: Schema, record: Mapping[str, Any]) -> Tree:
         new_tests(len(record["tests"]["kind"])),
     )
     _fill(nodes, NODE_FIELDS, record["nodes"])
+    nodes.counts[:] = nodes.value[:, : len(schema.classes)]
     _fill(tests, TEST_FIELDS, record["tests"])
     nodes.first_child[:], nodes.first_test[:] = starts(nodes.children) + 1, starts(nodes.tests)
     tests.first_member[:] = starts(tests.members)

@@ -91,7 +91,11 @@ def _refitted(tree: Tree, experiment: Experiment) -> Tree:
     value = np.zeros((len(tree), max(1, len(schema.classes))))
     return recounted(
         experiment.training_set,
-        replace(tree, schema=schema, nodes=tree.nodes._replace(value=value)),
+        replace(
+            tree,
+            schema=schema,
+            nodes=tree.nodes._replace(value=value, counts=np.zeros((len(tree), len(schema.classes)))),
+        ),
         growing_rows(experiment.training_set),
     )
 

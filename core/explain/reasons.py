@@ -143,7 +143,7 @@ def search_note(table: GainTable, feature: int) -> str:
 
 
 def _few_rows(training_set: TrainingSet, tree: Tree, node: int) -> Reason:
-    params, size = training_set.params, tree.nodes.size[node]
+    params, size = training_set.params, tree.nodes.rows[node]
     if size < params.min_split and params.min_split >= 2 * params.min_leaf:
         why = f"It has {amount(size)} rows, and a split needs {amount(params.min_split)}."
         return Reason("too few rows", why, "Lower --min-samples-split." if params.min_split > 2 else "")

@@ -35,7 +35,7 @@ def _box(request: ExportRequest, words: Words, tree: Tree, node: int, is_cut: bo
     nodes, parent = tree.nodes, int(tree.nodes.parent[node])
     answer = f"{words.target} = {words.prediction(tree, node)}"
     lines = [answer] if tree.is_leaf[node] or is_cut else [words.feature(tree.split(node).feature)]
-    lines.append(f"{counted(nodes.size[node], 'row')}, {request.model.criterion.noun} {figure(nodes.impurity[node])}")
+    lines.append(f"{counted(nodes.rows[node], 'row')}, {request.model.criterion.noun} {figure(nodes.impurity[node])}")
     if not tree.schema.regression:
         lines.append(words.counts(nodes.value[node].tolist()))
     elif lines[0] != answer:

@@ -60,7 +60,7 @@ def _nodes(request: ExportRequest, experiment: Experiment) -> Iterator[str]:
         for node in nodes:
             progress.advance()
             yield f'<section id="node-{node}">' + _tag(
-                "h3", f"{words.branch(tree, node)} · {counted(tree.nodes.size[node], 'row')}"
+                "h3", f"{words.branch(tree, node)} · {counted(tree.nodes.rows[node], 'row')}"
             )
             yield _tag("p", rule(request.words(), tree, node))
             if tree.is_leaf[node]:

@@ -39,7 +39,7 @@ def _node_record(words: Words, tree: Tree, node: int) -> dict[str, Any]:
         "parent": int(nodes.parent[node]) if node else None,
         "depth": int(nodes.depth[node]),
         "branch": words.branch(tree, node),
-        "rows": float(nodes.size[node]),
+        "rows": float(nodes.rows[node]),
         "weight": float(nodes.weight[node]),
         "impurity": float(nodes.impurity[node]),
         "prediction": said if schema.regression else schema.classes[said],
@@ -68,7 +68,7 @@ def as_json(request: ExportRequest) -> Export:
         "target": schema.target.name,
         "classes": schema.classes,
         "model": request.model.title,
-        "pruning": request.model.pruning,
+        "pruning": str(request.model.pruning),
     }
     rows = (
         json.dumps(

@@ -31,7 +31,7 @@ def tree_lines(words: Words, tree: Tree, depth: int | None = None) -> Iterator[s
         checkpoint()
         line = f"⋯{tree.nodes.depth[node]} " if tree.nodes.depth[node] > MOST_INDENTS else ""
         line += (
-            f"{guides(tree, node, MOST_INDENTS)}{words.branch(tree, node)}  [{counted(tree.nodes.size[node], 'row')}]"
+            f"{guides(tree, node, MOST_INDENTS)}{words.branch(tree, node)}  [{counted(tree.nodes.rows[node], 'row')}]"
         )
         if tree.is_leaf[node]:
             line += f"  → {words.prediction(tree, node)}"
@@ -62,7 +62,7 @@ def as_rules(request: ExportRequest) -> Export:
     lines, nodes = [f"# {request.heading}", f"# {request.blanks}"], tree.nodes
     for leaf, conditions in leaf_conditions(tree):
         checkpoint()
-        support = f"support {amount(nodes.size[leaf])} ({percent(nodes.weight[leaf] / nodes.weight[0])})"
+        support = f"support {amount(nodes.rows[leaf])} ({percent(nodes.weight[leaf] / nodes.weight[0])})"
         if tree.schema.regression:
             quality = f"{request.model.criterion.noun} {figure(nodes.impurity[leaf])}"
         else:

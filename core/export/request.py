@@ -68,7 +68,7 @@ class ExportRequest:
         model = self.model
         size = counted(self.trees[0].leaves, "leaf", "leaves") + ", " if len(self.trees) == 1 else ""
         return (
-            f"{self.words().target}: {model.title}, {size}pruning: {printable(model.pruning)}"
+            f"{self.words().target}: {model.title}, {size}pruning: {printable(str(model.pruning))}"
             + ", edited by hand" * model.edited
         )
 

@@ -79,7 +79,7 @@ def bare_root(training_set: TrainingSet, seed: int | None = None) -> Tree:
     """A root that has seen no rows yet."""
     nodes = new_nodes(1, training_set.params.classes)
     open_node(nodes, 0, -1, 0, mix(training_set.settings.seed if seed is None else seed, 0))
-    for figures in (nodes.size, nodes.weight, nodes.impurity, nodes.value):
+    for figures in (nodes.rows, nodes.counts, nodes.weight, nodes.impurity, nodes.value):
         figures[:] = 0
     return Tree(training_set.schema, nodes, new_tests(0), np.empty(0, np.int64))
 

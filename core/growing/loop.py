@@ -24,7 +24,7 @@ class Limits(NamedTuple):
 
 @inline
 def _stop_before_search(params: SearchParams, nodes: Nodes, node: int) -> Stop:
-    size = nodes.size[node] + SLACK
+    size = (nodes.weight[node] if params.by_ratio else nodes.rows[node]) + SLACK
     if nodes.weight[node] <= 0.0:
         return Stop.EMPTY
     if nodes.impurity[node] <= 0.0:

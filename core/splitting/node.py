@@ -29,6 +29,7 @@ def _count_classes(
     for i in range(rows):
         scratch.slot[i] = int(data.target[scratch.rows[start + i]])
         nodes.value[node, scratch.slot[i]] += scratch.weight[i]
+        nodes.counts[node, scratch.slot[i]] += scratch.fraction[start + i]
     width, terms = WEIGHT, 0.0
     for label in range(params.classes):
         if nodes.value[node, label] > 0.0:
@@ -74,15 +75,18 @@ def take_node(
     data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, node: int, start: int, rows: int
 ) -> NodeStats:
     """Fill the scratch arrays from the rows at `start` in the stack, and write the node's figures."""
-    weight, size, plain = 0.0, 0.0, True
+    weight, size, present, plain = 0.0, 0.0, 0.0, True
     for i in range(rows):
         fraction = scratch.fraction[start + i]
         scratch.weight[i] = fraction * data.weight[scratch.rows[start + i]]
         scratch.size[i] = scratch.weight[i] if params.by_ratio else fraction
         weight += scratch.weight[i]
         size += scratch.size[i]
+        present += fraction
         plain &= (scratch.weight[i] == 1.0) & (fraction == 1.0)
-    nodes.weight[node], nodes.size[node], nodes.impurity[node] = weight, size, 0.0
+    nodes.weight[node], nodes.rows[node], nodes.impurity[node] = weight, present, 0.0
+    for k in range(params.classes):
+        nodes.counts[node, k] = 0.0
     for k in range(max(1, params.classes)):
         nodes.value[node, k] = 0.0
     width, tolerance = SPREAD + 1, 0.0

@@ -55,7 +55,7 @@ def check_tree(tree: Tree) -> None:
     _require(
         np.isin(nodes.stop, list(Stop)) & (split == (nodes.stop == Stop.SPLIT)) & (nodes.seed >> 32 == 0), "leaves"
     )
-    for figures in (nodes.size, nodes.weight, nodes.impurity, nodes.weighted_gain):
+    for figures in (nodes.rows, nodes.weight, nodes.impurity, nodes.weighted_gain):
         _require(np.isfinite(figures) & (figures >= 0), "counts")
     _require(np.isfinite(nodes.value) & (nodes.weight[0] > 0), "counts")
     if not tree.schema.regression:

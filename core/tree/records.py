@@ -54,7 +54,8 @@ class Nodes(NamedTuple):
     stop: Ints
     seed: Ints
     manual: Bools
-    size: Floats  # rows, fractional ones in part
+    rows: Floats  # training rows, whatever they weigh; fractional ones in part
+    counts: Floats  # [node, class]: those rows in each class; no columns for regression
     weight: Floats
     impurity: Floats
     weighted_gain: Floats  # the split's gain × the node's weight
@@ -75,16 +76,35 @@ class Tests(NamedTuple):
 
 def new_nodes(count: int, classes: int) -> Nodes:
     """Nodes with nothing written in them yet."""
-    return Nodes._make(
-        [
-            *np.empty((9, count), np.int64),
-            np.empty(count, np.bool_),
-            *np.empty((4, count)),
-            np.empty((count, max(1, classes))),
-        ]
+    return Nodes(
+        parent=np.empty(count, np.int64),
+        first_child=np.empty(count, np.int64),
+        children=np.empty(count, np.int64),
+        depth=np.empty(count, np.int64),
+        first_test=np.empty(count, np.int64),
+        tests=np.empty(count, np.int64),
+        blank=np.empty(count, np.int64),
+        stop=np.empty(count, np.int64),
+        seed=np.empty(count, np.int64),
+        manual=np.empty(count, np.bool_),
+        rows=np.empty(count),
+        counts=np.empty((count, classes)),
+        weight=np.empty(count),
+        impurity=np.empty(count),
+        weighted_gain=np.empty(count),
+        value=np.empty((count, max(1, classes))),
     )
 
 
 def new_tests(count: int) -> Tests:
-    kinds = (np.int64, np.int64, np.float64, np.int64, np.bool_, np.float64, np.int64, np.int64)
-    return Tests._make(np.empty(count, kind) for kind in kinds)
+    """Tests with nothing written in them yet."""
+    return Tests(
+        feature=np.empty(count, np.int64),
+        kind=np.empty(count, np.int64),
+        cut=np.empty(count),
+        rest=np.empty(count, np.int64),
+        flipped=np.empty(count, np.bool_),
+        agreement=np.empty(count),
+        first_member=np.empty(count, np.int64),
+        members=np.empty(count, np.int64),
+    )

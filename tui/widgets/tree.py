@@ -118,7 +118,7 @@ class TreePanel(Lines):
 
     def _widths(self, tree: Tree, width: int) -> tuple[int, int, int, int]:
         """The branch, the rows, the bar and the held-out figures; the outcome takes the rest."""
-        rows = max(4, len(f"{tree.nodes.size[0]:,.0f}")) + 2 * (bool(tree.schema.with_blanks) and tree.shares_blanks)
+        rows = max(4, len(f"{tree.nodes.rows[0]:,.0f}")) + 2 * (bool(tree.schema.with_blanks) and tree.shares_blanks)
         held = max(rows + 6, 11) + 4 * tree.schema.regression if self.headed else 0
         bars, outcome = (10, 27) if width > 70 + 2 * held else (6, 21)
         return max(8, min(width - rows - bars - held - outcome - 4, INDENT * tree.depth + 40)), rows, bars, held
@@ -200,7 +200,7 @@ class TreePanel(Lines):
             name.truncate(max(width // 2, width - outcome.cell_len - 1), overflow="ellipsis")
             return row(name, outcome)
         branch, rows, bars, held = self._widths(tree, width)
-        size = amount(round(float(tree.nodes.size[node]), 1))
+        size = amount(round(float(tree.nodes.rows[node]), 1))
         cells = [fitted(self._branch(tree, words, node, branch), branch), fitted(size, rows, right=True)]
         cells.append(
             bar(0.1 + 0.9 * tree.height_of(node), bars)

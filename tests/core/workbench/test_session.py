@@ -103,7 +103,7 @@ def test_a_typed_threshold_is_kept_as_typed():
     session = session_of()
     session.split_by(Split(FARE, Kind.CUT, 50))
     tree = session.timeline.tree
-    assert (tree.split(0).threshold, tree.nodes.size.tolist()) == (50, [891, 731, 160])
+    assert (tree.split(0).threshold, tree.nodes.rows.tolist()) == (50, [891, 731, 160])
     with pytest.raises(TreelabError, match="same way"):
         session.split_by(Split(FARE, Kind.CUT, 1000))
 
