@@ -22,10 +22,10 @@ from ..core.warm_up import exercise
 from ..core.workbench.opening import Request, open_session, rescue
 from ..core.workbench.session import Session
 from ..core.workbench.view import View
-from .keys import KEYS
-from .naming import on_screen
+from .keys import KEYS, READING_FORM
+from .naming import in_form
 from .runner import Runner
-from .screens.form import READING_GROUPS, Form
+from .screens.form import Form
 from .screens.help import Help
 from .screens.main import Main
 from .screens.prompt import Question
@@ -97,12 +97,14 @@ class Treelab(App[None]):
         elif not is_model(request.path):
             answers = {"r": ("set reading options", partial(self._retry, request))} | answers
         self.push_screen(
-            Question(f"Cannot open {request.path.name}", on_screen(error.note), answers | {"q": ("quit", self._leave)})
+            Question(
+                f"Cannot open {request.path.name}", error.note.worded(in_form), answers | {"q": ("quit", self._leave)}
+            )
         )
 
     def _retry(self, request: Request) -> None:
         given: dict[str, Any] = dict(request.given)
-        form = Form(f"Reading {request.path.name}", READING_GROUPS, Choices().changed(given).values, given.update)
+        form = Form(f"Reading {request.path.name}", READING_FORM.groups, Choices().changed(given).values, given.update)
         self.push_screen(form, lambda _: self.open(replace(request, given=given)))
 
     def _after_saving(self, doing: str, then: Callable[[], object]) -> None:

@@ -69,6 +69,19 @@ GROUPS = {
     ],
 }
 KEYS = [key for keys in GROUPS.values() for key in keys]
+KEY_OF_ACT = {key.action: key.shown for key in KEYS}
+
+
+@dataclass(frozen=True)
+class FormPlace:
+    """The groups of options that a form holds, and the keys that lead to it from the main screen."""
+
+    groups: tuple[str, ...]
+    keys: tuple[str, ...]
+
+
+SETTINGS_FORM = FormPlace(("Algorithm", "Scoring", "Pruning", "Size"), (KEY_OF_ACT["settings"],))
+READING_FORM = FormPlace(("Reading", "Columns"), (KEY_OF_ACT["data"], "r"))
 
 # The keys that the panels take for themselves.
 PANEL_KEYS = [

@@ -1,18 +1,64 @@
-"""How the workbench words a note's mentions: by its own forms and keys."""
+"""How the workbench words a note's mentions: an act by its key, and a setting as its form shows it."""
 
-from ..core.base.notes import Act, Mention, Part, worded
+from ..core.base.notes import Act, Mention, Part, Setting, worded
 from ..core.base.options import typed
-from .keys import KEYS
+from ..core.settings.choices import OPTIONS
+from .keys import KEY_OF_ACT, READING_FORM, SETTINGS_FORM
 
-KEY_OF_ACT = {key.action: key.shown for key in KEYS}
+
+def label_of(name: str) -> str:
+    """What a form calls an option."""
+    return name.replace("_", "-")
+
+
+def value_words(value: object) -> str:
+    """How a form shows an option's value."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return typed(value)
+
+
+def in_form(mention: Mention) -> str:
+    """For a reader who has the form in sight, and needs no key to reach it."""
+    if isinstance(mention, Act):
+        return KEY_OF_ACT[mention.name]
+    label = label_of(mention.name)
+    if mention.name not in OPTIONS:
+        return f"the command line's --{label}"
+    return label if mention.value is None else f"{label} = {value_words(mention.value)}"
+
+
+def _keys_to(mention: Mention) -> tuple[str, ...]:
+    """The keys that lead from the main screen to the form that holds a setting."""
+    if isinstance(mention, Setting) and mention.name in OPTIONS:
+        for form in (SETTINGS_FORM, READING_FORM):
+            if OPTIONS[mention.name].group in form.groups:
+                return form.keys
+    return ()
+
+
+def _with_keys(words: str, keys: tuple[str, ...]) -> str:
+    if not keys:
+        return words
+    return f"{words} [press {', then '.join(keys)}]"
 
 
 def in_workbench(mention: Mention) -> str:
-    if isinstance(mention, Act):
-        return KEY_OF_ACT[mention.name]
-    label = mention.name.replace("_", " ")
-    return label if mention.value is None else f"{label} = {typed(mention.value)}"
+    """Such as 'max-depth [press a]'."""
+    return _with_keys(in_form(mention), _keys_to(mention))
 
 
-def on_screen(part: Part) -> str:
-    return worded(part, in_workbench)
+def on_screen(part: Part, pressed: tuple[str, ...] = ()) -> str:
+    """The note, with the way to each form told once. `pressed` holds the keys that led to the reader's screen."""
+    told: set[tuple[str, ...]] = set()
+
+    def naming(mention: Mention) -> str:
+        keys = _keys_to(mention)
+        if keys in told:
+            return in_form(mention)
+        told.add(keys)
+        if keys[: len(pressed)] == pressed:
+            keys = keys[len(pressed) :]
+        return _with_keys(in_form(mention), keys)
+
+    return worded(part, naming)

@@ -34,12 +34,13 @@ def open_session(request: Request) -> Session:
         # The session has no path, so that saving its single tree cannot replace the forest.
         session = Session(experiment)
         session.forest = model
-        notices.append(f"The file holds a forest. {FOREST_HINT}")
     else:
         session = Session(experiment, Timeline.of(experiment.training_set, model), request.path)
     if request.given:
         session.change(request.given)
     session.tell(*notices)
+    if session.forest:
+        session.tell("The file holds a forest.", FOREST_HINT)
     return session
 
 

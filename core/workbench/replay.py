@@ -8,6 +8,7 @@ import numpy as np
 
 from ..analysis.split_counts import NodeRows
 from ..base.errors import TreelabError
+from ..base.notes import Note, Setting
 from ..experiment.experiment import Experiment
 from ..io.roles import assign_roles
 from ..io.sources import Source
@@ -20,7 +21,7 @@ from .timeline import Timeline, skeleton
 MOST_REPEATED_STEPS = 30
 
 
-def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Experiment, list[str]]:
+def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Experiment, list[Note]]:
     """The study under the changed choices. Older settings that no longer fit go back to their defaults."""
     choices, roles, table = experiment.choices.changed(values), experiment.roles, experiment.table
     if choices.reading != experiment.choices.reading and table.origin:
@@ -38,14 +39,14 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
     return replace(experiment, choices=choices) if same_rows else Experiment.of(roles, choices), notes
 
 
-def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]) -> tuple[Choices, list[str]]:
+def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]) -> tuple[Choices, list[Note]]:
     notes = []
     while clashes := replace(choices.settings, forest=None).clashes(regression):
         name, reason = next(iter(clashes.items()))
         if name in kept:
             raise TreelabError(reason)
         choices = choices.changed({name: OPTIONS[name].default})
-        notes.append(f"{OPTIONS[name].flag} is back at its default, because it no longer fits.")
+        notes.append(Note(Setting(name), " is back at its default, because it no longer fits.", code="setting-reset"))
     return choices, notes
 
 

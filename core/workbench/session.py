@@ -10,6 +10,7 @@ from ..analysis.gains import GainTable
 from ..analysis.split_counts import SplitCounts
 from ..base.errors import TreelabError
 from ..base.files import check_output
+from ..base.notes import Part
 from ..experiment import model_file
 from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores, node_scores
@@ -46,7 +47,7 @@ class Session:
         self._saved: object = None
         self._undo: deque[State] = deque(maxlen=MOST_UNDONE)
         self._redo: list[State] = []
-        self._notices: list[str] = []
+        self._notices: list[Part] = []
         self._tables: dict[Hashable, GainTable] = {}
         self._held_out: tuple[Tree, NodeScores] | None = None
 
@@ -62,10 +63,10 @@ class Session:
     def unsaved(self) -> bool:
         return self.state.edition is not None and self.state.edition is not self._saved
 
-    def tell(self, *notices: str) -> None:
+    def tell(self, *notices: Part) -> None:
         self._notices += notices
 
-    def take_notices(self) -> list[str]:
+    def take_notices(self) -> list[Part]:
         notices, self._notices = self._notices, []
         return notices
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import TreelabError
+from ..base.notes import Note
 from ..data.columns import Column, ColumnKind, Field
 from ..experiment.experiment import Experiment
 from ..io.cells import Listed, Sheet, Stored
@@ -70,13 +71,15 @@ class WhatIf:
         return self.with_value(feature, Stored(field.show(distinct[np.clip(place, 0, len(distinct) - 1)].item())))
 
     @cached_property
-    def _read(self) -> tuple[Rows, list[str]]:
+    def _read(self) -> tuple[Rows, list[Note]]:
         columns = {f: read_typed(self.model.schema.features[f], self.texts[f]) for f in self.model.used}
         rows = Rows({feature: column.values for feature, column in columns.items()}, 1)
-        return rows, [f"{column.name}: {note}" for column in columns.values() for note in column.notes]
+        return rows, [
+            Note(f"{column.name}: ", note, code="typed-value") for column in columns.values() for note in column.notes
+        ]
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         return self._read[1]
 
     @cached_property

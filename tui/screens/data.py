@@ -11,6 +11,8 @@ from textual.widget import Widget
 from ...core.base.errors import counted
 from ...core.experiment.experiment import Experiment
 from ...core.workbench.columns import as_target
+from ..keys import KEY_OF_ACT
+from ..naming import on_screen
 from ..styled_text import hanging, plain
 from ..widgets.columns import Change, ColumnsPanel
 from ..widgets.lines import Page
@@ -51,7 +53,7 @@ class DataScreen(FullScreen):
         self._columns.show(experiment)
         self._rows.show(roles, np.arange(len(table)))
         notes = [
-            *experiment.notes[:MOST_NOTES],
+            *(on_screen(note, pressed=(KEY_OF_ACT["data"],)) for note in experiment.notes[:MOST_NOTES]),
             f"The target is {roles.columns[roles.target].name}: {roles.why_target}",
         ]
         self._notes.show(

@@ -10,13 +10,11 @@ from textual.widgets import Static
 
 from ...core.base.options import SWITCH, Option, typed
 from ...core.settings.choices import OPTIONS
+from ..naming import label_of, value_words
 from ..styled_text import BOLD, fitted, ink_of, plain, row
 from ..widgets.bars import Hints
 from ..widgets.lines import Menu
 from .prompt import Dialog, Prompt
-
-TREE_GROUPS = ("Algorithm", "Scoring", "Pruning", "Size")
-READING_GROUPS = ("Reading", "Columns")
 
 
 class Form(Dialog):
@@ -61,15 +59,13 @@ class Form(Dialog):
         option, ink = self._options[index], ink_of(self)
         value, implied = self._values[option.name], self._implied.get(option.name)
         group = option.group if index == 0 or self._options[index - 1].group != option.group else ""
-        words = (
-            {"True": "yes", "False": "no"}.get(typed(value), typed(value)) if option.domain is SWITCH else typed(value)
-        )
+        words = value_words(value)
         if value == option.default:
             shown = plain(" → ".join(filter(None, [words, typed(implied) * (implied != value)])) or "–", ink.muted)
         else:
             shown = plain(words, ink.accent)
         return row(
-            fitted(group, 9, ink.key), fitted(option.flag[2:], 24, BOLD if value != option.default else ""), shown
+            fitted(group, 9, ink.key), fitted(label_of(option.name), 24, BOLD if value != option.default else ""), shown
         )
 
     def _explain(self) -> None:
@@ -108,7 +104,7 @@ class Form(Dialog):
         about = f"{option.help} Takes {option.domain.words}; nothing stands for the default."
         self.app.push_screen(
             Prompt(
-                option.flag[2:],
+                label_of(option.name),
                 about,
                 lambda text: self._set(option, option.parse(text.strip())),
                 typed(self._values[option.name]),

@@ -29,7 +29,7 @@ MEANINGS = [
     ("wins", "With b: the share of bootstrap resamples of this node's rows in which the feature wins."),
     ("★ ✎ ◀", "The winner; a split or prune made by hand; the latest step."),
     ("→", "In the tree: a leaf's answer, and that class's share of its rows. The bar shows every class's."),
-    ("--flags", "Explanations name settings by their flags. a opens the form that has them."),
+    ("[press a]", "After the name of a setting: the key that opens the form that has it."),
 ]
 
 

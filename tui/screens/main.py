@@ -18,13 +18,13 @@ from ...core.workbench.columns import as_target
 from ...core.workbench.practice import mark
 from ...core.workbench.session import Session
 from ...core.workbench.view import View
-from ..keys import KEYS
+from ..keys import KEYS, READING_FORM, SETTINGS_FORM
 from ..widgets.rows import RowsPanel
 from .compare import Compare
 from .data import DataScreen
 from .editor import editor_for
 from .forest import Forest
-from .form import READING_GROUPS, TREE_GROUPS, Form
+from .form import Form
 from .main_layout import Answer, MainLayout
 from .picker import Picker
 from .prompt import Prompt
@@ -129,7 +129,7 @@ class Main(MainLayout):
             self.background.cancel()
 
     def action_settings(self) -> None:
-        self._open_form("Settings", TREE_GROUPS)
+        self._open_form("Settings", SETTINGS_FORM.groups)
 
     def _open_form(self, title: str, groups: tuple[str, ...]) -> None:
         self._pause()
@@ -157,7 +157,7 @@ class Main(MainLayout):
     def action_data(self) -> None:
         self._open(
             lambda view: DataScreen(
-                view.experiment, self.change_columns, partial(self._open_form, "Reading", READING_GROUPS)
+                view.experiment, self.change_columns, partial(self._open_form, "Reading", READING_FORM.groups)
             )
         )
 

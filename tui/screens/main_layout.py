@@ -12,11 +12,13 @@ from textual.widgets import Static
 from ...core.analysis.gains import GainTable
 from ...core.base.arrays import Floats
 from ...core.base.errors import TreelabError, counted
+from ...core.base.notes import Part
 from ...core.experiment.experiment import Experiment
 from ...core.explain.working import Line
 from ...core.workbench.session import Session
 from ...core.workbench.stability import RESAMPLES, win_shares
 from ...core.workbench.view import View
+from ..naming import on_screen
 from ..runner import Runner
 from ..styled_text import ink_of, legend, plain, row
 from ..widgets.bars import KeyBar, TitleBar
@@ -124,10 +126,20 @@ class MainLayout(Screen[None]):
         )
         panel.border_subtitle = plain(view.score) if view.score else None
 
-    def draw(self, view: View, notices: Sequence[str] = ()) -> None:
+    def _draw_story(self, view: View, notices: Sequence[Part]) -> None:
+        if not notices:
+            self.story.update(plain(QUESTION if self.hiding else on_screen(view.story)))
+            return
+        text = plain(" ".join(map(on_screen, notices)), ink_of(self).accent)
+        self.story.update(text)
+        room = (self.app.size.width - 8) * max(1, self.story.size.height)
+        if text.cell_len > room:
+            self.notify(text.plain, markup=False, timeout=10)
+
+    def draw(self, view: View, notices: Sequence[Part] = ()) -> None:
         before, self.view = self.view, view
         self.writing &= bool(self.acts.pending)
-        experiment, timeline, ink = view.experiment, view.timeline, ink_of(self)
+        experiment, timeline = view.experiment, view.timeline
         self._draw_title(view)
         self._draw_tree(view)
         self.columns.show(experiment)
@@ -137,11 +149,7 @@ class MainLayout(Screen[None]):
         self.columns.border_subtitle = plain(hint)
         self.gains.show(view, self.hiding)
         self.draw_details()
-        self.story.update(
-            plain(" ".join(notices), ink.accent) if notices else plain(QUESTION if self.hiding else view.story)
-        )
-        if sum(map(len, notices)) > (self.app.size.width - 8) * max(1, self.story.size.height):
-            self.notify(plain(" ".join(notices)).plain, markup=False, timeout=10)
+        self._draw_story(view, notices)
         self._resample()
         for screen in self.app.screen_stack:
             if isinstance(screen, Form):

@@ -12,7 +12,7 @@ from textual.widgets import Input, Static
 
 from ...core.base.errors import TreelabError
 from ...core.base.text import printable
-from ..naming import on_screen
+from ..naming import in_form
 from ..styled_text import hints, ink_of, plain
 
 
@@ -57,7 +57,7 @@ class Prompt(Dialog):
         try:
             self.close(self._use(event.value))
         except TreelabError as error:
-            self.query_one("#about", Static).update(plain(on_screen(error.note), ink_of(self).accent))
+            self.query_one("#about", Static).update(plain(error.note.worded(in_form), ink_of(self).accent))
 
 
 class Question(Dialog):

@@ -15,6 +15,7 @@ from ...core.base.text import percent
 from ...core.tree.tree import decided
 from ...core.workbench.view import View
 from ...core.workbench.what_if import WhatIf
+from ..naming import on_screen
 from ..styled_text import BOLD, class_bar, fitted, ink_of, plain, row
 from ..widgets.lines import Menu
 from ..widgets.tree import Marks, TreePanel
@@ -73,7 +74,7 @@ class WhatIfScreen(FullScreen):
         if not tree.schema.regression:
             parts += [plain(percent(answer.max())), class_bar(answer[0], 10)]
         parts += [plain(f" truly {trial.truth}")] * bool(trial.truth)
-        self._answer.update(row(*parts, plain(" ".join(trial.notes), ink.muted)))
+        self._answer.update(row(*parts, plain(" ".join(map(on_screen, trial.notes)), ink.muted)))
 
     def action_nudge(self, by: int) -> None:
         self._show(self._trial.nudged(self._features[self._values.cursor], by))
