@@ -23,6 +23,6 @@ def test_every_option_has_a_form():
 
 
 def test_the_way_to_a_form_is_told_once_and_from_the_readers_screen():
-    note = Note("Give ", Setting("na"), " or ", Setting("not_na"), ".", code="example")
-    assert on_screen(note) == "Give na [press d, then r] or not-na."
-    assert on_screen(note, pressed=("d",)) == "Give na [press r] or not-na."
+    note = Note("Give ", Setting("encoding"), " or ", Setting("not_na"), ".", code="example")
+    assert on_screen(note) == "Give encoding [press d, then r] or not-na."
+    assert on_screen(note, pressed=("d",)) == "Give encoding [press r] or not-na."
