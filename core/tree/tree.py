@@ -1,210 +1,30 @@
-"""The tree: flat arrays that are never changed once made, and no recursion over them."""
+"""The tree as the rest of the engine holds it: read a node at a time, and edited by making a new one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Array, Bools, Floats, Ints, copied, joined, pick, ranges, starts
-from ..data.dataset import Schema
-from .branching import share_of
-from .records import SHARED, Nodes, Stop, Tests
-from .split import Split, read_split
+from ..base.arrays import Array, Ints, copied
+from .flat import TIED, FlatTree, NodePath, decided
+from .node import Node
+from .rebuilding import graft, relink
+from .records import Stop
 
-# A node's address: the branch taken at each split from the root. Unlike its number, it survives edits.
-NodePath = tuple[int, ...]
-
-# Shares this close count as tied, and the first class wins, so that the order of a sum cannot decide.
-TIED = 1e-9
+__all__ = ["TIED", "NodePath", "Tree", "decided"]
 
 
-def decided(schema: Schema, answers: Floats) -> Array:
-    """The predicted class code, or value, for each row of answers."""
-    if schema.regression:
-        return answers[:, 0]
-    if answers.shape[1] == 2:
-        return np.asarray(answers[:, 0] < answers[:, 1] - TIED, np.int64)
-    return np.asarray(np.argmax(answers >= answers.max(axis=1, keepdims=True) - TIED, axis=1))
-
-
-@dataclass(frozen=True, eq=False)
-class Tree:
-    schema: Schema
-    nodes: Nodes
-    tests: Tests
-    members: Ints
-
-    def __len__(self) -> int:
-        return len(self.nodes.parent)
-
-    @cached_property
-    def is_leaf(self) -> Bools:
-        return np.asarray(self.nodes.children == 0)
-
-    @cached_property
-    def leaves(self) -> int:
-        return int(self.is_leaf.sum())
-
-    @cached_property
-    def depth(self) -> int:
-        return int(self.nodes.depth.max())
-
-    @cached_property
-    def answers(self) -> Floats:
-        """Each node's class shares, or its value. An empty node answers as its parent."""
-        nodes = self.nodes
-        source = np.arange(len(self))
-        while (empty := (nodes.weight[source] <= 0) & (source > 0)).any():
-            source[empty] = nodes.parent[source[empty]]
-        return nodes.value[source] if self.schema.regression else nodes.value[source] / nodes.weight[source, None]
-
-    @cached_property
-    def predictions(self) -> Array:
-        """Each node's class code, or its value."""
-        return decided(self.schema, self.answers)
-
-    @cached_property
-    def _value_range(self) -> tuple[float, float]:
-        return float(self.predictions.min()), float(np.ptp(self.predictions))
-
-    def height_of(self, node: int) -> float:
-        """Where a regression node's value lies between the tree's least and greatest, from 0 to 1."""
-        least, span = self._value_range
-        return float(self.predictions[node] - least) / span if span else 0.5
-
-    @cached_property
-    def errors(self) -> Floats:
-        """Each node's misclassified training weight, or its summed error, were it a leaf."""
-        nodes = self.nodes
-        if self.schema.regression:
-            return nodes.impurity * nodes.weight
-        return np.asarray(np.maximum(nodes.weight - nodes.value.max(axis=1), 0))
-
-    @cached_property
-    def used(self) -> list[int]:
-        """The features that some split or surrogate tests."""
-        return np.flatnonzero(np.bincount(self.tests.feature)).tolist()
-
-    @cached_property
-    def protected(self) -> Bools:
-        """The splits made by hand, and those that lead to them."""
-        return self.with_ancestors(np.flatnonzero(self.nodes.manual))
-
-    @cached_property
-    def by_hand(self) -> Bools:
-        """The nodes that were split or pruned by hand."""
-        return np.asarray(self.nodes.manual | (self.nodes.stop == Stop.BY_HAND))
-
-    @cached_property
-    def shares_blanks(self) -> bool:
-        """Whether a row may reach several leaves."""
-        return bool((self.nodes.blank[~self.is_leaf] == SHARED).any())
-
+class Tree(FlatTree):
     @property
-    def edited(self) -> bool:
-        return bool(self.by_hand.any())
+    def root(self) -> Node:
+        return Node(self, 0)
 
-    def with_ancestors(self, nodes: Ints) -> Bools:
-        marked = np.zeros(len(self), np.bool_)
-        while len(nodes):
-            marked[nodes] = True
-            nodes = np.unique(self.nodes.parent[nodes[nodes > 0]])
-            nodes = nodes[~marked[nodes]]
-        return marked
+    def node(self, number: int) -> Node:
+        return Node(self, int(number))
 
-    def children(self, node: int) -> range:
-        first = int(self.nodes.first_child[node])
-        return range(first, first + int(self.nodes.children[node]))
-
-    def branch(self, node: int) -> int:
-        """Which of its parent's branches the node is."""
-        return node - int(self.nodes.first_child[self.nodes.parent[node]])
-
-    def share(self, node: int) -> float:
-        """The part of a fractional row that the node's parent passes to it."""
-        return share_of(self.nodes, int(self.nodes.parent[node]), node)
-
-    def blank_shares(self, node: int) -> dict[int, float]:
-        """The children that a row enters if no test can place it, each with the row's part there."""
-        if self.nodes.blank[node] != SHARED:
-            return {self.children(node)[self.nodes.blank[node]]: 1.0}
-        return {child: share for child in self.children(node) if (share := self.share(child)) > 0}
-
-    def splits(self, node: int) -> list[Split]:
-        """The node's split, then its surrogates."""
-        first = int(self.nodes.first_test[node])
-        return [read_split(self.tests, self.members, test) for test in range(first, first + self.nodes.tests[node])]
-
-    def split(self, node: int) -> Split:
-        return read_split(self.tests, self.members, int(self.nodes.first_test[node]))
-
-    def lineage(self, node: int) -> list[int]:
-        """The nodes from the root down to this one."""
-        line = [node]
-        while line[-1]:
-            line.append(int(self.nodes.parent[line[-1]]))
-        return line[::-1]
-
-    def path(self, node: int) -> NodePath:
-        return tuple(map(self.branch, self.lineage(node)[1:]))
-
-    def find(self, path: NodePath) -> int:
-        """The node at the path, or the last node on the way to it."""
-        node = 0
-        for branch in path:
-            if branch >= self.nodes.children[node]:
-                break
-            node = int(self.nodes.first_child[node]) + branch
-        return node
-
-    def walk(self, most_depth: int | None = None) -> Iterator[int]:
-        """The nodes from top to bottom, each before its children."""
-        stack = [0]
-        while stack:
-            node = stack.pop()
-            yield node
-            if most_depth is None or self.nodes.depth[node] < most_depth:
-                stack.extend(reversed(self.children(node)))
-
-    @cached_property
-    def levels(self) -> list[Ints]:
-        """The nodes at each depth."""
-        order = np.argsort(self.nodes.depth, kind="stable")
-        return np.split(order, np.cumsum(np.bincount(self.nodes.depth))[:-1])
-
-    def sum_up(self, amounts: Array) -> Array:
-        """For each node, the sum of the leaves' amounts below it."""
-        total = np.where(self.is_leaf.reshape(-1, *[1] * (amounts.ndim - 1)), amounts, 0)
-        for level in self.levels[:0:-1]:
-            np.add.at(total, self.nodes.parent[level], total[level])
-        return total
-
-    @cached_property
-    def leaves_below(self) -> Ints:
-        return self.sum_up(np.ones(len(self), np.int64))
-
-    @cached_property
-    def top_to_bottom(self) -> Ints:
-        """The nodes in the order of `walk`."""
-        nodes, size = self.nodes, np.ones(len(self), np.int64)
-        for level in self.levels[:0:-1]:
-            np.add.at(size, nodes.parent[level], size[level])
-        before, place = starts(size), np.zeros(len(self), np.int64)
-        for level in self.levels[1:]:
-            parents = nodes.parent[level]
-            place[level] = place[parents] + 1 + before[level] - before[nodes.first_child[parents]]
-        order = np.empty(len(self), np.int64)
-        order[place] = np.arange(len(self))
-        return order
-
-    def below(self, marked: Bools) -> Bools:
-        """The nodes that have a marked ancestor."""
-        covered = np.zeros(len(self), np.bool_)
-        for level in self.levels[1:]:
-            parents = self.nodes.parent[level]
-            covered[level] = covered[parents] | marked[parents]
-        return covered
+    def __iter__(self) -> Iterator[Node]:
+        """The nodes in the order of their numbers. `root.walk()` goes from top to bottom."""
+        return (Node(self, number) for number in range(len(self)))
 
     def relinked(self, source: Ints, stop: Ints) -> tuple["Tree", Ints]:
         """The tree in which each node has the split and children of its `source`, or is a leaf where that is -1.
@@ -212,70 +32,30 @@ class Tree:
         What the root cannot reach is dropped, and the rest is numbered level by level.
         Also returns each new node's old number.
         """
-        old = self.nodes
-        count = np.where(source >= 0, old.children[source], 0)
-        levels = [np.zeros(1, np.int64)]
-        while len(below := ranges(old.first_child[source[levels[-1]]], count[levels[-1]])):
-            levels.append(below)
-        kept = np.concatenate(levels)
-        children, giver = count[kept], source[kept]
-        split = children > 0
-        tests = np.where(split, old.tests[giver], 0)
-        nodes = Nodes(
-            parent=np.append(-1, np.repeat(np.arange(len(kept)), children)),
-            first_child=starts(children) + 1,
-            children=children,
-            depth=np.repeat(np.arange(len(levels)), [len(level) for level in levels]),
-            first_test=starts(tests),
-            tests=tests,
-            blank=np.where(split, old.blank[giver], 0),
-            stop=np.where(split, Stop.SPLIT, stop[kept]),
-            seed=old.seed[kept],
-            manual=split & old.manual[giver],
-            rows=old.rows[kept],
-            counts=old.counts[kept],
-            weight=old.weight[kept],
-            impurity=old.impurity[kept],
-            weighted_gain=np.where(split, old.weighted_gain[giver], 0.0),
-            value=old.value[kept],
-        )
-        table = pick(self.tests, ranges(old.first_test[giver], tests))
-        members = self.members[ranges(table.first_member, table.members)]
-        return Tree(self.schema, nodes, table._replace(first_member=starts(table.members)), members), kept
+        flat, old_numbers = relink(self, source, stop)
+        return _as_tree(flat), old_numbers
 
     def folded(self, nodes: Array | Sequence[int] = (), why: Stop = Stop.PRUNED) -> "Tree":
         """The tree with these nodes as leaves."""
-        source, stop, nodes = np.arange(len(self)), self.nodes.stop.copy(), np.asarray(nodes, np.int64)
-        source[nodes], stop[nodes] = -1, why
-        return self.relinked(source, stop)[0]
+        new_leaves = np.asarray(nodes, np.int64)
+        source = np.arange(len(self))
+        source[new_leaves] = -1
+        stop = self.nodes.stop.copy()
+        stop[new_leaves] = why
+        tree, _ = self.relinked(source, stop)
+        return tree
 
     def grafted(self, pieces: Sequence[tuple[int, "Tree"]]) -> "Tree":
         """The tree with each piece's root in the place of a leaf. Every node keeps its number.
 
         The rest of each piece is appended in turn, so a later piece may stand on a leaf of an earlier one.
         """
-        parts, tables, places = [self.nodes], [self.tests], []
-        count, tests, members = len(self), len(self.tests.feature), len(self.members)
-        for place, piece in pieces:
-            own = piece.nodes
-            parent = np.where(own.parent == 0, place, own.parent + count - 1)
-            moved = own._replace(
-                parent=parent, first_child=own.first_child + count - 1, first_test=own.first_test + tests
-            )
-            parts.append(Nodes._make(array[1:] for array in moved))
-            places.append((place, moved))
-            tables.append(piece.tests._replace(first_member=piece.tests.first_member + members))
-            count, tests, members = (
-                count + len(piece) - 1,
-                tests + len(piece.tests.feature),
-                members + len(piece.members),
-            )
-        nodes = joined(parts)
-        for place, root in places:
-            for array, new in zip(nodes[1:], root[1:], strict=True):
-                array[place] = new[0]
-        return Tree(self.schema, nodes, joined(tables), np.concatenate([self.members, *(p.members for _, p in pieces)]))
+        return _as_tree(graft(self, pieces))
 
     def editable(self) -> "Tree":
         """A copy whose node arrays may be written to, until it is shared."""
         return replace(self, nodes=copied(self.nodes))
+
+
+def _as_tree(flat: FlatTree) -> Tree:
+    return Tree(flat.schema, flat.nodes, flat.tests, flat.members)
