@@ -1,14 +1,22 @@
 """Splits, branches and nodes in the data's own words."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..base.errors import counted, listing
+from ..base.notes import Naming, Part, in_python, worded
 from ..base.text import amount, figure, percent, printable
 from ..data.dataset import Schema
-from ..tree.records import SHARED, Kind
+from ..tree.branches import Blank, Blanks, Interval, Known, Levels, Values
+from ..tree.node import Node
 from ..tree.split import Split
 from ..tree.tree import Tree
+
+# How many of a set's categories are named: on a line of a terminal, in a drawing, and where none may be left out.
+MOST_LEVELS = 6
+MOST_LEVELS_DRAWN = 8
+ALL_LEVELS = sys.maxsize
 
 # Where blanks go under each rule, for the splits whose branches do not say.
 OTHER_BLANKS = {
@@ -24,8 +32,13 @@ class Words:
     schema: Schema
     # Display names for features and classes.
     renames: Mapping[str, str] = field(default_factory=dict)
-    # How many of a set's categories are named.
-    most_levels: int = 1 << 62
+    most_levels: int = ALL_LEVELS
+    # How the reader's front end names a setting or an act.
+    naming: Naming = in_python
+
+    def say(self, part: Part) -> str:
+        """A note or a mention, as this reader would name things."""
+        return worded(part, self.naming)
 
     def shown(self, name: str) -> str:
         return printable(self.renames.get(name, name))
@@ -44,79 +57,129 @@ class Words:
         return printable(self.schema.features[feature].show(value))
 
     def levels(self, feature: int, levels: Sequence[int], opposite: bool = False) -> str:
+        """Such as '= red' or 'not in {red, blue}'."""
         if len(levels) == 1:
-            return f"{'≠' if opposite else '='} {self.value(feature, levels[0])}"
+            sign = "≠" if opposite else "="
+            return f"{sign} {self.value(feature, levels[0])}"
         names = [self.value(feature, level) for level in levels[: self.most_levels]]
         names = [f'"{name}"' if "," in name else name for name in names]
-        rest = f", +{len(levels) - len(names):,} more" if len(levels) > len(names) else ""
-        return f"{'not in' if opposite else 'in'} {{{', '.join(names)}{rest}}}"
+        if len(levels) > len(names):
+            names.append(f"+{len(levels) - len(names):,} more")
+        relation = "not in" if opposite else "in"
+        return f"{relation} {{{', '.join(names)}}}"
+
+    def values(self, feature: int, values: Values) -> str:
+        """What a branch's values have in common, such as '≤ 2.5' or '= female'."""
+        match values:
+            case Interval(above, up_to):
+                ends = [(">", above), ("≤", up_to)]
+                return " and ".join(f"{sign} {self.value(feature, end)}" for sign, end in ends if end is not None)
+            case Levels(codes, all_but):
+                return self.levels(feature, codes, opposite=all_but)
+            case Known():
+                return "is not blank"
+            case Blank():
+                return "is blank"
 
     def side(self, split: Split, branch: int) -> str:
-        """What the values in a branch have in common, such as '≤ 2.5' or '= female'."""
-        if split.kind is Kind.CUT:
-            return f"{'>' if branch != split.flipped else '≤'} {self.value(split.feature, split.threshold)}"
-        if split.kind is Kind.KNOWN:
-            return "is blank" if branch else "is not blank"
-        if split.kind is Kind.LEVEL:
-            return self.levels(split.feature, [int(split.threshold)], opposite=bool(branch))
-        return self.levels(split.feature, [branch] if split.kind is Kind.EACH else (split.left, split.right)[branch])
+        """The `values` of one of the split's branches."""
+        return self.values(split.feature, split.holds(branch))
 
     def split(self, split: Split) -> str:
-        """The split in brief, without its feature."""
-        if split.kind is Kind.EACH:
-            return counted(len(self.schema.features[split.feature].levels), "branch", "branches")
-        return self.side(split, int(split.kind is Kind.KNOWN or len(split.right) < len(split.left)))
+        """The split in brief, without its feature: a two-way split goes by the side that is shorter to say."""
+        if split.is_multiway:
+            return counted(split.branch_count(self.schema), "branch", "branches")
+        match split.holds(0), split.holds(1):
+            case Known(), Blank():
+                return self.side(split, 1)
+            case Levels(first), Levels(second) if len(second) < len(first):
+                return self.side(split, 1)
+            case _:
+                return self.side(split, 0)
 
     def named(self, split: Split) -> str:
         """The split with its feature, such as 'Age ≤ 6.5' or 'outlook (3 branches)'."""
-        brief = self.split(split)
-        return f"{self.feature(split.feature)} {f'({brief})' if split.kind is Kind.EACH else brief}"
+        name, brief = self.feature(split.feature), self.split(split)
+        return f"{name} ({brief})" if split.is_multiway else f"{name} {brief}"
 
-    def edge(self, tree: Tree, node: int) -> str:
-        """A branch without its feature's name."""
-        split = tree.split(int(tree.nodes.parent[node]))
-        return self.side(split, tree.branch(node)).removeprefix("= ") + self.blanks(tree, node)
-
-    def blanks(self, tree: Tree, node: int) -> str:
-        """How blanks reach the node, where its parent's feature had any in training."""
-        nodes, parent = tree.nodes, int(tree.nodes.parent[node])
-        test = nodes.first_test[parent]
-        if tree.tests.feature[test] not in self.schema.with_blanks or tree.tests.kind[test] == Kind.KNOWN:
-            return ""
-        if nodes.blank[parent] == SHARED:
-            return f" + {percent(tree.share(node))} of blanks" if nodes.weight[node] else ""
-        if nodes.tests[parent] > 1:
-            return " + blanks by surrogate"
-        return " or blank" if nodes.blank[parent] == tree.branch(node) else ""
-
-    def branch(self, tree: Tree, node: int) -> str:
-        if node == 0:
+    def branch_to(self, node: Node) -> str:
+        """The branch that leads to the node, such as 'Age ≤ 6.5 or blank'."""
+        branch = node.branch
+        if branch is None:
             return "all rows"
-        split = tree.split(int(tree.nodes.parent[node]))
-        return f"{self.feature(split.feature)} {self.side(split, tree.branch(node))}{self.blanks(tree, node)}"
+        return f"{self.feature(branch.feature)} {self.values(branch.feature, branch.holds)}{self.blanks_to(node)}"
 
-    def surrogates(self, tree: Tree, node: int) -> str:
+    def edge_to(self, node: Node) -> str:
+        """The same without the feature's name, for where the parent shows it. Nothing for the root."""
+        branch = node.branch
+        if branch is None:
+            return ""
+        return self.values(branch.feature, branch.holds).removeprefix("= ") + self.blanks_to(node)
+
+    def blanks_to(self, node: Node) -> str:
+        """How blanks reach the node, where its parent's feature had any in training."""
+        branch = node.branch if self.schema.with_blanks else None
+        if branch is None or branch.feature not in self.schema.with_blanks or isinstance(branch.holds, Known | Blank):
+            return ""
+        match branch.blanks:
+            case Blanks.IN_PART if node.weight:
+                return f" + {percent(node.share_of_parent)} of blanks"
+            case Blanks.BY_SURROGATE:
+                return " + blanks by surrogate"
+            case Blanks.ALWAYS:
+                return " or blank"
+            case _:
+                return ""
+
+    def surrogates_of(self, node: Node) -> str:
         """Where the node's blanks go, if it has surrogates."""
-        own, *others = tree.splits(node)
-        parts = [f"{self.feature(s.feature)} {self.side(s, 0)} (agrees on {percent(s.agreement)})" for s in others]
-        last = self.side(own, int(tree.nodes.blank[node]))
+        split, default = node.split, node.default_branch
+        if split is None or default is None or not node.has_surrogates:
+            return ""
+        in_turn = "; ".join(
+            f"{self.feature(other.feature)} {self.side(other, 0)} (agrees on {percent(other.agreement)})"
+            for other in node.surrogates
+        )
         return (
-            f"A blank counts as {self.side(own, 0)} by the first known of: {'; '.join(parts)}. Else it counts as"
-            f" {last}."
-            if others
-            else ""
+            f"A blank counts as {self.side(split, 0)} by the first known of: {in_turn}."
+            f" Else it counts as {self.side(split, default)}."
         )
 
     def answer(self, value: float) -> str:
         """A prediction: a class's code, or a value."""
         return figure(value) if self.schema.regression else self.label(int(value))
 
-    def prediction(self, tree: Tree, node: int) -> str:
+    def prediction_of(self, node: Node) -> str:
         """The node's answer, with its class's share."""
-        answer = self.answer(tree.predictions[node])
-        return answer if self.schema.regression else f"{answer} ({percent(tree.answers[node, tree.predictions[node]])})"
+        answer = self.answer(node.prediction)
+        if self.schema.regression:
+            return answer
+        return f"{answer} ({percent(node.shares[int(node.prediction)])})"
 
     def counts(self, weights: Sequence[float]) -> str:
-        held = [(self.label(code), amount(weight)) for code, weight in enumerate(weights) if weight > 0]
+        """The classes that have any weight, each with its own."""
+        return listing([self._count(code, weight) for code, weight in enumerate(weights) if weight > 0])
+
+    def _count(self, code: int, weight: float) -> str:
+        label = self.label(code)
         # A class that is called 0 or 1 would otherwise pass for a count.
-        return listing([f"{'class ' * label[:1].isdigit()}{label}: {weight}" for label, weight in held])
+        if label[:1].isdigit():
+            label = f"class {label}"
+        return f"{label}: {amount(weight)}"
+
+    # The same, for callers that hold a node's number.
+
+    def branch(self, tree: Tree, node: int) -> str:
+        return self.branch_to(tree.node(node))
+
+    def edge(self, tree: Tree, node: int) -> str:
+        return self.edge_to(tree.node(node))
+
+    def blanks(self, tree: Tree, node: int) -> str:
+        return self.blanks_to(tree.node(node))
+
+    def surrogates(self, tree: Tree, node: int) -> str:
+        return self.surrogates_of(tree.node(node))
+
+    def prediction(self, tree: Tree, node: int) -> str:
+        return self.prediction_of(tree.node(node))

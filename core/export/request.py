@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..base.errors import TreelabError, counted, unknown
+from ..base.notes import Naming, in_python
 from ..base.text import printable
 from ..experiment.experiment import Experiment
-from ..explain.labels import OTHER_BLANKS, Words
+from ..explain.labels import ALL_LEVELS, OTHER_BLANKS, Words
 from ..io.options import ReadOptions
 from ..models.model import Model
 from ..tree.tree import Tree
@@ -36,6 +37,8 @@ class ExportRequest:
     tree: int | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
     experiment: Experiment | None = None
+    # How the reader's front end names a setting.
+    naming: Naming = in_python
 
     def __post_init__(self) -> None:
         names = self.model.schema.names
@@ -60,8 +63,8 @@ class ExportRequest:
             )
         return self.trees[0]
 
-    def words(self, most_levels: int = 1 << 62) -> Words:
-        return Words(self.model.schema, self.renames, most_levels)
+    def words(self, most_levels: int = ALL_LEVELS) -> Words:
+        return Words(self.model.schema, self.renames, most_levels, self.naming)
 
     @property
     def heading(self) -> str:
