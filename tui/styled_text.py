@@ -22,7 +22,7 @@ BOLD = Style(bold=True)
 
 
 @dataclass(frozen=True)
-class Ink:
+class ThemeStyles:
     """The theme's colours, for Rich text."""
 
     accent: Style
@@ -31,15 +31,23 @@ class Ink:
     muted: Style
 
 
+def _coloured(colour: str) -> Style:
+    return Style(color=Color.parse(colour).rich_color)
+
+
 @cache
-def _ink(accent: str, key: str, good: str, dark: bool) -> Ink:
-    first, second, third = (Style(color=Color.parse(colour).rich_color) for colour in (accent, key, good))
-    return Ink(first + BOLD, second + BOLD, third, Style(color="#939ab0" if dark else "#646a7c"))
+def _theme_styles(accent: str, key: str, good: str, dark: bool) -> ThemeStyles:
+    return ThemeStyles(
+        accent=_coloured(accent) + BOLD,
+        key=_coloured(key) + BOLD,
+        good=_coloured(good),
+        muted=Style(color="#939ab0" if dark else "#646a7c"),
+    )
 
 
-def ink_of(node: DOMNode) -> Ink:
-    theme = node.app.current_theme
-    return _ink(theme.accent or theme.primary, theme.primary, theme.success or theme.primary, theme.dark)
+def theme_styles(widget: DOMNode) -> ThemeStyles:
+    theme = widget.app.current_theme
+    return _theme_styles(theme.accent or theme.primary, theme.primary, theme.success or theme.primary, theme.dark)
 
 
 def plain(text: str, style: Style | str = "") -> Text:
@@ -56,7 +64,8 @@ def fitted(text: Text | str, width: int, style: Style | str = "", right: bool = 
     return result
 
 
-def row(*cells: Text | str) -> Text:
+def spaced(*cells: Text | str) -> Text:
+    """The cells on one line, a space apart."""
     return Text(" ", end="").join(plain(cell) if isinstance(cell, str) else cell for cell in cells)
 
 
@@ -75,25 +84,27 @@ def class_bar(shares: Floats, width: int) -> Text:
 
 def legend(words: Words, most: int = 12) -> Text:
     return Text("  ", end="").join(
-        row(swatch(code), words.label(code)) for code in range(min(most, len(words.schema.classes)))
+        spaced(swatch(code), words.label(code)) for code in range(min(most, len(words.schema.classes)))
     )
 
 
-def wrapped(node: DOMNode, text: Text | str, width: int, style: Style | str = "") -> list[Text]:
-    return list((plain(text, style) if isinstance(text, str) else text).wrap(node.app.console, max(8, width)))
+def wrapped(widget: DOMNode, text: Text | str, width: int, style: Style | str = "") -> list[Text]:
+    styled = plain(text, style) if isinstance(text, str) else text
+    return list(styled.wrap(widget.app.console, max(8, width)))
 
 
-def hanging(node: DOMNode, label: Text, text: Text, width: int) -> list[Text]:
+def hanging(widget: DOMNode, label: Text, text: Text, width: int) -> list[Text]:
     """Wrapped text beside a label."""
-    lines = wrapped(node, text, width - label.cell_len - 1)
-    return [row(label if place == 0 else " " * label.cell_len, line) for place, line in enumerate(lines)]
+    lines = wrapped(widget, text, width - label.cell_len - 1)
+    return [spaced(label if place == 0 else " " * label.cell_len, line) for place, line in enumerate(lines)]
 
 
-def grid_lines(grid: Grid, ink: Ink) -> list[Text]:
+def grid_lines(grid: Grid, styles: ThemeStyles) -> list[Text]:
     header, *rows = laid_out(grid)
     body = [plain(line, BOLD if place in grid.marked else "") for place, line in enumerate(rows)]
-    return [*[plain(grid.title, ink.accent)] * bool(grid.title), plain(header, ink.muted), *body, Text()]
+    title = [plain(grid.title, styles.accent)] if grid.title else []
+    return [*title, plain(header, styles.muted), *body, Text()]
 
 
-def hints(pairs: Sequence[tuple[str, str]], ink: Ink) -> Text:
-    return Text("  ", end="").join(row(plain(key, ink.key), label) for key, label in pairs)
+def hints(pairs: Sequence[tuple[str, str]], styles: ThemeStyles) -> Text:
+    return Text("  ", end="").join(spaced(plain(key, styles.key), label) for key, label in pairs)

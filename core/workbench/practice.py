@@ -18,29 +18,29 @@ from ..explain.working import Line
 HAND_ROUNDING = 0.0015
 
 
-def _slips(division: SplitCounts, criterion: Criterion) -> Iterator[tuple[float, str]]:
-    gain, impurities, noun = division.gain(criterion), division.impurities(criterion), criterion.noun
-    equal = float(impurities[0] - impurities[1:][division.weights[1:] > 0].mean())
+def _slips(counts: SplitCounts, criterion: Criterion) -> Iterator[tuple[float, str]]:
+    gain, impurities, noun = counts.gain(criterion), counts.impurities(criterion), criterion.noun
+    equal = float(impurities[0] - impurities[1:][counts.weights[1:] > 0].mean())
     yield equal, "You weighted the branches equally. Weight each by its share of the rows."
     after = "conditional entropy" if criterion is ENTROPY else f"{noun} after the split"
-    yield division.after(criterion), f"That is the {after}. Subtract it from the node's own {noun}."
+    yield counts.after(criterion), f"That is the {after}. Subtract it from the node's own {noun}."
     yield float(impurities[0]), f"That is the node's own {noun}. Subtract the branches' weighted {noun} from it."
-    if division.left_out:
+    if counts.left_out:
         yield (
-            gain * division.node_weight / float(division.weights[0]),
+            gain * counts.node_weight / float(counts.weights[0]),
             "That is the gain on the known rows. Multiply it by their share.",
         )
     if criterion is ENTROPY:
         yield gain * math.log(2), "You used natural logarithms. Entropy in bits takes log₂."
         yield gain * math.log10(2), "You used base-10 logarithms. Entropy in bits takes log₂."
-        yield gain / (division.information or 1), "That is the gain ratio: the gain divided by the split information."
+        yield gain / (counts.information or 1), "That is the gain ratio: the gain divided by the split information."
         yield (
             gain / (float(impurities[0]) or 1),
             "That is the share of entropy removed: the gain divided by the node's entropy.",
         )
     if not criterion.regression:
         other = GINI if criterion is ENTROPY else ENTROPY
-        yield division.gain(other), f"That is the decrease in {other.noun}, and this tree measures {noun}."
+        yield counts.gain(other), f"That is the decrease in {other.noun}, and this tree measures {noun}."
 
 
 def _number(typed: str) -> tuple[float, float]:
@@ -52,11 +52,11 @@ def _number(typed: str) -> tuple[float, float]:
         raise TreelabError(f"'{typed}' is not a number. Type one such as 0.247, or nothing to skip it.") from None
 
 
-def _mark_gain(division: SplitCounts, criterion: Criterion, typed: str) -> Line:
+def _mark_gain(counts: SplitCounts, criterion: Criterion, typed: str) -> Line:
     value, half_digit = _number(typed)
-    gain = division.gain(criterion)
-    slack = half_digit + HAND_ROUNDING * (float(division.impurities(criterion)[0]) if criterion.regression else 1)
-    nearest, slip = min([(gain, ""), *_slips(division, criterion)], key=lambda each: abs(each[0] - value))
+    gain = counts.gain(criterion)
+    slack = half_digit + HAND_ROUNDING * (float(counts.impurities(criterion)[0]) if criterion.regression else 1)
+    nearest, slip = min([(gain, ""), *_slips(counts, criterion)], key=lambda each: abs(each[0] - value))
     # A small gain lies close to its slips, so the right answer must be near in proportion too.
     if abs(gain - value) <= slack and (not slip or abs(gain - value) <= half_digit + 0.05 * gain):
         return Line("right", f"The {criterion.gain} is {figure(gain)}.", final=True)
@@ -72,5 +72,5 @@ def mark(words: Words, table: GainTable, feature: int, typed: str) -> list[Line]
     else:
         winner = "No feature" if table.winner is None else words.feature(table.winner)
         lines = [Line("not quite", f"{winner} wins, not {name}. {reason.why}", final=True)]
-    division = table.division(feature)
-    return [*lines, _mark_gain(division, table.training_set.criterion, typed)] if division and typed.strip() else lines
+    counts = table.division(feature)
+    return [*lines, _mark_gain(counts, table.training_set.criterion, typed)] if counts and typed.strip() else lines

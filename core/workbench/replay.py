@@ -22,7 +22,7 @@ MOST_REPEATED_STEPS = 30
 
 
 def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Experiment, list[Note]]:
-    """The study under the changed choices. Older settings that no longer fit go back to their defaults."""
+    """The experiment under the changed choices. Older settings that no longer fit go back to their defaults."""
     choices, roles, table = experiment.choices.changed(values), experiment.roles, experiment.table
     if choices.reading != experiment.choices.reading and table.origin:
         table = Table.read(Source.open(table.origin.path), choices.reading)
@@ -80,7 +80,7 @@ def replayed(old: Tree, timeline: Timeline) -> tuple[Timeline, bool]:
 
 
 def carried_over(before: Experiment, old: Timeline, experiment: Experiment) -> tuple[Timeline, list[str]]:
-    """The new study's timeline, as far along as the old one was."""
+    """The new experiment's timeline, as far along as the old one was."""
     timeline, notes = Timeline.start(experiment.training_set), []
     same_rows = experiment.table is before.table and np.array_equal(experiment.train.rows, before.train.rows)
     if old.tree.edited and same_rows and experiment.train.schema.target == before.train.schema.target:

@@ -1,4 +1,4 @@
-"""The work in hand: a study, a tree, a cursor and the history. The screen holds none of this."""
+"""The work in hand: an experiment, a tree, a cursor and the history. The screen holds none of this."""
 
 from collections import deque
 from collections.abc import Hashable, Mapping
@@ -140,19 +140,19 @@ class Session:
     def split_on(self, feature: int) -> None:
         """Split the node under the cursor by hand, at the feature's best split."""
         view = self.view()
-        if (division := view.table.division(feature)) is None:
+        if (counts := view.table.division(feature)) is None:
             raise TreelabError(
                 f"{view.words.feature(feature)} cannot split this node. {why_feature(view.words, view.table, feature)}"
             )
-        self._split(division)
+        self._split(counts)
 
     def split_by(self, split: Split) -> None:
         self._split(self._table().rows.divide(split))
 
-    def _split(self, division: SplitCounts) -> None:
-        if (division.weights[1:] > 0).sum() < 2:
+    def _split(self, counts: SplitCounts) -> None:
+        if (counts.weights[1:] > 0).sum() < 2:
             raise TreelabError("That split sends every row the same way.")
-        self._become(timeline=self.timeline.split_at(self.node, division), edition=object())
+        self._become(timeline=self.timeline.split_at(self.node, counts), edition=object())
 
     def prune(self) -> None:
         self._become(timeline=self.timeline.pruned_by_hand(self.node), edition=object())

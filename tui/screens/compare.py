@@ -25,7 +25,7 @@ from ...core.workbench.view import View
 from ..styled_text import plain
 from ..widgets.lines import Page
 from ..widgets.tree import Marks, TreePanel
-from ..widgets.working_layout import board
+from ..widgets.working_layout import working_lines
 from .full_screen import FullScreen, titled
 
 
@@ -89,7 +89,7 @@ class Compare(FullScreen):
             lines += [
                 Line(rival.model.title, reason) for rival, reason in zip(self._rivals, found.reasons, strict=True)
             ]
-        self._page.show(lambda width: board(self, lines, width), to_top=False)
+        self._page.show(lambda width: working_lines(self, lines, width), to_top=False)
 
     def action_jump(self) -> None:
         if self._disagreement:

@@ -32,7 +32,7 @@ class DataScreen(FullScreen):
 
     def __init__(self, experiment: Experiment, change: Change, reading: Callable[[], object]) -> None:
         super().__init__()
-        self._study, self._change, self._reading = experiment, change, reading
+        self._experiment, self._change, self._reading = experiment, change, reading
         self._columns, self._rows, self._notes = (
             ColumnsPanel("all-columns", change),
             RowsPanel("all-rows"),
@@ -45,10 +45,10 @@ class DataScreen(FullScreen):
         yield titled(self._notes, "Guesses")
 
     def on_mount(self) -> None:
-        self.show(self._study)
+        self.show(self._experiment)
 
     def show(self, experiment: Experiment) -> None:
-        self._study, table, roles = experiment, experiment.table, experiment.roles
+        self._experiment, table, roles = experiment, experiment.table, experiment.roles
         self.title_bar.show(f"{table.name} · {counted(len(table), 'row')} · {table.sheet.form}")
         self._columns.show(experiment)
         self._rows.show(roles, np.arange(len(table)))

@@ -15,11 +15,11 @@ from ...core.tree.records import Kind
 from ...core.tree.split import Split
 from ...core.workbench.manual_splits import first_split, sides_split, typed_cut
 from ...core.workbench.view import View
-from ..styled_text import ink_of, plain, row
+from ..styled_text import plain, spaced, theme_styles
 from ..widgets.lines import Menu, Page
 from ..widgets.plot import Plot
 from ..widgets.profile import SplitCurve, mix_line
-from ..widgets.working_layout import board
+from ..widgets.working_layout import working_lines
 from .full_screen import FullScreen, titled
 from .prompt import Prompt
 
@@ -45,16 +45,16 @@ class SplitEditor(FullScreen):
         self.split = split
         self.runner.replace(lambda: self.view.table.rows.divide(split), self.measured)
 
-    def measured(self, division: SplitCounts) -> None:
+    def measured(self, counts: SplitCounts) -> None:
         table, words, criterion = self.view.table, self.view.words, self.view.table.training_set.criterion
-        lines, best = arithmetic(words, table, division), table.division(self.feature)
+        lines, best = arithmetic(words, table, counts), table.division(self.feature)
         title = (
-            f"{words.feature(self.feature)} {words.side(division.split, 0)}: {criterion.gain}"
-            f" {figure(division.gain(criterion))}"
+            f"{words.feature(self.feature)} {words.side(counts.split, 0)}: {criterion.gain}"
+            f" {figure(counts.gain(criterion))}"
         )
-        title = title if (division.weights[1:] > 0).all() else "Every row goes the same way"
+        title = title if (counts.weights[1:] > 0).all() else "Every row goes the same way"
         self._page.border_title = plain(title + (f" (its best is {figure(best.gain(criterion))})" if best else ""))
-        self._page.show(lambda width: board(self, lines, width), to_top=False)
+        self._page.show(lambda width: working_lines(self, lines, width), to_top=False)
 
     def action_split(self) -> None:
         if self.is_active:
@@ -78,10 +78,10 @@ class CutEditor(SplitEditor):
         self._curve: SplitCurve | None = None
         self.chooser = titled(self._plot, f"{view.table.training_set.criterion.gain} at each cut")
 
-    def measured(self, division: SplitCounts) -> None:
-        super().measured(division)
-        place = self._cuts.place(division.split.threshold)
-        gain = division.gain(self.view.table.training_set.criterion)
+    def measured(self, counts: SplitCounts) -> None:
+        super().measured(counts)
+        place = self._cuts.place(counts.split.threshold)
+        gain = counts.gain(self.view.table.training_set.criterion)
 
         def draw(curve: SplitCurve) -> None:
             self._curve = curve
@@ -128,7 +128,9 @@ class CategoryEditor(SplitEditor):
 
     def _line(self, index: int, width: int) -> Text:
         side = "       right ▶" if self._levels[index] in self._right else "◀ left        "
-        return row(plain(side, ink_of(self).key), mix_line(self.view.words, self.feature, self._mix, index, width - 15))
+        return spaced(
+            plain(side, theme_styles(self).key), mix_line(self.view.words, self.feature, self._mix, index, width - 15)
+        )
 
     def action_send(self, side: int) -> None:
         level = self._levels[self._menu.cursor]

@@ -17,7 +17,7 @@ from ...core.explain.tables import figure_grid, importance_grid, most_telling
 from ...core.growing.training_set import TrainingSet
 from ...core.models.model import Model, fit
 from ...core.workbench.view import View
-from ..styled_text import grid_lines, ink_of, plain, wrapped
+from ..styled_text import grid_lines, plain, theme_styles, wrapped
 from ..widgets.lines import Page
 from ..widgets.tree import TreePanel
 from .full_screen import FullScreen, titled
@@ -70,13 +70,16 @@ class Forest(FullScreen):
         self._page.show(self._lines, to_top=False)
 
     def _lines(self, width: int) -> list[Text]:
-        ink = ink_of(self)
+        styles = theme_styles(self)
         note = " ".join(f"The {name}'s score is on {label} rows." for name, (label, _) in self._scores.items())
         grids = [
             figure_grid({name: score for name, (_, score) in self._scores.items()}),
             importance_grid(self._view.words, self._importances),
         ]
-        return [*wrapped(self, note, width, ink.muted), *(line for grid in grids for line in grid_lines(grid, ink))]
+        return [
+            *wrapped(self, note, width, styles.muted),
+            *(line for grid in grids for line in grid_lines(grid, styles)),
+        ]
 
     def action_browse(self, by: int) -> None:
         if self._forest:

@@ -11,7 +11,7 @@ from textual.widgets import Static
 from ...core.base.options import SWITCH, Option, typed
 from ...core.settings.choices import OPTIONS
 from ..naming import label_of, value_words
-from ..styled_text import BOLD, fitted, ink_of, plain, row
+from ..styled_text import BOLD, fitted, plain, spaced, theme_styles
 from ..widgets.bars import Hints
 from ..widgets.lines import Menu
 from .prompt import Dialog, Prompt
@@ -56,16 +56,18 @@ class Form(Dialog):
         return self._options[self._menu.cursor]
 
     def _line(self, index: int, width: int) -> Text:
-        option, ink = self._options[index], ink_of(self)
+        option, styles = self._options[index], theme_styles(self)
         value, implied = self._values[option.name], self._implied.get(option.name)
         group = option.group if index == 0 or self._options[index - 1].group != option.group else ""
         words = value_words(value)
         if value == option.default:
-            shown = plain(" → ".join(filter(None, [words, typed(implied) * (implied != value)])) or "–", ink.muted)
+            shown = plain(" → ".join(filter(None, [words, typed(implied) * (implied != value)])) or "–", styles.muted)
         else:
-            shown = plain(words, ink.accent)
-        return row(
-            fitted(group, 9, ink.key), fitted(label_of(option.name), 24, BOLD if value != option.default else ""), shown
+            shown = plain(words, styles.accent)
+        return spaced(
+            fitted(group, 9, styles.key),
+            fitted(label_of(option.name), 24, BOLD if value != option.default else ""),
+            shown,
         )
 
     def _explain(self) -> None:

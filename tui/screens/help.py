@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from ..keys import GROUPS, PANEL_KEYS
-from ..styled_text import fitted, hanging, ink_of, plain, row
+from ..styled_text import fitted, hanging, plain, spaced, theme_styles
 from ..widgets.lines import Page
 from .full_screen import FullScreen, titled
 
@@ -43,12 +43,12 @@ class Help(FullScreen):
         yield titled(page, "Keys and meanings")
 
     def _section(self, title: str, pairs: Iterable[tuple[str, str]], width: int) -> list[Text]:
-        ink, pairs = ink_of(self), list(pairs)
+        styles, pairs = theme_styles(self), list(pairs)
         size = max(5, *(len(key) for key, _ in pairs))
         lines = [
-            line for key, about in pairs for line in hanging(self, fitted(key, size, ink.key), plain(about), width)
+            line for key, about in pairs for line in hanging(self, fitted(key, size, styles.key), plain(about), width)
         ]
-        return [plain(title, ink.accent), *lines, Text()]
+        return [plain(title, styles.accent), *lines, Text()]
 
     def _lines(self, width: int) -> list[Text]:
         column = (width - 2) // 2 if width > 110 else width
@@ -61,7 +61,7 @@ class Help(FullScreen):
         if column < width:
             left += [Text()] * (len(right) - len(left))
             left, right = (
-                [row(fitted(line, column + 1), *right[place : place + 1]) for place, line in enumerate(left)],
+                [spaced(fitted(line, column + 1), *right[place : place + 1]) for place, line in enumerate(left)],
                 [],
             )
         return [*left, *right, *self._section("What the numbers and marks mean", MEANINGS, width)]

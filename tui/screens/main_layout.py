@@ -20,7 +20,7 @@ from ...core.workbench.stability import RESAMPLES, win_shares
 from ...core.workbench.view import View
 from ..naming import on_screen
 from ..runner import Runner
-from ..styled_text import ink_of, legend, plain, row
+from ..styled_text import legend, plain, spaced, theme_styles
 from ..widgets.bars import KeyBar, TitleBar
 from ..widgets.columns import ColumnsPanel
 from ..widgets.details import Details, Focus
@@ -113,7 +113,7 @@ class MainLayout(Screen[None]):
             counted(len(experiment.train), "row") + held,
             view.timeline.model.title,
         ]
-        self.title_bar.show(" · ".join(parts), plain(view.progress, ink_of(self).key))
+        self.title_bar.show(" · ".join(parts), plain(view.progress, theme_styles(self).key))
 
     def _draw_tree(self, view: View) -> None:
         timeline, panel = view.timeline, self.tree_panel
@@ -121,7 +121,7 @@ class MainLayout(Screen[None]):
         latest = None if timeline.finished and view.node == 0 else timeline.node_of(timeline.position)
         marks = Marks(latest, step, timeline.node_of(timeline.position + 1), view.held_out)
         panel.show(view.tree, view.words, view.node, marks)
-        panel.border_title = row(
+        panel.border_title = spaced(
             f"Tree for {view.words.target}", *[legend(view.words)] * bool(view.tree.schema.classes)
         )
         panel.border_subtitle = plain(view.score) if view.score else None
@@ -130,7 +130,7 @@ class MainLayout(Screen[None]):
         if not notices:
             self.story.update(plain(QUESTION if self.hiding else on_screen(view.story)))
             return
-        text = plain(" ".join(map(on_screen, notices)), ink_of(self).accent)
+        text = plain(" ".join(map(on_screen, notices)), theme_styles(self).accent)
         self.story.update(text)
         room = (self.app.size.width - 8) * max(1, self.story.size.height)
         if text.cell_len > room:

@@ -6,8 +6,8 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from ...core.base.text import width as cells
-from ..styled_text import BOLD, fitted, ink_of, plain, row
+from ...core.base.text import width as text_width
+from ..styled_text import BOLD, fitted, plain, spaced, theme_styles
 from ..widgets.bars import Hints
 from ..widgets.lines import Menu
 from .prompt import Dialog
@@ -24,10 +24,12 @@ class Picker(Dialog):
     ) -> None:
         super().__init__()
         self._title, self._names, self._about, self._use, self._cursor = title, names, about, use, cursor
-        self._longest = min(28, max(map(cells, names[:500])))
+        self._longest = min(28, max(map(text_width, names[:500])))
 
     def _line(self, index: int, width: int) -> Text:
-        return row(fitted(self._names[index], self._longest + 1, BOLD), plain(self._about(index), ink_of(self).muted))
+        return spaced(
+            fitted(self._names[index], self._longest + 1, BOLD), plain(self._about(index), theme_styles(self).muted)
+        )
 
     def compose(self) -> ComposeResult:
         with self.box(self._title):

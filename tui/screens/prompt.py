@@ -13,7 +13,7 @@ from textual.widgets import Input, Static
 from ...core.base.errors import TreelabError
 from ...core.base.text import printable
 from ..naming import in_form
-from ..styled_text import hints, ink_of, plain
+from ..styled_text import hints, plain, theme_styles
 
 
 class Dialog(ModalScreen[None]):
@@ -49,7 +49,7 @@ class Prompt(Dialog):
         with self.box(self._title):
             yield Input(printable(self._value), compact=True)
             yield Static(plain(self._about), id="about")
-            yield Static(hints([("enter", "ok"), ("esc", "cancel")], ink_of(self)))
+            yield Static(hints([("enter", "ok"), ("esc", "cancel")], theme_styles(self)))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if not self.is_active:
@@ -57,7 +57,7 @@ class Prompt(Dialog):
         try:
             self.close(self._use(event.value))
         except TreelabError as error:
-            self.query_one("#about", Static).update(plain(error.note.worded(in_form), ink_of(self).accent))
+            self.query_one("#about", Static).update(plain(error.note.worded(in_form), theme_styles(self).accent))
 
 
 class Question(Dialog):
@@ -71,7 +71,7 @@ class Question(Dialog):
         with self.box(self._title):
             yield Static(plain(self._text), id="question")
             choices = [(key, label) for key, (label, _) in self._answers.items()]
-            yield Static(hints([*choices, ("esc", "go back")], ink_of(self)))
+            yield Static(hints([*choices, ("esc", "go back")], theme_styles(self)))
 
     def on_key(self, event: events.Key) -> None:
         if event.key in self._answers:

@@ -15,7 +15,7 @@ from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores, cross_validate, folds_to_use
 from ...core.explain.tables import MOST_IMPORTANCES, importance_grid, most_telling, score_grids, score_note
 from ...core.workbench.view import View
-from ..styled_text import bar, fitted, grid_lines, ink_of, row, wrapped
+from ..styled_text import bar, fitted, grid_lines, spaced, theme_styles, wrapped
 from ..widgets.lines import Page
 from .full_screen import FullScreen, titled
 
@@ -56,23 +56,25 @@ class ScoresScreen(FullScreen):
     def _lines(self, width: int) -> list[Text]:
         if not self._scores:
             return []
-        view, ink = self._view, ink_of(self)
+        view, styles = self._view, theme_styles(self)
         waiting = self.runner.pending and folds_to_use(view.experiment, self._model)
         note = "Cross-validation is running." if waiting else score_note(self._model, self._scores)
-        lines = [*wrapped(self, note, width, ink.accent if self._model.edited else ink.muted), Text()] if note else []
+        lines = (
+            [*wrapped(self, note, width, styles.accent if self._model.edited else styles.muted), Text()] if note else []
+        )
         for grid in score_grids(view.words, self._scores):
-            lines += grid_lines(grid, ink)
+            lines += grid_lines(grid, styles)
         if view.tree.schema.regression:
             lines += [*self._histogram(self._scores[most_telling(self._scores)].residuals), Text()]
         if self._model.used:
             grid = importance_grid(view.words, self._importances)
-            shares, table = np.sort(self._importances["by impurity"])[::-1], grid_lines(grid, ink)
+            shares, table = np.sort(self._importances["by impurity"])[::-1], grid_lines(grid, styles)
             for place in range(min(len(grid.rows), MOST_IMPORTANCES)):
-                table[place + 2] = row(table[place + 2], "", bar(shares[place] / (shares[0] or 1), 20))
+                table[place + 2] = spaced(table[place + 2], "", bar(shares[place] / (shares[0] or 1), 20))
             lines += table
             harm = "RMSE rises" if view.tree.schema.regression else "accuracy falls"
             lines += wrapped(
-                self, SHUFFLING.format(harm, "held-out" if view.experiment.test else "training"), width, ink.muted
+                self, SHUFFLING.format(harm, "held-out" if view.experiment.test else "training"), width, styles.muted
             )
         return lines
 
@@ -80,7 +82,7 @@ class ScoresScreen(FullScreen):
         reach = float(np.abs(residuals).max()) or 1.0
         counts, edges = np.histogram(residuals, BINS, (-reach, reach))
         return [
-            row(
+            spaced(
                 fitted(f"to {figure(edge)}", 16, right=True),
                 fitted(f"{count:,}", 9, right=True),
                 bar(count / counts.max(), 30),

@@ -16,7 +16,7 @@ from ...core.base.text import figure
 from ...core.export.colours import PALETTE
 from ...core.workbench.sizes import Sizes
 from ...core.workbench.view import View
-from ..styled_text import BOLD, ink_of, plain, row
+from ..styled_text import BOLD, plain, spaced, theme_styles
 from ..widgets.plot import Chart, Plot, Series
 from ..widgets.tree import TreePanel
 from .full_screen import FullScreen, titled
@@ -89,8 +89,8 @@ class SizeChooser(FullScreen):
             plain(f"⠒⠒⠒ cross-validated {figure(validated[place])} ", PALETTE[1]),
         ]
         self._reading.update(
-            row(
-                plain(f"◆ {counted(leaves[place], 'leaf', 'leaves')} ", ink_of(self).accent),
+            spaced(
+                plain(f"◆ {counted(leaves[place], 'leaf', 'leaves')} ", theme_styles(self).accent),
                 *figures,
                 Text(f"({advice})", BOLD),
             )

@@ -16,7 +16,7 @@ from ...core.tree.tree import decided
 from ...core.workbench.view import View
 from ...core.workbench.what_if import WhatIf
 from ..naming import on_screen
-from ..styled_text import BOLD, class_bar, fitted, ink_of, plain, row
+from ..styled_text import BOLD, class_bar, fitted, plain, spaced, theme_styles
 from ..widgets.lines import Menu
 from ..widgets.tree import Marks, TreePanel
 from .full_screen import FullScreen, titled
@@ -52,29 +52,29 @@ class WhatIfScreen(FullScreen):
         self._show(self._trial)
 
     def _line(self, index: int, width: int) -> Text:
-        feature, trial, ink = self._features[index], self._trial, ink_of(self)
-        style = ink.accent if feature in trial.changed else BOLD if feature in self._used else ink.muted
+        feature, trial, styles = self._features[index], self._trial, theme_styles(self)
+        style = styles.accent if feature in trial.changed else BOLD if feature in self._used else styles.muted
         name = fitted(
-            self._view.words.feature(feature), min(20, width // 2), "" if feature in self._used else ink.muted
+            self._view.words.feature(feature), min(20, width // 2), "" if feature in self._used else styles.muted
         )
-        return row(
+        return spaced(
             name,
             plain(trial.texts[feature] or "(blank)", style),
-            plain("" if feature in self._used else "unused", ink.muted),
+            plain("" if feature in self._used else "unused", styles.muted),
         )
 
     def _show(self, trial: WhatIf) -> None:
-        tree, words, ink = self._view.tree, self._view.words, ink_of(self)
+        tree, words, styles = self._view.tree, self._view.words, theme_styles(self)
         answer, reach = trial.answer, trial.reach
         self._trial = trial
         self._values.border_title = plain(f"Row {trial.row + 1:,}" + ", changed" * bool(trial.changed))
         self._values.refresh()
         self._tree.show(tree, words, int(np.argmax(reach * tree.is_leaf)), Marks(reach=reach))
-        parts = [plain(f"{words.target} → {words.answer(decided(tree.schema, answer)[0])}", ink.accent)]
+        parts = [plain(f"{words.target} → {words.answer(decided(tree.schema, answer)[0])}", styles.accent)]
         if not tree.schema.regression:
             parts += [plain(percent(answer.max())), class_bar(answer[0], 10)]
         parts += [plain(f" truly {trial.truth}")] * bool(trial.truth)
-        self._answer.update(row(*parts, plain(" ".join(map(on_screen, trial.notes)), ink.muted)))
+        self._answer.update(spaced(*parts, plain(" ".join(map(on_screen, trial.notes)), styles.muted)))
 
     def action_nudge(self, by: int) -> None:
         self._show(self._trial.nudged(self._features[self._values.cursor], by))

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from ..keys import KEYS, Key
 from ..runner import Runner
-from ..styled_text import fitted, hints, ink_of, plain, row
+from ..styled_text import fitted, hints, plain, spaced, theme_styles
 
 
 class TitleBar(Widget):
@@ -35,14 +35,16 @@ class TitleBar(Widget):
             self.refresh()
 
     def show(self, left: Text | str, right: Text | str = "") -> None:
-        self._left, self._right = row(left), row(right)
+        self._left, self._right = spaced(left), spaced(right)
         self.refresh()
 
     def render(self) -> Text:
-        ink, width = ink_of(self), self.size.width
-        right = plain(self._status, ink.accent) if self._status else self._right
+        styles, width = theme_styles(self), self.size.width
+        right = plain(self._status, styles.accent) if self._status else self._right
         right = fitted(right, min(right.cell_len, width - 12))
-        return row(fitted(row(plain("treelab", ink.accent), "", self._left), width - right.cell_len - 1), right)
+        return spaced(
+            fitted(spaced(plain("treelab", styles.accent), "", self._left), width - right.cell_len - 1), right
+        )
 
 
 class KeyBar(Widget):
@@ -51,7 +53,7 @@ class KeyBar(Widget):
     def _lines(self, keys: Sequence[Key]) -> list[Text]:
         lines = [Text(end="")]
         for key in keys:
-            hint = hints([(key.shown, key.label)], ink_of(self))
+            hint = hints([(key.shown, key.label)], theme_styles(self))
             hint.apply_meta({"action": key.action})
             if lines[-1].cell_len + hint.cell_len > self.size.width:
                 lines.append(Text(end=""))
@@ -77,4 +79,4 @@ class Hints(Widget):
         self._pairs = pairs
 
     def render(self) -> Text:
-        return fitted(hints(self._pairs, ink_of(self)), self.size.width)
+        return fitted(hints(self._pairs, theme_styles(self)), self.size.width)

@@ -22,7 +22,7 @@ from .lines import Page
 from .plot import Plot
 from .profile import SplitCurve, mix_line
 from .rows import RowsPanel
-from .working_layout import board
+from .working_layout import working_lines
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class WorkingTab(Tab):
 
     def show(self, focus: Focus) -> str:
         lines, words, split = self._lines(focus), focus.view.words, focus.view.table.split(focus.feature)
-        self.query_one(Page).show(lambda width: board(self, lines, width))
+        self.query_one(Page).show(lambda width: working_lines(self, lines, width))
         return words.named(split) if split else words.feature(focus.feature)
 
 
@@ -159,7 +159,7 @@ class RuleTab(Tab):
             ]
         if tree.nodes.tests[node] > 1:
             lines.append(Line("blanks", view.words.surrogates(tree, node)))
-        self.query_one(Page).show(lambda width: board(self, lines, width))
+        self.query_one(Page).show(lambda width: working_lines(self, lines, width))
         return "y copies the rule"
 
 

@@ -8,10 +8,10 @@ from ...core.analysis.gains import Measure
 from ...core.base.arrays import Floats
 from ...core.base.errors import counted
 from ...core.base.text import figure, percent
-from ...core.base.text import width as cells
+from ...core.base.text import width as text_width
 from ...core.explain.reasons import why_feature
 from ...core.workbench.view import View
-from ..styled_text import BOLD, bar, fitted, plain, row
+from ..styled_text import BOLD, bar, fitted, plain, spaced, theme_styles
 from .lines import Lines
 
 # Columns are sized to this many of the top rows.
@@ -55,9 +55,9 @@ class GainsPanel(Lines):
         table, words = view.table, view.words
         self._order = list(range(len(table))) if self._hidden else table.ranked(self._sort)
         top = self._order[:MEASURED]
-        splits = [cells(words.split(split)) for each in top if (split := table.split(each))]
+        splits = [text_width(words.split(split)) for each in top if (split := table.split(each))]
         digits = max(len(figure(measure.values[each])) for measure in table.measures.values() for each in top)
-        self._needs = 1 + max(7, *(cells(words.feature(each)) for each in top)), max([5, *splits]), max(6, digits)
+        self._needs = 1 + max(7, *(text_width(words.feature(each)) for each in top)), max([5, *splits]), max(6, digits)
         self.set_lines(len(self._order), 0 if feature is None else self._order.index(feature))
 
     def show_shares(self, shares: Floats | None) -> None:
@@ -101,7 +101,7 @@ class GainsPanel(Lines):
         for title, (measure, _) in zip(titles, measures, strict=True):
             title.apply_meta({"measure": measure.key})
         wins = [fitted("wins", 5, right=True)] * (self._shares is not None)
-        heading = row(
+        heading = spaced(
             " ",
             fitted("feature", name),
             fitted("split", split),
@@ -110,7 +110,7 @@ class GainsPanel(Lines):
             *titles[1:],
             *wins,
         )
-        heading.stylize_before(self.ink.muted)
+        heading.stylize_before(theme_styles(self).muted)
         return heading
 
     def on_click(self, event: events.Click) -> None:
@@ -123,28 +123,28 @@ class GainsPanel(Lines):
     def line(self, index: int, width: int) -> Text:
         if not self._view:
             return Text()
-        view, feature, ink = self._view, self._order[index], self.ink
+        view, feature, styles = self._view, self._order[index], theme_styles(self)
         table, words = view.table, view.words
         name, split_width, measures, bars, reason = self._columns(view, width)
         won = feature == table.winner and not self._hidden
         by_hand = feature == view.in_use and view.tree.by_hand[view.node]
         start = (
-            plain("✎" if by_hand else "★" if won else " ", ink.accent),
-            fitted(words.feature(feature), name, ink.accent if won else ""),
+            plain("✎" if by_hand else "★" if won else " ", styles.accent),
+            fitted(words.feature(feature), name, styles.accent if won else ""),
         )
         if (split := table.split(feature)) is None:
-            return row(*start, plain(why_feature(words, table, feature).brief, ink.muted))
+            return spaced(*start, plain(why_feature(words, table, feature).brief, styles.muted))
         # What could not win is greyed, or the order would look wrong.
         barred = not self._hidden and (table.below_average(feature) or not table.drawn[feature])
-        style = BOLD if won else ink.muted if barred else ""
+        style = BOLD if won else styles.muted if barred else ""
         figures = [
             fitted("?" if self._hidden else figure(m.values[feature]), size, style, right=True) for m, size in measures
         ]
         values = self.measure.values
         share = 0 if self._hidden else values[feature] / (np.nanmax(np.abs(values)) or 1)
-        graph = [bar(share, bars, ink.accent if won else ink.muted if barred else ink.key)] * bool(bars)
+        graph = [bar(share, bars, styles.accent if won else styles.muted if barred else styles.key)] * bool(bars)
         if self._shares is not None and not self._hidden:
-            figures.append(fitted(percent(self._shares[feature]), 5, ink.good, right=True))
+            figures.append(fitted(percent(self._shares[feature]), 5, styles.good, right=True))
         if reason and not self._hidden:
-            figures.append(plain(" " + why_feature(words, table, feature).brief, ink.muted))
-        return row(*start, fitted(words.split(split), split_width, style), figures[0], *graph, *figures[1:])
+            figures.append(plain(" " + why_feature(words, table, feature).brief, styles.muted))
+        return spaced(*start, fitted(words.split(split), split_width, style), figures[0], *graph, *figures[1:])

@@ -14,7 +14,7 @@ from textual.strip import Strip
 
 from ...core.base.errors import TreelabError
 from ..screens.prompt import Prompt
-from ..styled_text import Ink, fitted, ink_of
+from ..styled_text import fitted, theme_styles
 
 
 class Lines(ScrollView, can_focus=True):
@@ -44,10 +44,6 @@ class Lines(ScrollView, can_focus=True):
         # Called at once. A message would queue behind the next key, which could then act on the wrong line.
         self.when_moved: Callable[[], object] = lambda: None
         self.when_chosen: Callable[[], object] = lambda: None
-
-    @property
-    def ink(self) -> Ink:
-        return ink_of(self)
 
     @property
     def line_width(self) -> int:
@@ -101,7 +97,7 @@ class Lines(ScrollView, can_focus=True):
             text = self.line(index, width) if index < self.count else Text()
             if self.has_cursor and index == self.cursor and self.count:
                 base = self.get_component_rich_style("lines--cursor")
-                marker = Text("▌" if self.has_focus else "▏", self.ink.accent, end="")
+                marker = Text("▌" if self.has_focus else "▏", theme_styles(self).accent, end="")
         whole = Text(end="").join([marker, fitted(text, width)])
         return Strip(whole.render(self.app.console)).apply_style(base)
 

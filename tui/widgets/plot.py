@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from ...core.base.arrays import Floats, Ints
 from ...core.base.text import figure
-from ..styled_text import fitted, ink_of
+from ..styled_text import fitted, theme_styles
 
 BRAILLE = 0x2800
 # The bit of each dot in a cell, four down and two across.
@@ -78,21 +78,21 @@ class Plot(Widget):
     def render(self) -> Text:
         if (chart := self._chart) is None:
             return Text()
-        ink, margin = ink_of(self), max(len(figure(chart.top)), len(figure(chart.bottom))) + 3
+        styles, margin = theme_styles(self), max(len(figure(chart.top)), len(figure(chart.bottom))) + 3
         width, height = max(2, self.size.width - margin - 1), max(1, self.size.height - 1)
         column, mark_row = (
             int(chart.across(chart.mark[0], 2 * width)) // 2,
             int(chart.down(chart.mark[1], 4 * height)) // 4,
         )
-        cells = [[("┊" if x == column else " ", ink.muted) for x in range(width)] for _ in range(height)]
+        cells = [[("┊" if x == column else " ", styles.muted) for x in range(width)] for _ in range(height)]
         for series in chart.series:
             bits, style = chart.cells(series, width, height), Style.parse(series.colour)
             for y, x in np.argwhere(bits).tolist():
                 cells[y][x] = chr(BRAILLE + bits[y, x]), style
-        cells[mark_row][column] = "◆", ink.accent
+        cells[mark_row][column] = "◆", styles.accent
         labels = {height - 1: f"{figure(chart.bottom)} ┤", 0: f"{figure(chart.top)} ┤"}
         lines = [
-            Text.assemble(fitted(labels.get(y, "│"), margin, ink.muted, right=True), *own)
+            Text.assemble(fitted(labels.get(y, "│"), margin, styles.muted, right=True), *own)
             for y, own in enumerate(cells)
         ]
-        return Text("\n", no_wrap=True).join([*lines, Text(" " * margin + self._axis(chart, width), ink.muted)])
+        return Text("\n", no_wrap=True).join([*lines, Text(" " * margin + self._axis(chart, width), styles.muted)])

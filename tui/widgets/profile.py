@@ -10,7 +10,7 @@ from ...core.base.arrays import Floats, Ints
 from ...core.base.text import amount, figure, percent
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR
-from ..styled_text import bar, class_bar, fitted, row
+from ..styled_text import bar, class_bar, fitted, spaced
 from .plot import Chart, Plot, Series
 
 TICKS = 6
@@ -54,4 +54,4 @@ def mix_line(words: Words, feature: int, mix: Mix, index: int, width: int) -> Te
         graph, said = bar((answers[0] - low) / (span or 1), 14), f"mean {figure(answers[0])}"
     else:
         graph, said = class_bar(answers, 14), f"{percent(answers.max())} {words.label(int(answers.argmax()))}"
-    return row(name, fitted(amount(round(float(mix.weights[index]), 1)), 7, right=True), graph, said)
+    return spaced(name, fitted(amount(round(float(mix.weights[index]), 1)), 7, right=True), graph, said)

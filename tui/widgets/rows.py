@@ -4,9 +4,9 @@ from rich.text import Text
 
 from ...core.base.arrays import Array, Floats
 from ...core.base.text import percent
-from ...core.base.text import width as cells
+from ...core.base.text import width as text_width
 from ...core.io.roles import Roles
-from ..styled_text import BOLD, fitted, row
+from ..styled_text import BOLD, fitted, spaced, theme_styles
 from .lines import Lines
 
 WIDEST = 20
@@ -46,34 +46,36 @@ class RowsPanel(Lines):
     def _line(self, index: int | None, width: int) -> Text:
         if not self._shown:
             return Text()
-        (roles, rows), ink = self._shown, self.ink
+        (roles, rows), styles = self._shown, theme_styles(self)
         parts = [
             fitted(
                 "row" if index is None else f"{rows[index] + 1}",
                 max(3, len(str(len(roles.table)))),
-                ink.muted,
+                styles.muted,
                 right=True,
             )
         ]
         if self._parts is not None:
-            parts.append(fitted("part" if index is None else percent(self._parts[index]), 4, ink.muted, right=True))
+            parts.append(fitted("part" if index is None else percent(self._parts[index]), 4, styles.muted, right=True))
         for place in self._columns[self._first : self._first + width // 3 + 1]:
             column = roles.columns[place]
             if place not in self._widths:
-                widest = max((cells(column.show(each)) for each in rows[:MEASURED].tolist()), default=0)
-                self._widths[place] = min(WIDEST, max(cells(column.name), widest + (not column.field.categorical), 2))
+                widest = max((text_width(column.show(each)) for each in rows[:MEASURED].tolist()), default=0)
+                self._widths[place] = min(
+                    WIDEST, max(text_width(column.name), widest + (not column.field.categorical), 2)
+                )
             text = column.name if index is None else column.show(rows[index]) or "·"
             style = (
-                ink.accent
+                styles.accent
                 if place == roles.target
-                else ink.muted
+                else styles.muted
                 if roles.reasons[place]
                 else BOLD
                 if index is None
                 else ""
             )
             parts.append(fitted(text, self._widths[place], style, right=not column.field.categorical))
-        return row(*parts)
+        return spaced(*parts)
 
     def heading(self, width: int) -> Text:
         return self._line(None, width)

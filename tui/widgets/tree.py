@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from rich.cells import cell_len
 from rich.text import Text
 
 from ...core.base.arrays import Floats, Ints
 from ...core.base.errors import counted
 from ...core.base.text import amount, figure, percent
+from ...core.base.text import width as text_width
 from ...core.experiment.scores import NodeScores
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR, class_colour
 from ...core.export.plain import guides
 from ...core.tree.records import Stop
 from ...core.tree.tree import NodePath, Tree
-from ..styled_text import BOLD, bar, class_bar, fitted, plain, row
+from ..styled_text import BOLD, bar, class_bar, fitted, plain, spaced, theme_styles
 from .lines import Lines
 
 INDENT = 2
@@ -128,9 +128,9 @@ class TreePanel(Lines):
             return Text()
         branch, rows, bars, held = self._widths(self._shown[0], width)
         title = "held out, RMSE" if self._shown[0].schema.regression else "held out, right"
-        return row(
-            fitted("training rows", branch + rows + 1, self.ink.muted, right=True),
-            fitted(title, held + bars + 1, self.ink.muted, right=True),
+        return spaced(
+            fitted("training rows", branch + rows + 1, theme_styles(self).muted, right=True),
+            fitted(title, held + bars + 1, theme_styles(self).muted, right=True),
         )
 
     def _branch(self, tree: Tree, words: Words, node: int, width: int) -> Text:
@@ -152,19 +152,21 @@ class TreePanel(Lines):
         reach = self._marks.reach
         lit = node == self._marks.latest or (reach is not None and reach[node] > 0)
         fresh = bool(node) and tree.nodes.parent[node] == self._marks.latest
-        style = self.ink.accent if lit else BOLD if fresh else "" if reach is None else self.ink.muted
+        style = (
+            theme_styles(self).accent if lit else BOLD if fresh else "" if reach is None else theme_styles(self).muted
+        )
         name = words.branch(tree, node)
-        if node and (self.line_width <= NARROW or cell_len(lines + fold + name) > width):
+        if node and (self.line_width <= NARROW or text_width(lines + fold + name) > width):
             # The parent's line names the feature.
             name = words.edge(tree, node)
-        return Text.assemble(plain(lines + fold, self.ink.muted), plain(name, style))
+        return Text.assemble(plain(lines + fold, theme_styles(self).muted), plain(name, style))
 
     def _outcome(self, tree: Tree, words: Words, node: int) -> Text:
-        marks, ink, brief = self._marks, self.ink, self.line_width <= NARROW
+        marks, styles, brief = self._marks, theme_styles(self), self.line_width <= NARROW
         if not tree.is_leaf[node] and node not in self._folded_nodes:
             form = "{}?" if brief else "split on {}" if self.line_width > 70 + 24 * self.headed else "on {}"
             name = "✎ " * bool(tree.by_hand[node]) + form.format(words.feature(tree.split(node).feature))
-            parts = [plain(name, ink.accent if node == marks.latest else ink.muted)]
+            parts = [plain(name, styles.accent if node == marks.latest else styles.muted)]
         else:
             colour = VALUE_COLOUR if tree.schema.regression else class_colour(int(tree.predictions[node]))
             parts = [plain(f"→ {words.answer(tree.predictions[node])}", f"bold {colour}")]
@@ -175,21 +177,21 @@ class TreePanel(Lines):
                 if tree.is_leaf[node]
                 else counted(tree.leaves_below[node], "leaf", "leaves")
             )
-            parts += [plain(remark, ink.muted)] * bool(
+            parts += [plain(remark, styles.muted)] * bool(
                 remark and not brief and node != marks.latest and marks.reach is None
             )
         if marks.reach is not None and tree.is_leaf[node] and marks.reach[node] > 0:
             parts.append(
                 plain(
                     "◀ this row" if marks.reach[node] > 1 - 1e-9 else f"◀ {percent(marks.reach[node])} of it",
-                    ink.accent,
+                    styles.accent,
                 )
             )
         elif node == marks.latest:
-            parts.append(plain(f"◀ {marks.latest_words}".strip(), ink.accent))
+            parts.append(plain(f"◀ {marks.latest_words}".strip(), styles.accent))
         elif node == marks.upcoming:
-            parts.append(plain("next", ink.good))
-        return row(*parts)
+            parts.append(plain("next", styles.good))
+        return spaced(*parts)
 
     def line(self, index: int, width: int) -> Text:
         if not self._shown:
@@ -198,7 +200,7 @@ class TreePanel(Lines):
         if width <= NARROW:
             name, outcome = self._branch(tree, words, node, width), self._outcome(tree, words, node)
             name.truncate(max(width // 2, width - outcome.cell_len - 1), overflow="ellipsis")
-            return row(name, outcome)
+            return spaced(name, outcome)
         branch, rows, bars, held = self._widths(tree, width)
         size = amount(round(float(tree.nodes.rows[node]), 1))
         cells = [fitted(self._branch(tree, words, node, branch), branch), fitted(size, rows, right=True)]
@@ -219,8 +221,8 @@ class TreePanel(Lines):
                 fitted(
                     f"{scores.rows[node]:,.0f} {merit:>{8 if tree.schema.regression else 4}}",
                     held,
-                    self.ink.muted,
+                    theme_styles(self).muted,
                     right=True,
                 )
             )
-        return row(*cells, self._outcome(tree, words, node))
+        return spaced(*cells, self._outcome(tree, words, node))
