@@ -16,7 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from ..base.arrays import Array, Floats
-from ..base.errors import TreelabError, listing
+from ..base.errors import TreelabError
 from ..base.files import write_bytes
 from ..base.options import declared, is_whole, updated
 from ..data.columns import Column, ColumnKind, Field
@@ -30,7 +30,8 @@ from ..io.cells import Sheet
 from ..io.column_names import name_columns
 from ..io.formats.frames import array_cells, cell_text, frame_sheet
 from ..io.options import ColumnOptions, ReadOptions
-from ..io.roles import IGNORED, NOT_CHOSEN, choose_features
+from ..io.role_guesses import Role
+from ..io.roles import choose_features, set_aside_note
 from ..io.table import Table
 from ..models.model import Model, fit
 from ..settings.choices import Choices
@@ -80,21 +81,24 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
     def _target(self, name: str, y: Array) -> Column:
         raise NotImplementedError
 
+    def _column_options(self) -> ColumnOptions:
+        given = {"features": self.features, "ignore": self.ignore, "categorical": self.categorical}
+        lists = {}
+        for option, names in given.items():
+            if names is not None:
+                lists[option] = [names] if isinstance(names, str) else list(names)
+        return updated(ColumnOptions(), lists)
+
     def _features(self, X: Any) -> tuple[list[Column], list[int]]:
-        """A DataFrame's identifiers and free text are set aside, as a file's are."""
+        """X's columns, and the places of those to use. A DataFrame's identifiers and free text are set aside."""
         table = Table(frame_sheet(X) if _is_frame(X) else _array_sheet(X, None), ReadOptions())
-        given = {name: getattr(self, name) for name in ("features", "ignore", "categorical")}
-        named = {
-            name: [value] if isinstance(value, str) else list(value)
-            for name, value in given.items()
-            if value is not None
-        }
-        columns, reasons = choose_features(table, updated(ColumnOptions(), named), guess=_is_frame(X), jobs=self.n_jobs)
-        self.set_aside_ = {column.name: reason for column, reason in zip(columns, reasons, strict=True) if reason}
-        self.notes_ = table.notes(columns)
-        if guessed := [f"{name} ({why})" for name, why in self.set_aside_.items() if why not in (IGNORED, NOT_CHOSEN)]:
-            warnings.warn(f"Set aside {listing(guessed)}. The `features` parameter overrules.", stacklevel=3)
-        return columns, [index for index, reason in enumerate(reasons) if not reason]
+        columns, roles = choose_features(table, self._column_options(), guess=_is_frame(X), jobs=self.n_jobs)
+        set_aside = {column.name: role for column, role in zip(columns, roles, strict=True) if not role.is_used}
+        self.set_aside_ = {name: str(role.note) for name, role in set_aside.items()}
+        self.notes_ = [str(note) for note in table.notes(columns)]
+        if guessed := {name: role for name, role in set_aside.items() if role.is_set_aside_by_guess}:
+            warnings.warn(f"{set_aside_note(guessed).text()}. The `features` parameter overrules.", stacklevel=3)
+        return columns, [index for index, role in enumerate(roles) if role is Role.FEATURE]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         if y is None:

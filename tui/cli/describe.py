@@ -6,25 +6,36 @@ from ...core.base.errors import counted
 from ...core.base.text import printable
 from ...core.data.columns import Column, ColumnKind
 from ...core.explain.tables import column_grid
+from ...core.io.role_guesses import Role
 from ...core.io.roles import Roles, assign_roles
 from ...core.io.sources import Source
 from ...core.io.table import Table
 from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
+from .naming import with_flags
 from .output import print_grid, print_json
 from .running import watched
 
 
-def _column_record(column: Column, reason: str) -> dict[str, Any]:
-    dated = column.field.kind is ColumnKind.DATE
-    least, greatest = [column.field.show(value) if dated else value for value in column.extremes or ()] or (None, None)
-    record = {
+def _extremes(column: Column) -> dict[str, Any]:
+    if column.extremes is None:
+        return {"min": None, "max": None}
+    least, greatest = column.extremes
+    if column.field.kind is ColumnKind.DATE:
+        return {"min": column.field.show(least), "max": column.field.show(greatest)}
+    return {"min": least, "max": greatest}
+
+
+def _column_record(column: Column, role: Role) -> dict[str, Any]:
+    return {
         "name": column.name,
         "kind": column.field.kind.value,
         "missing": column.missing,
         "distinct": column.distinct,
+        **_extremes(column),
+        "used": role is Role.FEATURE,
+        "reason": None if role is Role.FEATURE else with_flags(role.note),
     }
-    return record | {"min": least, "max": greatest, "used": not reason, "reason": reason or None}
 
 
 def _record(roles: Roles) -> dict[str, Any]:
@@ -33,10 +44,8 @@ def _record(roles: Roles) -> dict[str, Any]:
         "format": roles.table.sheet.form,
         "target": roles.columns[roles.target].name,
         "task": roles.task,
-        "notes": roles.notes,
-        "columns": [
-            _column_record(column, reason) for column, reason in zip(roles.as_read, roles.reasons, strict=True)
-        ],
+        "notes": [with_flags(note) for note in roles.notes],
+        "columns": [_column_record(column, role) for column, role in zip(roles.as_read, roles.by_column, strict=True)],
     }
 
 
@@ -52,14 +61,13 @@ def describe(file: TableFile, given: Given, as_json: AsJson = False) -> None:
         print_json(watched(lambda: _record(roles)))
         return
     table = roles.table
-    print(
-        printable(
-            f"{table.name}: {counted(len(table), 'row')}, {counted(len(roles.columns), 'column')} ({table.sheet.form})"
-        )
-    )
+    size = f"{counted(len(table), 'row')}, {counted(len(roles.columns), 'column')}"
+    print(printable(f"{table.name}: {size} ({table.sheet.form})"))
     print(printable(f"Task: {roles.task} of {roles.columns[roles.target].name} (--target and --task overrule)"))
     print_grid(watched(lambda: column_grid(roles)))
-    if any(reason not in ("", "target", "weight") for reason in roles.reasons):
+    if not all(role.is_used for role in roles.by_column):
         print("\n--features uses exactly the columns that it names, set aside or not.")
     if roles.notes:
-        print("\n".join(["", *(f"note: {printable(note)}" for note in roles.notes)]))
+        print()
+    for note in roles.notes:
+        print(f"note: {printable(with_flags(note))}")

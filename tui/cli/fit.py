@@ -79,7 +79,7 @@ def fit(
     if output:
         check_output(output, [file, Path(choices.scoring.test) if choices.scoring.test else None])
     experiment = watched(lambda: Experiment.open(file, choices))
-    print_notes(experiment.notes + experiment.roles.guesses)
+    print_notes([*experiment.notes, *experiment.roles.guesses])
     fitted = watched(lambda: model.fit(TrainingSet(experiment.train, choices.settings)))
     scores = watched(lambda: all_scores(fitted, experiment.train, experiment.test, choices.scoring.cv))
     importances = {"impurity": by_impurity(fitted)}

@@ -71,7 +71,7 @@ def gains(
     schema = experiment.training_set.schema
     feature = table.winner if worked is None else Names([field.name for field in schema.features]).find(worked)
     words = Words(schema, most_levels=6)
-    print_notes(experiment.notes + experiment.roles.guesses)
+    print_notes([*experiment.notes, *experiment.roles.guesses])
     if as_json:
         print_json(_record(words, table))
         return

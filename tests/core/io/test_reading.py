@@ -12,6 +12,7 @@ from making import CHINESE, TITANIC, experiment_of, model_of, written
 from treelab.core import TreelabError, read_table
 from treelab.core.io.formats import delimited
 from treelab.core.io.options import ReadOptions
+from treelab.core.io.role_guesses import Role, WhyTarget
 from treelab.core.io.table import Table, Trained
 
 CLEAN = "age,town,y\n31,Ely,a\n47,Rye,b\n52,Ely,a\n28,Rye,b\n33,Ely,a\n"
@@ -127,11 +128,18 @@ def test_titanics_roles():
     roles = experiment_of(TITANIC).roles
     assert (roles.columns[roles.target].name, roles.task) == ("Survived", "classification")
     assert roles.set_aside == {
-        "PassengerId": "identifier",
-        "Name": "differs in every row",
-        "Ticket": "free text",
-        "Cabin": "free text",
+        "PassengerId": Role.IDENTIFIER,
+        "Name": Role.ALL_DIFFERENT,
+        "Ticket": Role.FREE_TEXT,
+        "Cabin": Role.FREE_TEXT,
     }
+
+
+def test_a_column_that_the_user_leaves_out_is_no_guess():
+    roles = experiment_of(CLEAN, features=["age"]).roles
+    assert roles.by_column == [Role.FEATURE, Role.NOT_CHOSEN, Role.TARGET]
+    assert roles.why_target is WhyTarget.LAST_USABLE
+    assert [note.code for note in roles.guesses] == ["target-guessed"]
 
 
 def test_rows_with_a_blank_target_are_counted():
