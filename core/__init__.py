@@ -7,7 +7,7 @@ from .base.errors import TreelabError
 
 if TYPE_CHECKING:
     from .api.estimators import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor, load
-    from .io.formats.frames import read_table
+    from .api.reading import read_table
 
 __all__ = [
     "ForestClassifier",
@@ -24,4 +24,5 @@ def __getattr__(name: str) -> object:
     """Import on first use: pandas and scikit-learn take longer to load than most commands take to run."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".io.formats.frames" if name == "read_table" else ".api.estimators", __name__), name)
+    module = ".api.reading" if name == "read_table" else ".api.estimators"
+    return getattr(import_module(module, __name__), name)

@@ -1,25 +1,18 @@
-"""Between treelab's columns and pandas."""
+"""DataFrames and NumPy arrays as sheets of cells."""
 
-import os
-import warnings
 from dataclasses import replace
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...base.arrays import Array
-from ...base.errors import TreelabError, unknown
-from ...base.options import declared, updated
-from ...data.columns import NO_VALUE, Column, ColumnKind, blanks, show_number
+from ...base.errors import TreelabError
+from ...data.columns import NO_VALUE, ColumnKind, show_number
 from ..arrow import ArrowText
 from ..cells import Cells, Listed, Sheet, Stored, Typed
 from ..column_names import name_columns
-from ..options import ColumnOptions, ReadOptions
-from ..sources import Source
-from ..table import Table
 
 
 def cell_text(value: object) -> str:
@@ -72,32 +65,3 @@ def frame_sheet(frame: pd.DataFrame) -> Sheet:
     sheet = name_columns(names, [*map(series_cells, columns)], np.arange(1, len(frame) + 1), [])
     declared = frozenset(i for i, series in enumerate(columns) if isinstance(series.dtype, pd.CategoricalDtype))
     return replace(sheet, declared=declared, separator=",")
-
-
-def _series(column: Column) -> Any:
-    values, kind = column.values, column.field.kind
-    values = values if values.flags.writeable else values.copy()
-    if kind is ColumnKind.CATEGORICAL:
-        return pd.Categorical.from_codes(values, pd.Index(column.field.levels))
-    if kind is ColumnKind.DATE:
-        return values.view("datetime64[us]")
-    return pd.arrays.IntegerArray(values, blanks(values)) if values.dtype.kind == "i" and column.missing else values
-
-
-def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
-    """Read any file that treelab reads, with its columns typed as treelab types them.
-
-    The options are the reading flags' names with underscores, and `categorical` and `numeric`.
-    What was guessed, skipped or read as a blank is listed in `frame.attrs["notes"]`.
-    """
-    allowed = [each.name for each in declared(ReadOptions)] + ["categorical", "numeric"]
-    for name in options.keys() - allowed:
-        raise unknown("option", name, allowed)
-    table = Table.read(Source.open(Path(path)), updated(ReadOptions(), options), hashed=False)
-    columns = table.columns(updated(ColumnOptions(), options))
-    for column in columns:
-        table.require_clear(column)
-    with warnings.catch_warnings(action="ignore", category=pd.errors.PerformanceWarning):
-        frame = pd.DataFrame({column.name: _series(column) for column in columns}, copy=False)
-    frame.attrs["notes"] = table.notes(columns)
-    return frame

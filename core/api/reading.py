@@ -1,0 +1,46 @@
+"""Reading any table that treelab reads as a DataFrame."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..base.errors import unknown
+from ..base.options import declared, updated
+from ..data.columns import Column, ColumnKind, blanks
+from ..io.options import ColumnOptions, ReadOptions
+from ..io.sources import Source
+from ..io.table import Table
+
+
+def _pandas_values(column: Column) -> Any:
+    # pyarrow lends its memory read-only, and a user may well edit the frame.
+    values = column.values if column.values.flags.writeable else column.values.copy()
+    if column.field.kind is ColumnKind.CATEGORICAL:
+        return pd.Categorical.from_codes(values, pd.Index(column.field.levels))
+    if column.field.kind is ColumnKind.DATE:
+        return values.view("datetime64[us]")
+    if values.dtype.kind == "i" and column.missing:
+        return pd.arrays.IntegerArray(values, blanks(values))
+    return values
+
+
+def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
+    """Read any file that treelab reads, with its columns typed as treelab types them.
+
+    The options are those for reading a file, such as `sep` and `skip_rows`, and `categorical` and `numeric`.
+    What was guessed, skipped or read as a blank is listed in `frame.attrs["notes"]`.
+    """
+    allowed = [each.name for each in declared(ReadOptions)] + ["categorical", "numeric"]
+    for name in options.keys() - allowed:
+        raise unknown("option", name, allowed)
+    table = Table.read(Source.open(Path(path)), updated(ReadOptions(), options), hashed=False)
+    columns = table.columns(updated(ColumnOptions(), options))
+    for column in columns:
+        table.require_clear(column)
+    with warnings.catch_warnings(action="ignore", category=pd.errors.PerformanceWarning):
+        frame = pd.DataFrame({column.name: _pandas_values(column) for column in columns}, copy=False)
+    frame.attrs["notes"] = [str(note) for note in table.notes(columns)]
+    return frame
