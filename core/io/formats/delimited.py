@@ -18,6 +18,7 @@ from ..cells import Sheet
 from ..column_names import check_width, name_columns
 from ..layout import HEAD, Layout, Row, find_layout, sheet_of
 from ..options import SEPARATORS, ReadOptions
+from .long_cells import long_cells_allowed
 
 # Unrestricted, chardet takes a lone € or £ in Windows-1252 for another script.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949")
@@ -29,8 +30,6 @@ WIDE_GAP = re.compile(r"\s{2,}|\t")
 SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t])"?[\r\n]')
 # The rules of a Markdown or database table, and a code fence round a pasted one.
 RULE = re.compile(r"\s*(?:```\w*|(?=.*---)[-+|:= ]+)\s*")
-
-csv.field_size_limit(2**31 - 1)
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -169,6 +168,7 @@ def _check_spaced(layout: Layout) -> None:
             )
 
 
+@long_cells_allowed()
 def read_delimited(data: bytes, options: ReadOptions, known: Collection[str]) -> Sheet:
     data, encoding = to_utf8(data, options.encoding)
     separator = SEPARATORS.get(options.sep or "", "\t" if options.sep == "\\t" else options.sep)
