@@ -5,11 +5,10 @@ import numpy as np
 from ..base import jit
 from ..base.arrays import Floats
 from ..base.progress import stage
-from ..data.columns import as_floats
 from ..data.dataset import Dataset
 from ..models.model import Model
 from ..tree.routing import Rows
-from .metrics import weights_of
+from .metrics import headline_figure, weights_of
 
 SHUFFLES = 5
 # More rows than this are sampled; they would not change a figure by more than about 0.002.
@@ -21,10 +20,9 @@ def by_impurity(model: Model) -> Floats:
     total = np.zeros(len(model.schema.features))
     for tree in model.trees:
         splits = ~tree.is_leaf
-        drops = np.bincount(
-            tree.tests.feature[tree.nodes.first_test[splits]], tree.nodes.weighted_gain[splits], len(total)
-        )
-        total += drops / (drops.sum() or 1)
+        features = tree.tests.feature[tree.nodes.first_test[splits]]
+        gains = np.bincount(features, tree.nodes.weighted_gain[splits], len(total))
+        total += gains / (gains.sum() or 1)
     return total / (total.sum() or 1)
 
 
@@ -33,21 +31,22 @@ def by_permutation(model: Model, dataset: Dataset) -> Floats:
     random = np.random.RandomState(model.settings.seed)
     if len(dataset) > MOST_ROWS:
         dataset = dataset.take(np.sort(random.permutation(len(dataset))[:MOST_ROWS]))
-    rows, weight = model.rows_of(dataset), weights_of(dataset)
-    truth = as_floats(dataset.target.coded_as(model.schema.target))
+    regression = model.schema.regression
+    rows = model.rows_of(dataset)
+    weight = weights_of(dataset)
+    truth = dataset.target.coded_as(model.schema.target)
 
     def loss(given: Rows) -> float:
-        said = model.predict(given)
-        if model.schema.regression:
-            return float(np.sqrt(np.average((truth - said) ** 2, weights=weight)))
-        return float(np.average(truth != said, weights=weight))
+        figure = headline_figure(regression, model.predict(given), truth, weight)
+        return figure if regression else 1 - figure
 
     jit.expect(10 * SHUFFLES * len(model.used) * len(model.trees) * rows.size)
-    losses, plain = np.zeros(len(model.schema.features)), loss(rows)
+    unshuffled = loss(rows)
+    rises = np.zeros(len(model.schema.features))
     with stage("Shuffling features", SHUFFLES * len(model.used)) as progress:
         for feature in model.used:
             for _ in range(SHUFFLES):
                 shuffled = {**rows.values, feature: random.permutation(rows.values[feature])}
-                losses[feature] += (loss(Rows(shuffled, rows.size)) - plain) / SHUFFLES
+                rises[feature] += (loss(Rows(shuffled, rows.size)) - unshuffled) / SHUFFLES
                 progress.advance()
-    return losses
+    return rises

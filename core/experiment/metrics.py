@@ -1,8 +1,8 @@
 """Scores of answers against the truth, each row by its weight. NaN stands for a figure that is undefined."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -41,13 +41,38 @@ class Score:
         return NAMES[name], self.figures[name]
 
 
+def headline_by_group(
+    regression: bool, said: Array, truth: Array, weight: Floats, add_up: Callable[[Floats], Floats]
+) -> Floats:
+    """RMSE or accuracy in each group of rows. `add_up` sums an amount for each row over each group."""
+    # Huge weights times huge squares would overflow.
+    weight = weight / (weight.max(initial=0) or 1)
+    amount = (as_floats(truth) - said) ** 2 if regression else truth == said
+    total = add_up(weight)
+    mean = add_up(weight * amount) / np.where(total > 0, total, np.nan)
+    return np.sqrt(mean) if regression else mean
+
+
+def headline_figure(regression: bool, said: Array, truth: Array, weight: Floats | None = None) -> float:
+    """The RMSE of predicted values, or the accuracy of predicted class codes."""
+    if weight is None:
+        weight = np.ones(len(truth))
+    return float(headline_by_group(regression, said, truth, weight, np.sum))
+
+
+def headline_name(regression: bool) -> str:
+    return NAMES["rmse" if regression else "accuracy"]
+
+
 def _ratio(top: Array, bottom: Array) -> Floats:
     return np.divide(top, bottom, out=np.zeros(len(top)), where=bottom > 0)
 
 
 def by_class(confusion: Floats) -> dict[str, Floats]:
     """Each class's precision, recall and F1. As in scikit-learn, 0/0 counts as 0."""
-    right, actual, predicted = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    right = confusion.diagonal()
+    actual = confusion.sum(axis=1)
+    predicted = confusion.sum(axis=0)
     return {
         "precision": _ratio(right, predicted),
         "recall": _ratio(right, actual),
@@ -60,53 +85,68 @@ def roc_auc(shares: Floats, positive: Array, weight: Floats) -> float:
     # A tree gives few distinct shares, so a search among them is quicker than an argsort.
     distinct = np.unique(shares)
     places = np.searchsorted(distinct, shares)
-    lows, highs = np.bincount(2 * places + positive, weight, 2 * len(distinct)).reshape(-1, 2).T
-    if not lows.any() or not highs.any():
+    # The weight of the negative rows and of the positive rows at each distinct share.
+    negatives, positives = np.bincount(2 * places + positive, weight, 2 * len(distinct)).reshape(-1, 2).T
+    if not negatives.any() or not positives.any():
         return math.nan
-    return float(highs / highs.sum() @ (np.cumsum(lows) - lows / 2) / lows.sum())
+    beaten = np.cumsum(negatives) - negatives / 2
+    return float(positives / positives.sum() @ beaten / negatives.sum())
 
 
-def _score_classes(schema: Schema, answers: Floats, truth: Dataset, weight: Floats, usual: float) -> Score:
-    place = {name: code for code, name in enumerate(schema.classes)}
-    codes = np.array([place.setdefault(name, len(place)) for name in truth.target.field.levels])[truth.target.values]
-    size = len(place)
-    confusion = (
-        np.bincount(codes * size + decided(schema, answers), weight, size * size).reshape(size, size).astype(float)
-    )
-    actual, total = confusion.sum(axis=1), confusion.sum()
-    met = (actual + confusion.sum(axis=0)) > 0
-    ranked = [1] if size == answers.shape[1] == 2 else np.flatnonzero(actual[: answers.shape[1]]).tolist()
+def _mean_roc_auc(answers: Floats, codes: Array, weight: Floats, actual: Floats) -> float:
+    """Each known class that occurs, against the rest. With two classes both give one figure, so it is taken once."""
+    known = answers.shape[1]
+    ranked = [1] if len(actual) == known == 2 else np.flatnonzero(actual[:known]).tolist()
     areas = [roc_auc(answers[:, code], codes == code, weight) for code in ranked]
-    figures = {"accuracy": confusion.trace() / total, "baseline": actual[int(usual)] / total}
-    figures |= {name: values[met].mean() for name, values in by_class(confusion).items()}
-    figures["roc_auc"] = np.mean(areas) if areas else math.nan
-    return Score(len(truth), {name: float(value) for name, value in figures.items()}, list(place), confusion)
+    return float(np.mean(areas)) if areas else math.nan
 
 
-def _score_values(answers: Floats, truth: Floats, weight: Floats, usual: float) -> Score:
-    share, residuals = weight / weight.sum(), truth - answers[:, 0]
-    squared, spread = float(share @ residuals**2), float(share @ (truth - share @ truth) ** 2)
+def _score_classes(schema: Schema, answers: Floats, truth: Dataset, commonest: int) -> Score:
+    # Classes that training never saw follow the known ones.
+    classes = list(dict.fromkeys([*schema.classes, *truth.schema.classes]))
+    codes = truth.target.coded_as(replace(schema.target, levels=tuple(classes)))
+    said = decided(schema, answers)
+    weight = weights_of(truth)
+    size = len(classes)
+    confusion = np.bincount(codes * size + said, weight, size * size).reshape(size, size).astype(float)
+    actual = confusion.sum(axis=1)
+    occurring = (actual + confusion.sum(axis=0)) > 0
     figures = {
-        "rmse": math.sqrt(squared),
-        "baseline_rmse": math.sqrt(share @ (truth - usual) ** 2),
+        "accuracy": headline_figure(False, said, codes, weight),
+        "baseline": float(actual[commonest] / confusion.sum()),
+        **{name: float(values[occurring].mean()) for name, values in by_class(confusion).items()},
+        "roc_auc": _mean_roc_auc(answers, codes, weight, actual),
+    }
+    return Score(len(truth), figures, classes, confusion)
+
+
+def _score_values(said: Floats, truth: Floats, weight: Floats, training_mean: float) -> Score:
+    share = weight / weight.sum()
+    residuals = truth - said
+    variance = float(share @ (truth - share @ truth) ** 2)
+    varies = variance > 0 and np.ptp(truth) > 0
+    figures = {
+        "rmse": headline_figure(True, said, truth, weight),
+        "baseline_rmse": headline_figure(True, np.full(len(truth), training_mean), truth, weight),
         "mae": float(share @ np.abs(residuals)),
-        "r2": 1 - squared / spread if spread > 0 and np.ptp(truth) > 0 else math.nan,
+        "r2": 1 - float(share @ residuals**2) / variance if varies else math.nan,
     }
     return Score(len(truth), figures, residuals=residuals)
 
 
 def weights_of(dataset: Dataset) -> Floats:
-    return dataset.weights if dataset.weights is not None and dataset.weights.any() else np.ones(len(dataset))
+    if dataset.weights is None or not dataset.weights.any():
+        return np.ones(len(dataset))
+    return dataset.weights
 
 
 def score(answers: Floats, truth: Dataset, train: Dataset) -> Score:
     """The baseline is what the training rows alone suggest: their commonest class, or their mean."""
-    target, weight = train.target.values, weights_of(train)
     if train.schema.regression:
-        return _score_values(
-            answers, as_floats(truth.target.values), weights_of(truth), float(np.average(target, weights=weight))
-        )
-    return _score_classes(train.schema, answers, truth, weights_of(truth), int(np.bincount(target, weight).argmax()))
+        mean = float(np.average(train.target.values, weights=weights_of(train)))
+        return _score_values(decided(train.schema, answers), as_floats(truth.target.values), weights_of(truth), mean)
+    commonest = int(np.bincount(train.target.values, weights_of(train)).argmax())
+    return _score_classes(train.schema, answers, truth, commonest)
 
 
 def averaged(scores: Sequence[Score], classes: Sequence[str]) -> Score:
@@ -115,14 +155,11 @@ def averaged(scores: Sequence[Score], classes: Sequence[str]) -> Score:
     for name in scores[0].figures:
         defined = [each.figures[name] for each in scores if not math.isnan(each.figures[name])]
         figures[name] = float(np.mean(defined)) if defined else math.nan
-    confusion, place = (np.zeros((len(classes), len(classes))), {name: code for code, name in enumerate(classes)})
+    code_of = {name: code for code, name in enumerate(classes)}
+    confusion = np.zeros((len(classes), len(classes)))
     for each in scores:
-        codes = np.array([place[name] for name in each.classes], np.int64)
+        codes = np.array([code_of[name] for name in each.classes], np.int64)
         confusion[np.ix_(codes, codes)] += each.confusion
-    return Score(
-        sum(each.rows for each in scores),
-        figures,
-        classes,
-        confusion,
-        np.concatenate([each.residuals for each in scores]),
-    )
+    rows = sum(each.rows for each in scores)
+    residuals = np.concatenate([each.residuals for each in scores])
+    return Score(rows, figures, classes, confusion, residuals)

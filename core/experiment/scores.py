@@ -9,7 +9,6 @@ from ..base import jit
 from ..base.arrays import Floats, Ints
 from ..base.parallel import map_trees
 from ..base.progress import stage
-from ..data.columns import as_floats
 from ..data.dataset import Dataset
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, fit
@@ -18,7 +17,7 @@ from ..tree.routing import Rows, visits
 from ..tree.tree import Tree
 from .experiment import Experiment
 from .folds import folds
-from .metrics import Score, averaged, score, weights_of
+from .metrics import Score, averaged, headline_by_group, score, weights_of
 
 LABELS = {"train": "training", "test": "held-out", "cv": "cross-validated", "oob": "out-of-bag"}
 # The folds that the workbench uses when none are asked for.
@@ -30,9 +29,11 @@ def score_on(model: Model, rows: Dataset, train: Dataset) -> Score:
 
 
 def _fold(dataset: Dataset, settings: Settings, part: tuple[Ints, Ints]) -> tuple[Score, float]:
-    train = dataset.take(part[0])
+    """The fold's score, and its model's leaves."""
+    training_rows, scoring_rows = part
+    train = dataset.take(training_rows)
     model = fit(TrainingSet(train, settings))
-    return score_on(model, dataset.take(part[1]), train), model.leaves
+    return score_on(model, dataset.take(scoring_rows), train), model.leaves
 
 
 def cross_validate(dataset: Dataset, settings: Settings, count: int) -> Score:
@@ -40,14 +41,18 @@ def cross_validate(dataset: Dataset, settings: Settings, count: int) -> Score:
     parts = folds(dataset, count, settings.seed)
     jit.expect(200 * count * len(dataset) * len(dataset.features))
     results = map_trees("Cross-validating", partial(_fold, dataset, settings), parts, settings.jobs)
-    mean = averaged([result[0] for result in results], dataset.schema.classes)
-    return replace(mean, figures={**mean.figures, "leaves": float(np.mean([result[1] for result in results]))})
+    scores, leaves = zip(*results, strict=True)
+    mean = averaged(scores, dataset.schema.classes)
+    return replace(mean, figures={**mean.figures, "leaves": float(np.mean(leaves))})
 
 
 def folds_to_use(experiment: Experiment, model: Model) -> int | None:
     """The workbench cross-validates where asked, or where nothing is held out. Edits by hand cannot be repeated."""
-    count = min(experiment.choices.scoring.cv or (0 if experiment.test else USUAL_FOLDS), len(experiment.train))
-    return count if count > 1 and not model.edited else None
+    asked = experiment.choices.scoring.cv
+    if model.edited or (experiment.test and not asked):
+        return None
+    count = min(asked or USUAL_FOLDS, len(experiment.train))
+    return count if count > 1 else None
 
 
 def all_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | None) -> dict[str, Score]:
@@ -58,8 +63,10 @@ def all_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | Non
             scores["test"] = score_on(model, test, train)
     if cv:
         scores["cv"] = cross_validate(train, model.settings, cv)
-    if model.out_of_bag is not None and len(seen := np.flatnonzero(~np.isnan(model.out_of_bag[:, 0]))):
-        scores["oob"] = score(model.out_of_bag[seen], train.take(seen), train)
+    if model.out_of_bag is not None:
+        answered = np.flatnonzero(~np.isnan(model.out_of_bag[:, 0]))
+        if len(answered):
+            scores["oob"] = score(model.out_of_bag[answered], train.take(answered), train)
     return scores
 
 
@@ -74,11 +81,11 @@ class NodeScores:
 
 def node_scores(tree: Tree, test: Dataset) -> NodeScores:
     found = visits(tree, Rows.of([tree], test.features, len(test)))
-    truth, said = test.target.coded_as(tree.schema.target)[found.row], tree.predictions[found.leaf]
-    merit = (as_floats(truth) - said) ** 2 if tree.schema.regression else truth == said
+    truth = test.target.coded_as(tree.schema.target)[found.row]
+    said = tree.predictions[found.leaf]
     weight = weights_of(test)[found.row] * found.fraction
-    rows, total, merits = (
-        tree.sum_up(np.bincount(found.leaf, each, len(tree))) for each in (found.fraction, weight, weight * merit)
-    )
-    mean = merits / np.where(total > 0, total, np.nan)
-    return NodeScores(rows, np.sqrt(mean) if tree.schema.regression else mean)
+
+    def by_node(amounts: Floats) -> Floats:
+        return tree.sum_up(np.bincount(found.leaf, amounts, len(tree)))
+
+    return NodeScores(by_node(found.fraction), headline_by_group(tree.schema.regression, said, truth, weight, by_node))

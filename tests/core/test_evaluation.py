@@ -6,8 +6,10 @@ from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score, tra
 from treelab.core import TreeClassifier, TreeRegressor
 from treelab.core.experiment import model_file
 from treelab.core.experiment.importance import by_permutation
+from treelab.core.experiment.metrics import headline_figure
 from treelab.core.experiment.scores import all_scores, cross_validate, node_scores
 from treelab.core.models.model import fit
+from treelab.core.tree.routing import answer
 
 
 def text_of(X, y):
@@ -108,3 +110,18 @@ def test_out_of_bag_answers_are_not_training_answers():
     text = text_of(X, np.random.default_rng(0).permutation(y))
     scores = all_scores(model_of(text, forest=15), experiment_of(text).train, None, None)
     assert scores["train"].figures["accuracy"] > 0.9 > 0.65 > scores["oob"].figures["accuracy"]
+
+
+def test_the_headline_figure_is_weighted_accuracy_or_rmse():
+    said, truth, weight = np.array([0, 1, 1]), np.array([0, 1, 3]), np.array([1.0, 1.0, 2.0])
+    assert headline_figure(False, said, truth) == 2 / 3
+    assert headline_figure(False, said, truth, weight) == 0.5
+    assert headline_figure(True, said, truth, weight) == pytest.approx(2**0.5)
+    assert headline_figure(True, said * 1e110, truth * 1e110, weight * 1e110) == pytest.approx(2**0.5 * 1e110)
+
+
+def test_a_forest_answers_with_the_mean_of_its_trees():
+    text = text_of(*mixed(5, 60))
+    forest = model_of(text, forest=3, max_depth=2)
+    rows = forest.rows_of(experiment_of(text).train)
+    assert forest.answer(rows) == pytest.approx(np.mean([answer(tree, rows) for tree in forest.trees], axis=0))
