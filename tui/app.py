@@ -23,7 +23,7 @@ from ..core.workbench.opening import Request, open_session, rescue
 from ..core.workbench.session import Session
 from ..core.workbench.view import View
 from .keys import KEYS, READING_FORM
-from .naming import in_form
+from .naming import in_form, in_workbench
 from .runner import Runner
 from .screens.form import Form
 from .screens.help import Help
@@ -72,7 +72,7 @@ class Treelab(App[None]):
         """The work in hand stays as it is until the new file has been read."""
 
         def work() -> tuple[Session, View]:
-            session = open_session(request)
+            session = open_session(request, in_workbench)
             return session, session.view()
 
         runner = self.main.acts if self.main else self.opener

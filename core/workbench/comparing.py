@@ -13,12 +13,12 @@ from ..base.text import figure
 from ..experiment.experiment import Experiment
 from ..experiment.metrics import Score
 from ..experiment.scores import USUAL_FOLDS, cross_validate, score_on
-from ..explain.labels import Words
+from ..explain.labels import MOST_LEVELS, Words
 from ..explain.reasons import why_feature, why_leaf
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, fit
+from ..tree.node import Node
 from ..tree.tree import Tree
-from .view import MOST_LEVELS
 
 # Each contender keeps the limits on size, and has its own way with everything else.
 OWN_WAY = {
@@ -54,76 +54,77 @@ def contenders(experiment: Experiment) -> list[Contender]:
     for own in FOR_VALUES if experiment.train.schema.regression else FOR_CLASSES:
         training_set = TrainingSet(experiment.train, experiment.choices.changed(OWN_WAY | own).settings)
         model = fit(training_set)
-        found.append(
-            Contender(
-                OWN_WAY | own,
-                training_set,
-                model,
-                score_on(model, experiment.test, experiment.train) if experiment.test else None,
-            )
-        )
+        score = score_on(model, experiment.test, experiment.train) if experiment.test else None
+        found.append(Contender(OWN_WAY | own, training_set, model, score))
     return found
 
 
 def cross_validated(experiment: Experiment, contender: Contender) -> Contender:
     folds = min(experiment.choices.scoring.cv or USUAL_FOLDS, len(experiment.train))
-    return (
-        replace(contender, score=cross_validate(experiment.train, contender.model.settings, folds))
-        if folds > 1
-        else contender
-    )
+    if folds < 2:
+        return contender
+    return replace(contender, score=cross_validate(experiment.train, contender.model.settings, folds))
 
 
 @dataclass(frozen=True)
 class Disagreement:
     # The node in each contender's tree, and what each did there.
-    nodes: Sequence[int]
+    nodes: Sequence[Node]
     reasons: Sequence[str]
 
 
-def _matched_children(rivals: Sequence[Contender], nodes: Sequence[int]) -> list[list[int]] | None:
-    """The children that hold the same rows, if all trees divide the node's rows alike."""
-    if all(rival.tree.is_leaf[node] for rival, node in zip(rivals, nodes, strict=True)):
+def _matched_children(first: Contender, nodes: Sequence[Node]) -> list[list[Node]] | None:
+    """The children that hold the same rows, if all trees divide the node's rows alike. `first` owns the first node."""
+    splits = [node.split for node in nodes if node.split]
+    if not splits:
         return []
-    if any(rival.tree.is_leaf[node] for rival, node in zip(rivals, nodes, strict=True)):
+    if len(splits) < len(nodes) or len({split.feature for split in splits}) > 1:
         return None
-    splits = [rival.tree.split(node) for rival, node in zip(rivals, nodes, strict=True)]
-    rows = NodeRows.at(rivals[0].training_set, rivals[0].tree, nodes[0])
+    rows = NodeRows.at(first.training_set, first.tree, nodes[0].id)
+    # [tree, row]: the branch that the row takes, or -1 where the split cannot place it.
     branches = np.array([rows.branches(split) for split in splits])
-    ways = np.unique(branches[:, (branches >= 0).all(axis=0)], axis=1)
-    if len({split.feature for split in splits}) > 1 or any(len(set(own.tolist())) < ways.shape[1] for own in ways):
+    placed_by_all = (branches >= 0).all(axis=0)
+    # [tree, way]: each combination of branches that some row takes.
+    ways = np.unique(branches[:, placed_by_all], axis=1)
+    # A branch that stands in two ways holds rows that another tree parts.
+    if any(len(np.unique(own)) < len(own) for own in ways):
         return None
-    return [
-        [rival.tree.children(node)[branch] for rival, node, branch in zip(rivals, nodes, way, strict=True)]
-        for way in ways.T.tolist()
-    ]
+    children = [node.children for node in nodes]
+    return [[own[branch] for own, branch in zip(children, way, strict=True)] for way in ways.T.tolist()]
 
 
 def _why_not(words: Words, table: GainTable, feature: int) -> str:
     why = why_feature(words, table, feature).why
-    return f"Not {words.feature(feature)}: {why[0].lower() + why[1:] if why[1].islower() else why}"
+    starts_with_a_name = not why[1].islower()  # such as C4.5
+    if not starts_with_a_name:
+        why = why[0].lower() + why[1:]
+    return f"Not {words.feature(feature)}: {why}"
 
 
-def _reason(rival: Contender, node: int, others: set[int]) -> str:
-    tree, words = rival.tree, Words(rival.model.schema, most_levels=MOST_LEVELS)
-    if tree.is_leaf[node]:
-        return f"stops here. {why_leaf(rival.training_set, tree, node).why}"
-    split, table = tree.split(node), GainTable.at(rival.training_set, tree, node)
+def _reason(rival: Contender, node: Node, chosen: set[int]) -> str:
+    """What the rival did at the node, and why it passed over the features that the others chose."""
+    split = node.split
+    if split is None:
+        return f"stops here. {why_leaf(rival.training_set, rival.tree, node.id).why}"
+    words = Words(rival.model.schema, most_levels=MOST_LEVELS)
+    table = GainTable.at(rival.training_set, rival.tree, node.id)
     text = f"splits on {words.named(split)}"
     if split.feature != table.winner:
         return f"{text}, which pruning raised into this place."
     text += f", with {table.deciding.title} {figure(table.deciding.values[split.feature])}."
-    return " ".join([text, *(_why_not(words, table, f) for f in sorted(others - {split.feature}))])
+    passed_over = [_why_not(words, table, feature) for feature in sorted(chosen - {split.feature})]
+    return " ".join([text, *passed_over])
 
 
 def first_disagreement(rivals: Sequence[Contender]) -> Disagreement | None:
     """The shallowest node that the trees reach by the same splits and then treat differently."""
-    waiting = deque([[0] * len(rivals)])
+    waiting = deque([[rival.tree.root for rival in rivals]])
     while waiting:
         nodes = waiting.popleft()
-        if (children := _matched_children(rivals, nodes)) is None:
-            pairs = list(zip(rivals, nodes, strict=True))
-            chosen = {rival.tree.split(node).feature for rival, node in pairs if not rival.tree.is_leaf[node]}
-            return Disagreement(nodes, [_reason(rival, node, chosen) for rival, node in pairs])
+        children = _matched_children(rivals[0], nodes)
+        if children is None:
+            chosen = {node.split.feature for node in nodes if node.split}
+            reasons = [_reason(rival, node, chosen) for rival, node in zip(rivals, nodes, strict=True)]
+            return Disagreement(nodes, reasons)
         waiting += children
     return None

@@ -3,11 +3,11 @@
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from ..base.errors import TreelabError
+from ..base.notes import Naming, Note, in_python
 from ..experiment import model_file
 from ..experiment.experiment import Experiment
 from ..experiment.reopening import reopen
@@ -24,33 +24,42 @@ class Request:
     data: Path | None = None
 
 
-def open_session(request: Request) -> Session:
+def open_session(request: Request, naming: Naming = in_python) -> Session:
     if not model_file.is_model(request.path):
-        session = Session(Experiment.open(request.path, Choices().changed(request.given)))
-        session.tell(*[FOREST_HINT] * bool(request.given.get("forest")))
+        session = Session(Experiment.open(request.path, Choices().changed(request.given)), naming=naming)
+        if request.given.get("forest"):
+            session.tell(FOREST_HINT)
         return session
     experiment, model, notices = reopen(model_file.load(request.path), request.path, request.data)
     if len(model.trees) > 1:
         # The session has no path, so that saving its single tree cannot replace the forest.
-        session = Session(experiment)
+        session = Session(experiment, naming=naming)
         session.forest = model
     else:
-        session = Session(experiment, Timeline.of(experiment.training_set, model), request.path)
+        session = Session(experiment, Timeline.of(experiment.training_set, model), request.path, naming)
     if request.given:
         session.change(request.given)
     session.tell(*notices)
     if session.forest:
-        session.tell("The file holds a forest.", FOREST_HINT)
+        session.tell(Note("The file holds a forest. ", FOREST_HINT, code="file-holds-forest"))
     return session
+
+
+def _unused_path(folder: Path, stem: str) -> Path:
+    path = folder / f"{stem}{model_file.ENDING}"
+    copy = 1
+    while path.exists():
+        copy += 1
+        path = folder / f"{stem}-{copy}{model_file.ENDING}"
+    return path
 
 
 def rescue(session: Session) -> Path | None:
     """Save the work under a new name, in the first folder that will take it."""
     stem = Path(session.state.experiment.table.name).stem
     for folder in (Path(), Path(tempfile.gettempdir())):
-        paths = (folder / f"{stem}-recovered{f'-{copy}' * (copy > 1)}{model_file.ENDING}" for copy in count(1))
         try:
-            session.save(next(path for path in paths if not path.exists()))
+            session.save(_unused_path(folder, f"{stem}-recovered"))
         except (TreelabError, OSError):
             continue
         return session.path

@@ -8,17 +8,24 @@ import numpy as np
 
 from ..analysis.split_counts import NodeRows
 from ..base.errors import TreelabError
-from ..base.notes import Note, Setting
+from ..base.notes import Act, Note, Setting
 from ..experiment.experiment import Experiment
 from ..io.roles import assign_roles
 from ..io.sources import Source
 from ..io.table import Table
 from ..settings.choices import OPTIONS, Choices
-from ..tree.tree import Tree
+from ..tree.split import Split
+from ..tree.tree import NodePath, Tree
 from .timeline import Timeline, skeleton
 
 # A tree that is further along than this is run to its end.
 MOST_REPEATED_STEPS = 30
+
+DROPPED = Note("are dropped; ", Act("undo"), " brings them back.", code="edits-dropped")
+SOME_EDITS_DROPPED = Note("Some edits by hand do not fit the new tree, and ", DROPPED, code="some-edits-dropped")
+ALL_EDITS_DROPPED = Note(
+    "The edits by hand were made on other rows or for another target, and ", DROPPED, code="all-edits-dropped"
+)
 
 
 def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Experiment, list[Note]]:
@@ -36,7 +43,9 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
         and choices.scoring == experiment.choices.scoring
         and choices.settings.seed == experiment.choices.settings.seed
     )
-    return replace(experiment, choices=choices) if same_rows else Experiment.of(roles, choices), notes
+    if same_rows:
+        return replace(experiment, choices=choices), notes
+    return Experiment.of(roles, choices), notes
 
 
 def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]) -> tuple[Choices, list[Note]]:
@@ -50,47 +59,60 @@ def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]
     return choices, notes
 
 
+def _split_unaided(timeline: Timeline, path: NodePath, split: Split) -> Timeline | None:
+    """The timeline after the algorithm's own split at the path, if that is this very split."""
+    after = timeline.split_at(timeline.tree.find(path), None)
+    return after if after.tree.node(after.tree.find(path)).split == split else None
+
+
+def _split_by_hand(timeline: Timeline, path: NodePath, split: Split) -> Timeline:
+    node = timeline.tree.find(path)
+    return timeline.split_at(node, NodeRows.at(timeline.training_set, timeline.tree, node).divide(split))
+
+
 def replayed(old: Tree, timeline: Timeline) -> tuple[Timeline, bool]:
     """The old tree's edits, made again on a new timeline; and whether all of them could be."""
-    old, whole = skeleton(old), True
-    place = {field: index for index, field in enumerate(timeline.training_set.schema.features)}
-    # Each entry: a node of the old tree whose place the new tree has reached by the same splits.
-    waiting = [0]
+    old = skeleton(old)
+    new_feature_of = {field: index for index, field in enumerate(timeline.training_set.schema.features)}
+    all_fit = True
+    # The old tree's nodes whose places the new tree has reached by the same splits.
+    waiting = [old.root]
     while waiting:
         node = waiting.pop()
-        path = old.path(node)
-        if old.is_leaf[node]:
-            timeline = timeline.pruned_by_hand(timeline.tree.find(path)) if old.by_hand[node] else timeline
+        if node.split is None:
+            if node.by_hand:
+                timeline = timeline.pruned_by_hand(timeline.tree.find(node.path))
             continue
-        feature = place.get(old.schema.features[old.split(node).feature])
+        feature = new_feature_of.get(old.schema.features[node.split.feature])
         if feature is None:
-            whole = False
+            all_fit = False
             continue
-        split, own = replace(old.split(node), feature=feature), timeline.tree.find(path)
-        natural = None if old.by_hand[node] else timeline.split_at(own, None)
-        if natural and not natural.tree.is_leaf[at := natural.tree.find(path)] and natural.tree.split(at) == split:
-            timeline = natural
-        elif old.protected[node]:
-            timeline = timeline.split_at(own, NodeRows.at(timeline.training_set, timeline.tree, own).divide(split))
+        split = replace(node.split, feature=feature)
+        unaided = None if node.by_hand else _split_unaided(timeline, node.path, split)
+        if unaided:
+            timeline = unaided
+        elif old.protected[node.id]:
+            timeline = _split_by_hand(timeline, node.path, split)
         else:
-            whole = False
+            all_fit = False
             continue
-        waiting += old.children(node)
-    return timeline, whole
+        waiting += node.children
+    return timeline, all_fit
 
 
-def carried_over(before: Experiment, old: Timeline, experiment: Experiment) -> tuple[Timeline, list[str]]:
+def carried_over(before: Experiment, old: Timeline, experiment: Experiment) -> tuple[Timeline, list[Note]]:
     """The new experiment's timeline, as far along as the old one was."""
-    timeline, notes = Timeline.start(experiment.training_set), []
+    timeline = Timeline.start(experiment.training_set)
+    notes = []
     same_rows = experiment.table is before.table and np.array_equal(experiment.train.rows, before.train.rows)
-    if old.tree.edited and same_rows and experiment.train.schema.target == before.train.schema.target:
-        timeline, whole = replayed(old.tree, timeline)
-        notes += ["Some edits by hand do not fit the new tree, and are dropped; u brings them back."] * (not whole)
+    same_target = experiment.train.schema.target == before.train.schema.target
+    if old.tree.edited and same_rows and same_target:
+        timeline, all_fit = replayed(old.tree, timeline)
+        if not all_fit:
+            notes.append(SOME_EDITS_DROPPED)
     elif old.tree.edited:
         # Edits that were made in sight of rows that are now held out would flatter the score.
-        notes.append(
-            "The edits by hand were made on other rows or for another target, and are dropped; u brings them back."
-        )
+        notes.append(ALL_EDITS_DROPPED)
     if (old.finished and old.position) or old.position > MOST_REPEATED_STEPS:
         return timeline.to_end(), notes
     for _ in range(old.position - timeline.position):

@@ -10,21 +10,24 @@ from ..analysis.gains import GainTable
 from ..analysis.split_counts import SplitCounts
 from ..base.errors import TreelabError
 from ..base.files import check_output
-from ..base.notes import Part
+from ..base.notes import Act, Naming, Note, Part, in_python
 from ..experiment import model_file
 from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores, node_scores
+from ..explain.labels import MOST_LEVELS, Words
 from ..explain.reasons import why_feature, why_leaf
 from ..models.model import Model
 from ..tree.split import Split
 from ..tree.tree import NodePath, Tree
 from .replay import carried_over, with_choices
 from .timeline import Timeline
-from .view import View
+from .view import View, with_remedy
 
 MOST_UNDONE = 5000
 KEPT_TABLES = 4
-FOREST_HINT = "This screen shows a single tree; f shows the forest."
+FOREST_HINT = Note("This screen shows a single tree; ", Act("forest"), " shows the forest.", code="single-tree-shown")
+EDITS_KEPT = Note(Act("step"), " replays the edits by hand; ", Act("rewind"), " again clears them.", code="edits-kept")
+NOT_PRUNED_YET = Note("Grown in full; ", Act("run"), " finishes the tree and prunes it.", code="not-pruned-yet")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,20 +39,32 @@ class State:
     edition: object = None
 
 
+def _new_edition(timeline: Timeline) -> object:
+    return object() if timeline.tree.edited else None
+
+
 class Session:
     """Its methods may take long, and are called from one thread at a time. An act that fails changes nothing."""
 
-    def __init__(self, experiment: Experiment, timeline: Timeline | None = None, path: Path | None = None) -> None:
+    def __init__(
+        self,
+        experiment: Experiment,
+        timeline: Timeline | None = None,
+        path: Path | None = None,
+        naming: Naming = in_python,
+    ) -> None:
         self.state = State(experiment, timeline or Timeline.start(experiment.training_set))
         self.path = path
+        self.naming = naming
         # A forest that was opened from a file.
         self.forest: Model | None = None
-        self._saved: object = None
+        self._saved_edition: object = None
         self._undo: deque[State] = deque(maxlen=MOST_UNDONE)
         self._redo: list[State] = []
         self._notices: list[Part] = []
         self._tables: dict[Hashable, GainTable] = {}
-        self._held_out: tuple[Tree, NodeScores] | None = None
+        self._scored_tree: Tree | None = None
+        self._held_out: NodeScores | None = None
 
     @property
     def timeline(self) -> Timeline:
@@ -61,7 +76,7 @@ class Session:
 
     @property
     def unsaved(self) -> bool:
-        return self.state.edition is not None and self.state.edition is not self._saved
+        return self.state.edition is not None and self.state.edition is not self._saved_edition
 
     def tell(self, *notices: Part) -> None:
         self._notices += notices
@@ -70,32 +85,49 @@ class Session:
         notices, self._notices = self._notices, []
         return notices
 
-    def _table(self) -> GainTable:
-        training_set, tree, node = self.timeline.training_set, self.timeline.tree, self.node
-        key = (
-            training_set,
-            *((tree.split(above), tree.nodes.blank[above]) for above in tree.lineage(node)[:-1]),
-            tree.path(node),
-        )
-        table = self._tables.pop(key, None) or GainTable.at(training_set, tree, node)
-        self._tables = dict([*self._tables.items(), (key, table)][-KEPT_TABLES:])
+    def _gain_table(self) -> GainTable:
+        """The table at the cursor. It is kept for as long as the same splits lead the same rows there."""
+        training_set, tree = self.timeline.training_set, self.timeline.tree
+        node = tree.node(self.node)
+        splits_above = tuple((above.split, above.default_branch) for above in node.lineage()[:-1])
+        key = (training_set, splits_above, node.path)
+        # Taken out and put back, so that the first key is always the one used longest ago.
+        table = self._tables.pop(key, None) or GainTable.at(training_set, tree, node.id)
+        self._tables[key] = table
+        if len(self._tables) > KEPT_TABLES:
+            del self._tables[next(iter(self._tables))]
         return table
 
-    def view(self) -> View:
-        experiment, tree, node = self.state.experiment, self.timeline.tree, self.node
-        if experiment.test is not None and (self._held_out is None or self._held_out[0] is not tree):
-            self._held_out = tree, node_scores(tree, experiment.test)
-        held_out = self._held_out[1] if self._held_out and experiment.test is not None else None
-        table = self._table()
-        table.ranked()
-        return View(experiment, self.timeline, node, table, self.timeline.prune_at(node), held_out, self.unsaved)
+    def _held_out_scores(self) -> NodeScores | None:
+        tree, test = self.timeline.tree, self.state.experiment.test
+        if test is None:
+            return None
+        if self._scored_tree is not tree:
+            self._held_out = node_scores(tree, test)
+            self._scored_tree = tree
+        return self._held_out
 
-    def _keep(self) -> State:
+    def view(self) -> View:
+        tree, table = self.timeline.tree, self._gain_table()
+        # Works out the measures now, so that the thread which draws them finds them ready.
+        table.ranked()
+        return View(
+            experiment=self.state.experiment,
+            timeline=self.timeline,
+            words=Words(tree.schema, most_levels=MOST_LEVELS, naming=self.naming),
+            node=tree.node(self.node),
+            table=table,
+            prune=self.timeline.prune_at(self.node),
+            held_out=self._held_out_scores(),
+            unsaved=self.unsaved,
+        )
+
+    def _snapshot(self) -> State:
         """The present state without its cached tree, so that a long history stays small."""
         return replace(self.state, timeline=replace(self.timeline))
 
     def _become(self, **changes: Any) -> None:
-        self._undo.append(self._keep())
+        self._undo.append(self._snapshot())
         self._redo.clear()
         self.state = replace(self.state, **changes)
 
@@ -117,7 +149,7 @@ class Session:
             self._tell_finished()
 
     def _tell_finished(self) -> None:
-        self.tell(f"Finished. Pruning: {self.timeline.model.pruning}.")
+        self.tell(Note(f"Finished. Pruning: {self.timeline.model.pruning}.", code="finished"))
 
     def back(self) -> None:
         if self.timeline.position:
@@ -133,7 +165,8 @@ class Session:
         """Back to the root. From there, a tree that was edited or opened from a file starts afresh."""
         if self.timeline.position:
             self._move(self.timeline.at(0), 0)
-            self.tell(*["n replays the edits by hand; 0 again clears them."] * self.timeline.arena.edited)
+            if self.timeline.arena.edited:
+                self.tell(EDITS_KEPT)
         else:
             self._become(timeline=Timeline.start(self.timeline.training_set), cursor=(), edition=None)
 
@@ -141,13 +174,13 @@ class Session:
         """Split the node under the cursor by hand, at the feature's best split."""
         view = self.view()
         if (counts := view.table.division(feature)) is None:
-            raise TreelabError(
-                f"{view.words.feature(feature)} cannot split this node. {why_feature(view.words, view.table, feature)}"
-            )
+            reason = why_feature(view.words, view.table, feature)
+            refusal = f"{view.words.feature(feature)} cannot split this node. {reason.why}"
+            raise TreelabError(with_remedy(refusal, reason, "cannot-split"))
         self._split(counts)
 
     def split_by(self, split: Split) -> None:
-        self._split(self._table().rows.divide(split))
+        self._split(self._gain_table().rows.divide(split))
 
     def _split(self, counts: SplitCounts) -> None:
         if (counts.weights[1:] > 0).sum() < 2:
@@ -158,37 +191,39 @@ class Session:
         self._become(timeline=self.timeline.pruned_by_hand(self.node), edition=object())
 
     def grow(self) -> None:
-        before, node = self.timeline, self.node
-        timeline = before.grown_from(node)
-        if len(timeline.tree) == len(before.tree):
-            reason = why_leaf(timeline.training_set, timeline.tree, node) if timeline.tree.is_leaf[node] else ""
-            raise TreelabError(f"Nothing can grow from here. {reason}".strip())
-        self._become(timeline=timeline, edition=object() if timeline.tree.edited else None)
-        self.tell(
-            *["Grown in full; r finishes the tree and prunes it."] * (timeline.training_set.settings.prune != "none")
-        )
+        timeline = self.timeline.grown_from(self.node)
+        if len(timeline.tree) == len(self.timeline.tree):
+            refusal = "Nothing can grow from here."
+            if not timeline.tree.node(self.node).is_leaf:
+                raise TreelabError(refusal)
+            reason = why_leaf(timeline.training_set, timeline.tree, self.node)
+            raise TreelabError(with_remedy(f"{refusal} {reason.why}", reason, "cannot-grow"))
+        self._become(timeline=timeline, edition=_new_edition(timeline))
+        if timeline.training_set.settings.prune != "none":
+            self.tell(NOT_PRUNED_YET)
 
     def change(self, values: Mapping[str, Any], finish: bool = False) -> None:
         """Change some choices, and bring the new tree as far as the old one was, or to its end."""
-        experiment, notes = with_choices(self.state.experiment, values)
-        timeline, more = carried_over(self.state.experiment, self.timeline, experiment)
-        timeline = timeline.to_end() if finish else timeline
+        experiment, resets = with_choices(self.state.experiment, values)
+        timeline, dropped = carried_over(self.state.experiment, self.timeline, experiment)
+        if finish:
+            timeline = timeline.to_end()
         cursor = timeline.tree.path(timeline.tree.find(self.state.cursor))
-        self._become(
-            experiment=experiment, timeline=timeline, cursor=cursor, edition=object() if timeline.tree.edited else None
-        )
-        self.tell(*notes, *more, *[FOREST_HINT] * bool(values.get("forest")))
+        self._become(experiment=experiment, timeline=timeline, cursor=cursor, edition=_new_edition(timeline))
+        self.tell(*resets, *dropped)
+        if values.get("forest"):
+            self.tell(FOREST_HINT)
 
     def undo(self) -> None:
         if not self._undo:
             raise TreelabError("There is nothing to undo.")
-        self._redo.append(self._keep())
+        self._redo.append(self._snapshot())
         self.state = self._undo.pop()
 
     def redo(self) -> None:
         if not self._redo:
             raise TreelabError("There is nothing to redo.")
-        self._undo.append(self._keep())
+        self._undo.append(self._snapshot())
         self.state = self._redo.pop()
 
     def save(self, path: Path) -> None:
@@ -198,8 +233,9 @@ class Session:
         if timeline.position < timeline.last_edit:
             timeline = timeline.at(timeline.last_edit)
         model_file.save(model_file.Saved.of(timeline.model, state.experiment), path)
-        self.path, self._saved = path, state.edition
-        self.tell(
-            f"Saved {path}"
-            + (f", at step {timeline.position} so as to keep every edit" if timeline is not self.timeline else "")
-        )
+        self.path = path
+        self._saved_edition = state.edition
+        text = f"Saved {path}"
+        if timeline is not self.timeline:
+            text += f", at step {timeline.position} so as to keep every edit"
+        self.tell(Note(text, code="saved"))

@@ -2,28 +2,37 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 from ..analysis.gains import GainTable
 from ..base.errors import counted
+from ..base.notes import Act, Note
 from ..base.text import figure
 from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores
 from ..explain.labels import Words
 from ..explain.prunes import Prune
-from ..explain.reasons import why_leaf
+from ..explain.reasons import Reason, why_leaf
+from ..tree.node import Node
 from ..tree.records import Stop
+from ..tree.split import Split
 from ..tree.tree import Tree
 from .timeline import Timeline
 
-MOST_LEVELS = 6
+
+def with_remedy(opening: str, reason: Reason, code: str) -> Note:
+    """The opening words, and then what would change the outcome, if anything would."""
+    if reason.remedy:
+        return Note(opening, " ", reason.remedy, code=code)
+    return Note(opening, code=code)
 
 
 @dataclass(frozen=True, eq=False)
 class View:
     experiment: Experiment
     timeline: Timeline
-    node: int
+    words: Words
+    # The node under the cursor, its gains, and the latest prune there.
+    node: Node
     table: GainTable
     prune: Prune | None
     held_out: NodeScores | None
@@ -33,61 +42,74 @@ class View:
     def tree(self) -> Tree:
         return self.timeline.tree
 
-    @cached_property
-    def words(self) -> Words:
-        return Words(self.tree.schema, most_levels=MOST_LEVELS)
-
     @property
     def in_use(self) -> int | None:
         """The feature that the node is split on."""
-        return None if self.tree.is_leaf[self.node] else self.tree.split(self.node).feature
+        return self.node.split.feature if self.node.split else None
+
+    def split_on(self, feature: int) -> Split | None:
+        """The node's own split if it is on this feature, or else the feature's best."""
+        return self.node.split if feature == self.in_use else self.table.split(feature)
 
     @property
-    def progress(self) -> str:
-        timeline, leaves = self.timeline, counted(self.tree.leaves, "leaf", "leaves")
+    def progress(self) -> Note:
+        timeline = self.timeline
+        leaves = f" · {counted(self.tree.leaves, 'leaf', 'leaves')}"
         if timeline.finished:
-            return f"finished · {leaves}"
+            return Note("finished", leaves, code="finished")
         if timeline.prunes_done:
-            return f"prune {timeline.prunes_done:,} of {timeline.length - len(timeline.splits):,} · {leaves}"
+            prunes = timeline.length - len(timeline.splits)
+            return Note(f"prune {timeline.prunes_done:,} of {prunes:,}", leaves, code="pruning")
         if timeline.barred is not None and timeline.position == len(timeline.splits):
-            return f"grown, n prunes · {leaves}"
-        return f"step {timeline.position:,} · {leaves}"
+            return Note("grown, ", Act("step"), " prunes", leaves, code="grown")
+        return Note(f"step {timeline.position:,}", leaves, code="growing")
 
     @property
     def score(self) -> str:
         """The held-out score, or nothing: a training score would flatter."""
-        if self.held_out is None or math.isnan(value := self.held_out.figure[0]):
+        if self.held_out is None:
+            return ""
+        value = self.held_out.figure[self.tree.root.id]
+        if math.isnan(value):
             return ""
         return f"held-out RMSE {figure(value)}" if self.tree.schema.regression else f"held-out accuracy {value:.1%}"
 
-    def _split_story(self) -> str:
-        tree, node, words, table = self.tree, self.node, self.words, self.table
-        split = tree.split(node)
-        what = words.named(split)
-        if tree.nodes.manual[node]:
-            gain = f"{table.training_set.criterion.gain} {figure(tree.nodes.weighted_gain[node] / (table.weight or 1))}"
-            return f"Split by hand on {what}, with {gain}. Automatic pruning leaves it alone."
-        if split.feature != table.winner:
-            return f"Split on {what}, which won on the rows that were here before the tree or the data changed."
-        if table.training_set.settings.method.by_chance:
-            return f"Split on {what}, which CLS drew by chance."
-        return (
-            f"Split on {what}, with the winning {table.deciding.title} of"
-            f" {figure(table.deciding.values[split.feature])}."
-        )
-
     @property
-    def story(self) -> str:
+    def story(self) -> Note:
         """What happened at the node, in a sentence or two."""
-        tree, node, table = self.tree, self.node, self.table
-        if not tree.is_leaf[node]:
-            return self.prune.summary if self.prune else self._split_story()
-        reason = why_leaf(table.training_set, tree, node)
+        if self.node.split is None:
+            return self._leaf_story()
         if self.prune:
-            return f"{self.prune.summary} {reason.remedy}"
-        if tree.nodes.stop[node] == Stop.OPEN and table.winner is not None:
-            winner, upcoming = self.words.feature(table.winner), self.timeline.node_of(self.timeline.position + 1)
-            return f"Open: {winner} wins here. " + (
-                "n makes the split." if node == upcoming else "Other nodes gain more, and go first."
-            )
-        return f"A leaf. {reason}" + " g grows it again." * bool(tree.by_hand[node])
+            return Note(self.prune.summary, code="pruned")
+        return self._split_story(self.node.split)
+
+    def _split_story(self, split: Split) -> Note:
+        table, what = self.table, self.words.named(split)
+        if self.node.by_hand:
+            gain = f"{table.training_set.criterion.gain} {figure(self.node.gain)}"
+            text = f"Split by hand on {what}, with {gain}. Automatic pruning leaves it alone."
+            return Note(text, code="split-by-hand")
+        if split.feature != table.winner:
+            text = f"Split on {what}, which won on the rows that were here before the tree or the data changed."
+            return Note(text, code="split-on-other-rows")
+        if table.training_set.settings.method.by_chance:
+            return Note(f"Split on {what}, which CLS drew by chance.", code="split-by-chance")
+        best = figure(table.deciding.values[split.feature])
+        return Note(f"Split on {what}, with the winning {table.deciding.title} of {best}.", code="split")
+
+    def _leaf_story(self) -> Note:
+        reason = why_leaf(self.table.training_set, self.tree, self.node.id)
+        if self.prune:
+            return with_remedy(self.prune.summary, reason, "pruned")
+        if self.node.stop is Stop.OPEN and self.table.winner is not None:
+            return self._open_story(self.table.winner)
+        story = with_remedy(f"A leaf. {reason.why}", reason, "leaf")
+        if self.node.by_hand:
+            return Note(story, " ", Act("grow"), " grows it again.", code="pruned-by-hand")
+        return story
+
+    def _open_story(self, winner: int) -> Note:
+        opening = f"Open: {self.words.feature(winner)} wins here. "
+        if self.node.id == self.timeline.node_of(self.timeline.position + 1):
+            return Note(opening, Act("step"), " makes the split.", code="open-and-next")
+        return Note(opening, "Other nodes gain more, and go first.", code="open")

@@ -59,36 +59,43 @@ class WhatIf:
         value = read_typed(field, self.texts[feature])
         if field.categorical:
             choices = ("", *field.levels)
-            return self.with_value(feature, choices[(int(value.values[0]) + 1 + by) % len(choices)])
+            # A blank's code is -1, and it stands first among the choices.
+            place = int(value.values.item()) + 1
+            return self.with_value(feature, choices[(place + by) % len(choices)])
         distinct = self.experiment.training_set.distinct(feature)
         if not len(distinct):
             return self
-        place = (
-            np.searchsorted(distinct, value.values[0], "right" if by > 0 else "left") - (by < 0)
-            if not value.missing
-            else len(distinct) // 2
-        )
-        return self.with_value(feature, Stored(field.show(distinct[np.clip(place, 0, len(distinct) - 1)].item())))
+        if value.missing:
+            place = len(distinct) // 2
+        elif by > 0:
+            place = int(np.searchsorted(distinct, value.values[0], "right"))
+        else:
+            place = int(np.searchsorted(distinct, value.values[0], "left")) - 1
+        nearest = distinct[np.clip(place, 0, len(distinct) - 1)].item()
+        return self.with_value(feature, Stored(field.show(nearest)))
 
     @cached_property
-    def _read(self) -> tuple[Rows, list[Note]]:
-        columns = {f: read_typed(self.model.schema.features[f], self.texts[f]) for f in self.model.used}
-        rows = Rows({feature: column.values for feature, column in columns.items()}, 1)
-        return rows, [
-            Note(f"{column.name}: ", note, code="typed-value") for column in columns.values() for note in column.notes
-        ]
+    def _columns(self) -> dict[int, Column]:
+        """The values that the tree asks about, each read as a column of one row."""
+        fields = self.model.schema.features
+        return {feature: read_typed(fields[feature], self.texts[feature]) for feature in self.model.used}
+
+    @property
+    def _rows(self) -> Rows:
+        return Rows({feature: column.values for feature, column in self._columns.items()}, 1)
 
     @property
     def notes(self) -> list[Note]:
-        return self._read[1]
+        columns = self._columns.values()
+        return [Note(f"{column.name}: ", note, code="typed-value") for column in columns for note in column.notes]
 
     @cached_property
     def reach(self) -> Floats:
         """The part of the row that passes through each node."""
         tree = self.model.trees[0]
-        found = visits(tree, self._read[0], 1)
+        found = visits(tree, self._rows, 1)
         return tree.sum_up(np.bincount(found.leaf, found.fraction, len(tree)))
 
     @cached_property
     def answer(self) -> Floats:
-        return self.model.answer(self._read[0])
+        return self.model.answer(self._rows)

@@ -40,7 +40,8 @@ class Compare(FullScreen):
 
     def __init__(self, view: View, adopt: Callable[[dict[str, Any]], object]) -> None:
         super().__init__()
-        self._view, self._adopt, self._page = view, adopt, Page("verdict")
+        self._view, self._adopt = view, adopt
+        self._page = Page("verdict")
         self._trees = [TreePanel() for _ in (FOR_VALUES if view.tree.schema.regression else FOR_CLASSES)]
         self._rivals: list[Contender] = []
         self._disagreement: Disagreement | None = None
@@ -70,21 +71,18 @@ class Compare(FullScreen):
         self._report()
 
     def _report(self) -> None:
-        lines, label = [], LABELS["test" if self._view.experiment.test else "cv"]
+        lines = []
+        label = LABELS["test" if self._view.experiment.test else "cv"]
         for rival in self._rivals:
             name, value = rival.score.headline if rival.score else ("score", None)
             score = f"{label} {name} {'…' if value is None else figure(value)}"
-            lines.append(
-                Line(
-                    rival.model.title,
-                    f"{score}, {counted(rival.tree.leaves, 'leaf', 'leaves')}, depth {rival.tree.depth}",
-                )
-            )
+            leaves = counted(rival.tree.leaves, "leaf", "leaves")
+            lines.append(Line(rival.model.title, f"{score}, {leaves}, depth {rival.tree.depth}"))
         if (found := self._disagreement) is None:
             lines.append(Line("agreed", "The trees divide the rows alike at every node.", final=True))
         else:
-            tree, words = self._rivals[0].tree, self._view.words
-            where = " and ".join(words.branch(tree, node) for node in tree.lineage(found.nodes[0])[1:]) or "the root"
+            way = [node for node in found.nodes[0].lineage() if not node.is_root]
+            where = " and ".join(map(self._view.words.branch_to, way)) or "the root"
             lines.append(Line("disagree", f"at {where}", final=True))
             lines += [
                 Line(rival.model.title, reason) for rival, reason in zip(self._rivals, found.reasons, strict=True)
@@ -94,8 +92,8 @@ class Compare(FullScreen):
     def action_jump(self) -> None:
         if self._disagreement:
             for rival, panel, node in zip(self._rivals, self._trees, self._disagreement.nodes, strict=True):
-                panel.show(rival.tree, self._view.words, node, Marks(node))
-                panel.open_only(rival.tree.path(node))
+                panel.show(rival.tree, self._view.words, node.id, Marks(node.id))
+                panel.open_only(node.path)
 
     def action_adopt(self) -> None:
         if self._rivals and isinstance(self.focused, TreePanel) and self.is_active:

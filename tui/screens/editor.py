@@ -31,7 +31,7 @@ class SplitEditor(FullScreen):
     def __init__(self, view: View, split: Split, use: Callable[[Split], object]) -> None:
         super().__init__()
         self.view, self.split, self.feature, self._use = view, split, split.feature, use
-        self.heading = f"Split {view.words.branch(view.tree, view.node)} on {view.words.feature(split.feature)}"
+        self.heading = f"Split {view.words.branch(view.tree, view.node.id)} on {view.words.feature(split.feature)}"
         self._page = Page("editor-working")
 
     def on_mount(self) -> None:
@@ -141,5 +141,5 @@ class CategoryEditor(SplitEditor):
 
 
 def editor_for(view: View, feature: int, use: Callable[[Split], object]) -> SplitEditor:
-    split = first_split(view, feature)
+    split = first_split(view, Cuts.of(view.table.rows, feature))
     return (CutEditor if split.kind is Kind.CUT else CategoryEditor)(view, split, use)

@@ -242,7 +242,7 @@ class Main(MainLayout):
 
     def action_copy_rule(self) -> None:
         def copy() -> None:
-            text = rule(Words(self.view.tree.schema), self.view.tree, self.view.node)
+            text = rule(Words(self.view.tree.schema), self.view.tree, self.view.node.id)
             self.app.copy_to_clipboard(text)
             self.draw(self.view, [f"Copied: {text}"])
 

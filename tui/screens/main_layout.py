@@ -113,14 +113,14 @@ class MainLayout(Screen[None]):
             counted(len(experiment.train), "row") + held,
             view.timeline.model.title,
         ]
-        self.title_bar.show(" · ".join(parts), plain(view.progress, theme_styles(self).key))
+        self.title_bar.show(" · ".join(parts), plain(on_screen(view.progress), theme_styles(self).key))
 
     def _draw_tree(self, view: View) -> None:
         timeline, panel = view.timeline, self.tree_panel
         step = f"{'prune' if timeline.prunes_done else 'step'} {timeline.prunes_done or timeline.position:,}"
-        latest = None if timeline.finished and view.node == 0 else timeline.node_of(timeline.position)
+        latest = None if timeline.finished and view.node.id == 0 else timeline.node_of(timeline.position)
         marks = Marks(latest, step, timeline.node_of(timeline.position + 1), view.held_out)
-        panel.show(view.tree, view.words, view.node, marks)
+        panel.show(view.tree, view.words, view.node.id, marks)
         panel.border_title = spaced(
             f"Tree for {view.words.target}", *[legend(view.words)] * bool(view.tree.schema.classes)
         )

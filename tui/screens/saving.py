@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from textual.app import App
@@ -14,46 +15,48 @@ from .picker import Picker
 from .prompt import Prompt, Question
 from .start import typed_path
 
-Act = Callable[[Callable[[Session], object]], object]
+# Runs an act that writes a file on the session, after the acts that were asked for before.
+Write = Callable[[Callable[[Session], object]], object]
 
 
 def ask_path(app: App[None], title: str, experiment: Experiment, ending: str, use: Callable[[Path], object]) -> None:
+    def confirm(path: Path) -> None:
+        answers = {"y": ("replace it", partial(use, path))}
+        app.push_screen(Question(title, f"{path} exists already.", answers))
+
     def typed(text: str) -> Callable[[], object]:
         path = typed_path(text)
-        path = Path(f"{path}{ending}") if not path.suffix else path
+        if not path.suffix:
+            path = Path(f"{path}{ending}")
         check_output(path, experiment.inputs)
-        if os.path.lexists(path):
-            return lambda: app.push_screen(
-                Question(title, f"{path} exists already.", {"y": ("replace it", lambda: use(path))})
-            )
-        return lambda: use(path)
+        return partial(confirm, path) if os.path.lexists(path) else partial(use, path)
 
     app.push_screen(Prompt(title, f"Relative to {Path.cwd()}", typed, Path(experiment.table.name).stem + ending))
 
 
-def ask_export(app: App[None], experiment: Experiment, act: Act) -> None:
-    formats = list(FORMATS.values())
+def _export(session: Session, format_name: str, path: Path) -> None:
+    experiment = session.state.experiment
+    table = Path(experiment.table.name).stem.replace(".", "_")
+    request = ExportRequest(
+        session.timeline.model, table, reading=experiment.choices.reading, experiment=experiment, naming=session.naming
+    )
+    result = export(request, FORMATS[format_name])
+    write_bytes(path, result.data)
+    text = f"Wrote {path}"
+    if format_name == "sql":
+        text += f", which selects from the table {table}"
+    session.tell(text, *result.notes)
+
+
+def ask_export(app: App[None], experiment: Experiment, write: Write) -> None:
+    names = list(FORMATS)
 
     def chosen(index: int) -> None:
-        def write(session: Session, path: Path) -> None:
-            experiment = session.state.experiment
-            table = Path(experiment.table.name).stem.replace(".", "_")
-            result = export(
-                ExportRequest(session.timeline.model, table, reading=experiment.choices.reading, experiment=experiment),
-                formats[index],
-            )
-            write_bytes(path, result.data)
-            session.tell(
-                f"Wrote {path}" + f", which selects from the table {table}" * (formats[index].name == "sql"),
-                *result.notes,
-            )
+        name = names[index]
 
-        ask_path(
-            app,
-            f"Export {formats[index].name}",
-            experiment,
-            formats[index].endings[0],
-            lambda path: act(lambda session: write(session, path)),
-        )
+        def export_to(path: Path) -> None:
+            write(lambda session: _export(session, name, path))
 
-    app.push_screen(Picker("Export the tree as it stands", list(FORMATS), lambda index: formats[index].about, chosen))
+        ask_path(app, f"Export {name}", experiment, FORMATS[name].endings[0], export_to)
+
+    app.push_screen(Picker("Export the tree as it stands", names, lambda index: FORMATS[names[index]].about, chosen))

@@ -15,6 +15,7 @@ from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores, cross_validate, folds_to_use
 from ...core.explain.tables import MOST_IMPORTANCES, importance_grid, most_telling, score_grids, score_note
 from ...core.workbench.view import View
+from ..naming import on_screen
 from ..styled_text import bar, fitted, grid_lines, spaced, theme_styles, wrapped
 from ..widgets.lines import Page
 from .full_screen import FullScreen, titled
@@ -36,7 +37,7 @@ class ScoresScreen(FullScreen):
         self.keys = (("↑ ↓", "scroll"), *[("t", "hold out a quarter of the rows")] * (view.experiment.test is None))
 
     def body(self) -> Iterable[Widget]:
-        yield titled(self._page, f"The tree as it stands · {self._view.progress}")
+        yield titled(self._page, f"The tree as it stands · {on_screen(self._view.progress)}")
 
     def on_mount(self) -> None:
         experiment, model, runner = self._view.experiment, self._model, self.runner

@@ -57,10 +57,10 @@ class WorkingTab(Tab):
             return counts_only(view.words, table, focus.feature)
         lines = [*focus.marks, GAP] if focus.marks else []
         lines += [*prune_working(table.training_set, view.prune), GAP] if view.prune else []
-        if focus.feature == view.in_use and tree.split(view.node) != table.split(focus.feature):
-            lines += [Line("in use", view.words.split(tree.split(view.node)), final=True)]
+        if focus.feature == view.in_use and tree.split(view.node.id) != table.split(focus.feature):
+            lines += [Line("in use", view.words.split(tree.split(view.node.id)), final=True)]
             lines += [
-                *arithmetic(view.words, table, table.rows.divide(tree.split(view.node)), focus.measure.criterion),
+                *arithmetic(view.words, table, table.rows.divide(tree.split(view.node.id)), focus.measure.criterion),
                 GAP,
             ]
             lines += (
@@ -96,7 +96,7 @@ class CurveTab(Tab):
     def show(self, focus: Focus) -> str:
         view, feature = focus.view, focus.feature
         table, words, name = view.table, view.words, view.words.feature(feature)
-        split = view.tree.split(view.node) if feature == view.in_use else table.split(feature)
+        split = view.tree.split(view.node.id) if feature == view.in_use else table.split(feature)
         self._runner.cancel()
         if words.schema.features[feature].categorical:
             mix = Mix.of(table.rows, feature)
@@ -148,14 +148,14 @@ class RuleTab(Tab):
         yield Page()
 
     def show(self, focus: Focus) -> str:
-        view, tree, node = focus.view, focus.view.tree, focus.view.node
+        view, tree, node = focus.view, focus.view.tree, focus.view.node.id
         lines = [Line("rule", rule(Words(tree.schema), tree, node), final=True)]
         if not tree.schema.regression:
             lines.append(Line("classes", view.words.counts(tree.nodes.value[node].tolist())))
         if not focus.hidden:
             lines += [
                 Line(view.table.training_set.criterion.noun, figure(tree.nodes.impurity[node])),
-                Line("why", view.story),
+                Line("why", view.words.say(view.story)),
             ]
         if tree.nodes.tests[node] > 1:
             lines.append(Line("blanks", view.words.surrogates(tree, node)))

@@ -47,7 +47,7 @@ class GainsPanel(Lines):
             keep = self.feature
         self._view, self._hidden, self._shares = view, hidden, self._shares if same else None
         self.border_title = plain(
-            f"Gains at {view.words.branch(view.tree, view.node)} · {counted(view.table.size, 'row')}"
+            f"Gains at {view.words.branch(view.tree, view.node.id)} · {counted(view.table.size, 'row')}"
         )
         self._rank(view, keep)
 
@@ -127,7 +127,7 @@ class GainsPanel(Lines):
         table, words = view.table, view.words
         name, split_width, measures, bars, reason = self._columns(view, width)
         won = feature == table.winner and not self._hidden
-        by_hand = feature == view.in_use and view.tree.by_hand[view.node]
+        by_hand = feature == view.in_use and view.tree.by_hand[view.node.id]
         start = (
             plain("✎" if by_hand else "★" if won else " ", styles.accent),
             fitted(words.feature(feature), name, styles.accent if won else ""),

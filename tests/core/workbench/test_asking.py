@@ -48,7 +48,7 @@ def test_practice_marks_a_wrong_winner_and_refuses_a_word():
 def test_the_first_disagreement_on_titanic():
     rivals = contenders(experiment_of(TITANIC, max_depth=4))
     found = first_disagreement(rivals)
-    assert [rival.tree.path(node) for rival, node in zip(rivals, found.nodes, strict=True)] == [(1,)] * 3
+    assert [node.path for node in found.nodes] == [(1,)] * 3
     assert found.reasons[2].startswith("splits on Age ≤ 6.5")
     assert "Not Age" in found.reasons[0]
 

@@ -60,8 +60,8 @@ def test_the_largest_weighted_gain_goes_first():
     session.step()
     session.step()
     view = session.view()
-    assert view.words.branch(view.tree, view.node) == "Sex = female"
-    assert view.story == "Split on Pclass ≤ 2.5, with the winning Δgini of 0.099."
+    assert view.words.branch_to(view.node) == "Sex = female"
+    assert str(view.story) == "Split on Pclass ≤ 2.5, with the winning Δgini of 0.099."
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_each_prune_is_a_step_with_its_two_figures(values, actions):
         prune = view.prune
         met.add(prune.action)
         assert prune.figure <= prune.against + 0.1 + 1e-6
-        assert prune.leaves > view.tree.leaves_below[view.node]
+        assert prune.leaves > view.node.leaves_below
         assert prune_working(view.table.training_set, prune)[0].result
     assert met == actions
 
@@ -157,7 +157,7 @@ def test_edits_outlive_a_change_of_settings_but_not_of_held_out_rows():
     assert (tree.schema.features[tree.split(0).feature].name, tree.nodes.manual[0]) == ("Fare", True)
     session.change({"test_size": 0.25})
     assert not session.timeline.tree.edited
-    assert "dropped" in session.take_notices()[-1]
+    assert session.take_notices()[-1].code.endswith("edits-dropped")
 
 
 def test_settings_that_no_longer_fit_give_way():
