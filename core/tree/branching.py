@@ -21,7 +21,9 @@ def branch_of(tests: Tests, members: Ints, test: int, value: float) -> int:
         return int(value != tests.cut[test])
     if kind == Kind.KNOWN:
         return 0
-    low, level = tests.first_member[test], int(value)
+    # Subsets: a binary search for the level among the members, each of which is 2 × level + side.
+    level = int(value)
+    low = tests.first_member[test]
     count = tests.members[test]
     while count > 1:
         half = count >> 1

@@ -19,6 +19,11 @@ Result = TypeVar("Result")
 
 # The cells in one batch of rows, few enough to stay in the processor's cache.
 BATCH_CELLS = 1 << 17
+LEAST_BATCH_ROWS = 256
+# Few rows go deeper than this, so work is estimated as if none did.
+USUAL_DEPTH = 20
+# The columns of `links`. A node's two entries lie side by side, so that one read of memory fetches both.
+FEATURE, FIRST_CHILD = 0, 1
 
 
 class Visits(NamedTuple):
@@ -38,7 +43,8 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, trees: Sequence[Tree], columns: Sequence[Column], size: int) -> "Rows":
         """From a dataset with the trees' features, whose categories may have other codes."""
-        fields, used = trees[0].schema.features, {feature for tree in trees for feature in tree.used}
+        fields = trees[0].schema.features
+        used = {feature for tree in trees for feature in tree.used}
         return cls({feature: columns[feature].coded_as(fields[feature]) for feature in used}, size)
 
     def take(self, rows: Array) -> "Rows":
@@ -48,18 +54,24 @@ class Rows(NamedTuple):
 @kernel
 def pass_cuts(cuts: Floats, links: Array, values: Floats, reached: Array, moving: Array) -> None:
     """Take all rows past the plain cuts at the top of their paths, a level at a time, so that their waits for
-    memory overlap. `cuts` is NaN at every other node, and `links` holds each node's feature and first child."""
+    memory overlap. `cuts` is NaN at every other node, and `links` holds each node's feature and first child.
+
+    Writes where each row stops into `reached`. `moving` is scratch, for the rows that have not stopped yet.
+    """
     count = len(reached)
     for row in range(count):
-        reached[row], moving[row] = 0, row
+        reached[row] = 0
+        moving[row] = row
     while count:
         kept = 0
-        for j in range(count):
-            row = moving[j]
+        for place in range(count):
+            row = moving[place]
             node = reached[row]
-            value, cut = values[links[node, 0], row], cuts[node]
+            value = values[links[node, FEATURE], row]
+            cut = cuts[node]
+            # Both comparisons fail if either is NaN. Arithmetic stands for an `if`, which the processor cannot foresee.
             moves = (value > cut) | (value <= cut)
-            reached[row] = node + moves * (links[node, 1] + (value > cut) - node)
+            reached[row] = node + moves * (links[node, FIRST_CHILD] + (value > cut) - node)
             moving[np.uint64(kept)] = row
             kept += moves
         count = kept
@@ -71,35 +83,44 @@ def route(
 ) -> int:
     """Write the visits of each row of `values[feature, row]`, going on from the node that it has reached.
 
-    Returns their count, or -1 if there is no room.
+    `pending` is a stack of the nodes that parts of a fractional row have yet to enter.
+    Returns the count of visits, or -1 if there is no room for them.
     """
     count = 0
     for row in range(values.shape[1]):
-        node, fraction, waiting = reached[row] + 0, 1.0, 0
+        node = reached[row] + 0  # The sum widens it to the type of the tree's own node numbers.
+        fraction = 1.0
+        waiting = 0
         while True:
             if nodes.children[node]:
                 test = nodes.first_test[node]
                 branch = branch_of(tests, members, test, values[tests.feature[test], row])
+                # Each surrogate in turn, until one can place the row.
                 while branch < 0 and test + 1 < nodes.first_test[node] + nodes.tests[node]:
                     test += 1
                     branch = branch_of(tests, members, test, values[tests.feature[test], row])
                 if branch >= 0 or nodes.blank[node] != SHARED:
                     node = nodes.first_child[node] + (branch if branch >= 0 else nodes.blank[node])
                     continue
+                # The row enters every child in part. The last is stacked first, so that leaves come out in order.
                 for child in range(nodes.first_child[node] + nodes.children[node] - 1, nodes.first_child[node] - 1, -1):
                     share = share_of(nodes, node, child)
                     if share > 0.0:
-                        pending.leaf[waiting], pending.fraction[waiting] = child, fraction * share
+                        pending.leaf[waiting] = child
+                        pending.fraction[waiting] = fraction * share
                         waiting += 1
             elif count == len(visits.row):
                 return -1
             else:
-                visits.row[count], visits.leaf[count], visits.fraction[count] = row, node, fraction
+                visits.row[count] = row
+                visits.leaf[count] = node
+                visits.fraction[count] = fraction
                 count += 1
             if waiting == 0:
                 break
             waiting -= 1
-            node, fraction = pending.leaf[waiting], pending.fraction[waiting]
+            node = pending.leaf[waiting]
+            fraction = pending.fraction[waiting]
     return count
 
 
@@ -113,54 +134,59 @@ def _comparable(tree: Tree, rows: Rows) -> tuple[Tests, list[Array]]:
     Where whole numbers are too large for that, values and cuts both become places among the cuts.
     """
     tests = tree.tests._replace(feature=np.searchsorted(tree.used, tree.tests.feature), cut=tree.tests.cut.copy())
-    columns, uneven = [], set(tree.tests.feature[tree.tests.rest != 0].tolist())
+    columns = []
+    with_inexact_cuts = set(tree.tests.feature[tree.tests.rest != 0].tolist())
     for feature in tree.used:
         values = rows.values[feature]
-        if feature in uneven or is_wide(values):
+        if feature in with_inexact_cuts or is_wide(values):
             own = np.flatnonzero((tree.tests.feature == feature) & (tests.kind == Kind.CUT))
             cuts: Array = np.array([exact_cut(tree.tests, test) for test in own.tolist()], np.object_)
-            ladder, blank = np.unique(cuts), blanks(values)
+            ladder = np.unique(cuts)
+            blank = blanks(values)
             tests.cut[own] = np.searchsorted(ladder, cuts)
             values = np.where(blank, np.nan, np.searchsorted(ladder, np.where(blank, 0, values).astype(object)))
         columns.append(values)
     return tests, columns
 
 
+def _plain_cuts(tree: Tree, tests: Tests) -> tuple[Floats, Array]:
+    """The `cuts` and `links` that `pass_cuts` takes."""
+    splits = np.flatnonzero(~tree.is_leaf)
+    own = tree.nodes.first_test[splits]
+    is_plain = (tests.kind[own] == Kind.CUT) & ~tests.flipped[own]
+    cuts = np.full(len(tree), np.nan)
+    cuts[splits[is_plain]] = tests.cut[own[is_plain]]
+    links = np.zeros((len(tree), 2), np.uint32)
+    links[splits, FEATURE] = tests.feature[own]
+    links[splits, FIRST_CHILD] = tree.nodes.first_child[splits]
+    return cuts, links
+
+
 def each_batch(tree: Tree, rows: Rows, use: Callable[[Visits, int, int], Result], jobs: int | None) -> list[Result]:
     """Call `use(visits, start, stop)` for each batch of rows, side by side. The visits count rows from `start`."""
     tests, columns = _comparable(tree, rows)
-    step = max(256, BATCH_CELLS // max(1, len(columns)))
-    depth = 1 + min(tree.depth, 20)
+    cuts, links = _plain_cuts(tree, tests)
+    step = max(LEAST_BATCH_ROWS, BATCH_CELLS // max(1, len(columns)))
+    depth = 1 + min(tree.depth, USUAL_DEPTH)
     compiled = jit.expect(rows.size * depth)
-    own = np.where(tree.is_leaf, -1, tree.nodes.first_test)
-    cuts = np.append(np.where((tests.kind == Kind.CUT) & ~tests.flipped, tests.cut, np.nan), np.nan)[own]
-    links = np.stack([np.append(tests.feature, 0)[own], tree.nodes.first_child], axis=1).astype(np.uint32)
 
     def batch(start: int) -> Result:
         stop = min(start + step, rows.size)
-        values, (reached, moving) = (
-            np.empty((max(1, len(columns)), stop - start)),
-            np.empty((2, stop - start), np.uint32),
-        )
+        size = stop - start
+        values = np.empty((max(1, len(columns)), size))
         for place, column in enumerate(columns):
             values[place] = as_floats(column[start:stop])
-        room, count = stop - start, -1
-        jit.call(room * depth // 2, pass_cuts, cuts, links, values, reached, moving)
-        while count < 0:
-            visits = _new_visits(room)
-            count = jit.call(
-                room * depth // 2,
-                route,
-                tree.nodes,
-                tests,
-                tree.members,
-                values,
-                reached,
-                visits,
-                _new_visits(len(tree)),
-            )
+        reached, moving = np.empty((2, size), np.uint32)
+        jit.call(size * depth // 2, pass_cuts, cuts, links, values, reached, moving)
+        pending = _new_visits(len(tree))
+        # One visit a row is enough unless rows are shared out. Then try again with more room.
+        room = size
+        while True:
+            found = _new_visits(room)
+            count = jit.call(room * depth // 2, route, tree.nodes, tests, tree.members, values, reached, found, pending)
+            if count >= 0:
+                return use(Visits._make(array[:count] for array in found), start, stop)
             room *= 4
-        return use(Visits._make(array[:count] for array in visits), start, stop)
 
     return map_threads(batch, range(0, max(1, rows.size), step), threads(jobs) if compiled else 1)
 
@@ -170,6 +196,7 @@ def visits(tree: Tree, rows: Rows, jobs: int | None = None) -> Visits:
 
 
 def _blended(tree: Tree, found: Visits, rows: int) -> Floats:
+    """Each row's answer: that of its leaves, weighted by its fraction in each."""
     if len(found.row) == rows:
         return tree.answers.take(found.leaf, axis=0)
     return np.stack([np.bincount(found.row, column[found.leaf] * found.fraction) for column in tree.answers.T], axis=1)
