@@ -6,6 +6,7 @@ from ..base.text import amount, figure
 from ..growing.training_set import TrainingSet
 from ..pruning.pessimistic import PRUNING_SLACK
 from ..pruning.steps import Action
+from ..tree.node import Node
 from ..tree.tree import Tree
 from .working import Line
 
@@ -21,68 +22,63 @@ class Prune:
     node: int
 
     @property
+    def subtree(self) -> Node:
+        return self.tree.node(self.node)
+
+    @property
     def leaves(self) -> int:
-        return int(self.tree.leaves_below[self.node])
+        return self.subtree.leaves_below
 
     @property
     def summary(self) -> str:
         own, other = figure(self.figure), figure(self.against)
+        own_count, other_count = amount(self.figure), amount(self.against)
         return {
-            Action.COLLAPSE: (
-                f"Collapsed: {amount(self.figure)} training errors as a leaf, {amount(self.against)} as a subtree."
-            ),
+            Action.COLLAPSE: f"Collapsed: {own_count} training errors as a leaf, {other_count} as a subtree.",
             Action.PESSIMISTIC: f"Pruned: {own} estimated errors as a leaf, {other} as a subtree.",
             Action.RAISE: f"Its heaviest branch was raised into its place: {own} estimated errors, against {other}.",
             Action.WEAKEST_LINK: f"Pruned: its subtree saved {own} for each extra leaf, and a leaf costs {other}.",
-            Action.REDUCED_ERROR: (
-                f"Pruned: validation error {amount(self.figure)} as a leaf, {amount(self.against)} as a subtree."
-            ),
+            Action.REDUCED_ERROR: f"Pruned: validation error {own_count} as a leaf, {other_count} as a subtree.",
         }[self.action]
 
 
 def _weakest_link(training_set: TrainingSet, prune: Prune) -> list[Line]:
-    tree, node, nodes = prune.tree, prune.node, prune.tree.nodes
+    tree, node, root = prune.tree, prune.subtree, prune.tree.root
+    # scikit-learn's α prices a leaf in impurity, and rpart's cp in the root's error.
     if training_set.settings.cp is None:
-        risk, name = nodes.weight * nodes.impurity / nodes.weight[0], "α"
-        own = (
-            f"{amount(nodes.weight[node])}/{amount(nodes.weight[0])} × {training_set.criterion.noun}"
-            f" {figure(nodes.impurity[node])}"
-        )
+        price = "α"
+        risk = tree.weighted_impurities / root.weight
+        formula = f"{amount(node.weight)}/{amount(root.weight)} × {training_set.criterion.noun} {figure(node.impurity)}"
     else:
-        risk, name = tree.errors / (tree.errors[0] or 1), "cp"
-        own = f"error {amount(tree.errors[node])} / the root's {amount(tree.errors[0])}"
-    as_leaf, as_subtree = figure(risk[node], 4), figure(tree.sum_up(risk)[node], 4)
+        price = "cp"
+        risk = tree.errors / (root.error or 1)
+        formula = f"error {amount(node.error)} / the root's {amount(root.error)}"
+    as_leaf = figure(risk[node.id], 4)
+    as_subtree = figure(tree.sum_up(risk)[node.id], 4)
     return [
-        Line("as a leaf", own, as_leaf),
+        Line("as a leaf", formula, as_leaf),
         Line("subtree", f"the same, summed over its {prune.leaves:,} leaves", as_subtree),
-        Line("saving", f"({as_leaf} − {as_subtree}) / ({prune.leaves} − 1)", figure(prune.figure, 4), True),
-        Line("pruned", f"The saving for each extra leaf is not above {name} = {figure(prune.against, 4)}."),
+        Line("saving", f"({as_leaf} − {as_subtree}) / ({prune.leaves} − 1)", figure(prune.figure, 4), final=True),
+        Line("pruned", f"The saving for each extra leaf is not above {price} = {figure(prune.against, 4)}."),
     ]
 
 
 def _pessimistic(training_set: TrainingSet, prune: Prune) -> list[Line]:
-    errors, weight = float(prune.tree.errors[prune.node]), prune.tree.nodes.weight[prune.node]
+    node = prune.subtree
+    rows = f"{amount(node.weight)} rows"
     margin = f"the margin at confidence {training_set.settings.confidence:g}"
     if prune.action is Action.RAISE:
-        first = Line(
-            "raised",
-            f"errors + {margin}, with all {amount(weight)} rows sent down the heaviest branch",
-            figure(prune.figure),
-        )
+        smaller_tree = outcome = "raised"
+        estimate = f"errors + {margin}, with all {rows} sent down the heaviest branch"
     else:
-        first = Line(
-            "as a leaf",
-            f"{amount(errors)} errors in {amount(weight)} rows + {figure(prune.figure - errors)}, {margin}",
-            figure(prune.figure),
-        )
+        smaller_tree = "as a leaf"
+        outcome = "pruned"
+        estimate = f"{amount(node.error)} errors in {rows} + {figure(prune.figure - node.error)}, {margin}"
+    own, other = figure(prune.figure), figure(prune.against)
     return [
-        first,
-        Line("subtree", f"errors + margin, summed over its {prune.leaves:,} leaves", figure(prune.against)),
-        Line(
-            "raised" if prune.action is Action.RAISE else "pruned",
-            f"{figure(prune.figure)} ≤ {figure(prune.against)} + {PRUNING_SLACK}, so the smaller tree wins.",
-            final=True,
-        ),
+        Line(smaller_tree, estimate, own),
+        Line("subtree", f"errors + margin, summed over its {prune.leaves:,} leaves", other),
+        Line(outcome, f"{own} ≤ {other} + {PRUNING_SLACK}, so the smaller tree wins.", final=True),
     ]
 
 

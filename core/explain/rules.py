@@ -3,91 +3,130 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from ..tree.records import SHARED, Kind
-from ..tree.split import levels_in
+from ..tree.branches import Blank, Blanks, Branch, Interval, Known, Levels
+from ..tree.node import Node
 from ..tree.tree import Tree
 from .labels import Words
+
+OR_BLANK = {
+    Blanks.ALWAYS: "or blank",
+    Blanks.IN_PART: "or blank, in part",
+    Blanks.BY_SURROGATE: "or blank, by surrogate",
+}
+# A set of up to so many categories is always named by its own members, and never by those that it lacks.
+SHORT_SET = 3
 
 
 @dataclass(frozen=True)
 class Condition:
-    """What a feature's value must be."""
+    """What a feature's value must be. As first made, it lets everything through."""
 
-    above: float | None = None
-    up_to: float | None = None
+    interval: Interval | None = None
     levels: frozenset[int] | None = None
-    any_value: bool = True
-    # Whether a blank can get here, and if so only in part or only by a surrogate.
-    blank: bool = True
-    how: str = ""
+    only_blanks: bool = False
+    blanks: Blanks = Blanks.ALWAYS
 
 
+# By feature, in the order in which the path first meets them.
 Conditions = Mapping[int, Condition]
 
 
-def narrowed(conditions: Conditions, tree: Tree, node: int) -> Conditions:
+def _blanks_through(earlier: Blanks, later: Blanks) -> Blanks:
+    """How a blank passes two branches in turn."""
+    if later is Blanks.NEVER or earlier is Blanks.ALWAYS:
+        return later
+    return earlier
+
+
+def _levels_taking(parent: Node, branch: Branch) -> frozenset[int]:
+    """The categories that the branch holds, and those that follow blanks into it."""
+    count = len(parent.tree.schema.features[branch.feature].levels)
+    levels = frozenset(branch.holds.levels(count))
+    if branch.blanks is Blanks.ALWAYS and parent.split is not None:
+        return levels | parent.split.unplaced_levels(count)
+    return levels
+
+
+def narrowed(conditions: Conditions, node: Node) -> Conditions:
     """The parent's conditions, with the node's own branch added."""
-    parent, branch = int(tree.nodes.parent[node]), tree.branch(node)
-    split, blank = tree.split(parent), tree.nodes.blank[parent]
-    how = "in part" if blank == SHARED else "by surrogate" if tree.nodes.tests[parent] > 1 else ""
-    old = conditions.get(split.feature, Condition())
-    new = replace(old, blank=old.blank and bool(how or blank == branch), how=old.how or how)
-    if split.kind is Kind.KNOWN:
-        new = replace(new, any_value=old.any_value and branch == 0)
-    elif split.kind is Kind.CUT and branch:
-        new = replace(new, above=split.threshold if old.above is None else max(old.above, split.threshold))
-    elif split.kind is Kind.CUT:
-        new = replace(new, up_to=split.threshold if old.up_to is None else min(old.up_to, split.threshold))
-    else:
-        count = len(tree.schema.features[split.feature].levels)
-        levels = frozenset(levels_in(split, branch, count, with_unlisted=not how and blank == branch))
-        new = replace(new, levels=levels if old.levels is None else levels & old.levels)
-    return {**conditions, split.feature: new}
+    parent, branch = node.parent, node.branch
+    if parent is None or branch is None:
+        return conditions
+    old = conditions.get(branch.feature, Condition())
+    new = replace(old, blanks=_blanks_through(old.blanks, branch.blanks))
+    match branch.holds:
+        case Interval() as interval:
+            new = replace(new, interval=interval if old.interval is None else old.interval & interval)
+        case Levels():
+            levels = _levels_taking(parent, branch)
+            new = replace(new, levels=levels if old.levels is None else old.levels & levels)
+        case Blank():
+            new = replace(new, only_blanks=True)
+        case Known():
+            pass  # It keeps out blanks alone, which is noted above.
+    return {**conditions, branch.feature: new}
+
+
+def conditions_of(node: Node) -> Conditions:
+    conditions: Conditions = {}
+    for step in node.lineage():
+        conditions = narrowed(conditions, step)
+    return conditions
+
+
+def leaf_conditions(tree: Tree) -> Iterator[tuple[Node, Conditions]]:
+    """Each leaf from top to bottom, with its conditions."""
+    stack: list[tuple[Node, Conditions]] = [(tree.root, {})]
+    while stack:
+        node, conditions = stack.pop()
+        if node.is_leaf:
+            yield node, conditions
+        else:
+            stack += [(child, narrowed(conditions, child)) for child in reversed(node.children)]
+
+
+def _say_levels(words: Words, feature: int, levels: frozenset[int]) -> str:
+    """By the categories that are left out, where those are fewer."""
+    count = len(words.schema.features[feature].levels)
+    if len(levels) > SHORT_SET and 0 < count - len(levels) < len(levels):
+        left_out = sorted(set(range(count)) - levels)
+        return f"{words.feature(feature)} {words.levels(feature, left_out, opposite=True)}"
+    return f"{words.feature(feature)} {words.levels(feature, sorted(levels))}"
+
+
+def _say_interval(words: Words, feature: int, interval: Interval) -> str:
+    name = words.feature(feature)
+    if interval.above is None or interval.up_to is None:
+        return f"{name} {words.values(feature, interval)}"
+    return f"{words.value(feature, interval.above)} < {name} ≤ {words.value(feature, interval.up_to)}"
 
 
 def _say(words: Words, feature: int, condition: Condition) -> str:
-    name, levels = words.feature(feature), condition.levels
-    if not condition.any_value or levels == frozenset():
-        return f"{name} is blank"
-    if levels is not None:
-        count = len(words.schema.features[feature].levels)
-        opposite = len(levels) > 3 and 0 < count - len(levels) < len(levels)
-        text = f"{name} {words.levels(feature, sorted(set(range(count)) - levels if opposite else levels), opposite)}"
-    elif condition.up_to is not None:
-        lower = "" if condition.above is None else f"{words.value(feature, condition.above)} < "
-        text = f"{lower}{name} ≤ {words.value(feature, condition.up_to)}"
-    elif condition.above is not None:
-        text = f"{name} > {words.value(feature, condition.above)}"
+    if condition.only_blanks or condition.levels == frozenset():
+        return f"{words.feature(feature)} is blank"
+    if condition.levels is not None:
+        text = _say_levels(words, feature, condition.levels)
+    elif condition.interval is not None:
+        text = _say_interval(words, feature, condition.interval)
     else:
-        return f"{name} is not blank"
-    return (
-        f"({text} or blank{condition.how and ', ' + condition.how})"
-        if condition.blank and feature in words.schema.with_blanks
-        else text
-    )
+        return f"{words.feature(feature)} is not blank"
+    if condition.blanks is Blanks.NEVER or feature not in words.schema.with_blanks:
+        return text
+    return f"({text} {OR_BLANK[condition.blanks]})"
 
 
-def said(words: Words, conditions: Conditions) -> str:
-    return " and ".join(_say(words, feature, condition) for feature, condition in conditions.items()) or "always"
+def if_then(words: Words, node: Node, conditions: Conditions) -> str:
+    outcome = f"{words.target} = {words.answer(node.prediction)}"
+    if not conditions:
+        return f"always {outcome}"
+    premise = " and ".join(_say(words, feature, condition) for feature, condition in conditions.items())
+    return f"if {premise} then {outcome}"
+
+
+def rule_of(words: Words, node: Node) -> str:
+    return if_then(words, node, conditions_of(node))
 
 
 def rule(words: Words, tree: Tree, node: int) -> str:
-    conditions: Conditions = {}
-    for step in tree.lineage(node)[1:]:
-        conditions = narrowed(conditions, tree, step)
-    return if_then(words, tree, node, conditions)
-
-
-def if_then(words: Words, tree: Tree, node: int, conditions: Conditions) -> str:
-    outcome = f"{words.target} = {words.answer(tree.predictions[node])}"
-    return f"if {said(words, conditions)} then {outcome}" if conditions else f"always {outcome}"
-
-
-def leaf_conditions(tree: Tree) -> Iterator[tuple[int, Conditions]]:
-    """Each leaf from top to bottom, with its conditions."""
-    stack: list[tuple[int, Conditions]] = [(0, {})]
-    while stack:
-        node, conditions = stack.pop()
-        if tree.is_leaf[node]:
-            yield node, conditions
-        stack += [(child, narrowed(conditions, tree, child)) for child in reversed(tree.children(node))]
+    """The same, for callers that hold a node's number."""
+    return rule_of(words, tree.node(node))

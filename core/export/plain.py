@@ -7,65 +7,73 @@ from ..base.progress import checkpoint
 from ..base.text import amount, figure, percent
 from ..explain.labels import Words
 from ..explain.rules import if_then, leaf_conditions
+from ..tree.node import Node
 from ..tree.tree import Tree
 from .request import Export, ExportRequest
 
 # Deeper lines give their depth as a number, or a chain's indentation would grow as its square.
 MOST_INDENTS = 30
+# The guides beside a node itself and beside its ancestors: where more siblings follow, and after the last.
+JOINING = ("├─ ", "└─ ")
+PASSING = ("│  ", "   ")
+
+
+def guides_to(node: Node, levels: int, width: int = 3) -> str:
+    """The lines that tie a node to its parent, and carry its nearest ancestors' lines past it."""
+    right_to_left: list[str] = []
+    while len(right_to_left) < levels and (parent := node.parent) is not None:
+        going_on, ending = PASSING if right_to_left else JOINING
+        guide = ending if node.is_last_child else going_on
+        right_to_left.append(guide[:width])
+        node = parent
+    return "".join(reversed(right_to_left))
 
 
 def guides(tree: Tree, node: int, levels: int, width: int = 3) -> str:
-    """The lines that tie a node to its parent, and carry its nearest ancestors' lines past it."""
-    parts = []
-    for level in range(min(int(tree.nodes.depth[node]), levels)):
-        parent = int(tree.nodes.parent[node])
-        last = node == tree.children(parent)[-1]
-        parts.append((("   " if last else "│  ") if level else "└─ " if last else "├─ ")[:width])
-        node = parent
-    return "".join(reversed(parts))
+    """The same, for callers that hold a node's number."""
+    return guides_to(tree.node(node), levels, width)
 
 
 def tree_lines(words: Words, tree: Tree, depth: int | None = None) -> Iterator[str]:
-    below = tree.leaves_below
-    for node in tree.walk(depth):
+    for node in tree.root.walk(depth):
         checkpoint()
-        line = f"⋯{tree.nodes.depth[node]} " if tree.nodes.depth[node] > MOST_INDENTS else ""
-        line += (
-            f"{guides(tree, node, MOST_INDENTS)}{words.branch(tree, node)}  [{counted(tree.nodes.rows[node], 'row')}]"
-        )
-        if tree.is_leaf[node]:
-            line += f"  → {words.prediction(tree, node)}"
-        elif tree.nodes.depth[node] == depth:
-            line += f"  … {counted(below[node], 'leaf', 'leaves')} below"
-        yield line + "  (by hand)" * bool(tree.by_hand[node])
+        line = f"{guides_to(node, MOST_INDENTS)}{words.branch_to(node)}  [{counted(node.rows, 'row')}]"
+        if node.depth > MOST_INDENTS:
+            line = f"⋯{node.depth} {line}"
+        if node.is_leaf:
+            line += f"  → {words.prediction_of(node)}"
+        elif node.depth == depth:
+            line += f"  … {counted(node.leaves_below, 'leaf', 'leaves')} below"
+        if node.by_hand:
+            line += "  (by hand)"
+        yield line
 
 
-def _surrogates(words: Words, tree: Tree) -> Iterator[str]:
+def _surrogate_lines(words: Words, tree: Tree) -> Iterator[str]:
     """Each split is named by its line, counting the root as 1."""
-    for line, node in enumerate(tree.walk(), 1):
-        if tree.nodes.tests[node] > 1:
-            yield (
-                f"At node {line} ({words.branch(tree, node)}), on {words.feature(tree.split(node).feature)}:"
-                f" {words.surrogates(tree, node)}"
-            )
+    for line, node in enumerate(tree.root.walk(), 1):
+        if node.has_surrogates and node.split is not None:
+            feature = words.feature(node.split.feature)
+            yield f"At node {line} ({words.branch_to(node)}), on {feature}: {words.surrogates_of(node)}"
 
 
 def as_text(request: ExportRequest) -> Export:
     words, tree = request.words(), request.single
-    return Export.of(
-        [request.heading, "", *tree_lines(words, tree, request.depth), "", request.blanks, *_surrogates(words, tree)]
-    )
+    outline = tree_lines(words, tree, request.depth)
+    return Export.of([request.heading, "", *outline, "", request.blanks, *_surrogate_lines(words, tree)])
 
 
 def as_rules(request: ExportRequest) -> Export:
     words, tree = request.words(), request.single
-    lines, nodes = [f"# {request.heading}", f"# {request.blanks}"], tree.nodes
+    lines = [f"# {request.heading}", f"# {request.blanks}"]
+    total_weight = tree.root.weight
     for leaf, conditions in leaf_conditions(tree):
         checkpoint()
-        support = f"support {amount(nodes.rows[leaf])} ({percent(nodes.weight[leaf] / nodes.weight[0])})"
+        support = f"support {amount(leaf.rows)} ({percent(leaf.weight / total_weight)})"
         if tree.schema.regression:
-            quality = f"{request.model.criterion.noun} {figure(nodes.impurity[leaf])}"
+            quality = f"{request.model.criterion.noun} {figure(leaf.impurity)}"
         else:
-            quality = f"confidence {percent(tree.answers[leaf].max())}"
-        lines.append(f"{if_then(words, tree, leaf, conditions)}  [{support}, {quality}]")
-    return Export.of([*lines, *(f"# {line}" for line in _surrogates(words, tree))])
+            quality = f"confidence {percent(max(leaf.shares))}"
+        lines.append(f"{if_then(words, leaf, conditions)}  [{support}, {quality}]")
+    lines += [f"# {line}" for line in _surrogate_lines(words, tree)]
+    return Export.of(lines)

@@ -78,11 +78,16 @@ class FlatTree:
         return float(self.predictions[node] - least) / span if span else 0.5
 
     @cached_property
+    def weighted_impurities(self) -> Floats:
+        """Each node's impurity × its weight."""
+        return self.nodes.impurity * self.nodes.weight
+
+    @cached_property
     def errors(self) -> Floats:
         """Each node's misclassified training weight, or its summed error, were it a leaf."""
         nodes = self.nodes
         if self.schema.regression:
-            return nodes.impurity * nodes.weight
+            return self.weighted_impurities
         return np.asarray(np.maximum(nodes.weight - nodes.value.max(axis=1), 0))
 
     @cached_property

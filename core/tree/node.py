@@ -124,6 +124,12 @@ class Node:
         return self.tree.splits(self.id)[1:] if self.has_surrogates else []
 
     @property
+    def splits(self) -> list[Split]:
+        """The node's own split, then its surrogates."""
+        split = self.split
+        return [] if split is None else [split, *self.surrogates]
+
+    @property
     def default_branch(self) -> int | None:
         """The branch of a row that no split or surrogate can place. None at a leaf, or if it enters all in part."""
         return None if self.is_leaf or self._blank == SHARED else self._blank
