@@ -2,79 +2,81 @@
 
 import json
 import math
+from collections.abc import Iterator
 from typing import Any
 
 from ..base.progress import checkpoint
 from ..data.columns import ColumnKind
 from ..data.dataset import Schema
 from ..explain.labels import Words
-from ..tree.records import SHARED, Kind, Stop
-from ..tree.split import Split, levels_in
-from ..tree.tree import Tree
+from ..tree.node import Node
+from ..tree.split import Split
 from .request import Export, ExportRequest
 
 
 def split_record(schema: Schema, split: Split) -> dict[str, Any]:
     """A date or an infinite threshold is text. `categories` lists those of each branch."""
     field = schema.features[split.feature]
-    record: dict[str, Any] = {"feature": field.name, "kind": split.kind.name.lower(), "threshold": None}
-    if split.kind is Kind.CUT:
-        plain = field.kind is ColumnKind.NUMERIC and math.isfinite(split.threshold)
-        record["threshold"] = split.threshold if plain else field.show(split.threshold)
-    elif split.kind is not Kind.KNOWN:
-        count = len(field.levels)
-        branches = range(count if split.kind is Kind.EACH else 2)
+    record: dict[str, Any] = {"feature": field.name, "kind": split.kind_name, "threshold": None}
+    if split.is_cut:
+        is_json_number = field.kind is ColumnKind.NUMERIC and math.isfinite(split.threshold)
+        record["threshold"] = split.threshold if is_json_number else field.show(split.threshold)
+    elif not split.is_on_blanks:
         record["categories"] = [
-            [field.levels[level] for level in levels_in(split, branch, count)] for branch in branches
+            [field.levels[level] for level in branch.holds.levels(len(field.levels))]
+            for branch in split.branches(schema)
         ]
     return record
 
 
-def _node_record(words: Words, tree: Tree, node: int) -> dict[str, Any]:
-    checkpoint()
-    nodes, schema = tree.nodes, tree.schema
-    said = tree.predictions[node].item()
+def _surrogate_record(schema: Schema, split: Split) -> dict[str, Any]:
+    return split_record(schema, split) | {"flipped": split.flipped, "agreement": split.agreement}
+
+
+def _node_record(words: Words, node: Node) -> dict[str, Any]:
+    schema = words.schema
+    children = [child.id for child in node.children]
     record: dict[str, Any] = {
-        "id": node,
-        "parent": int(nodes.parent[node]) if node else None,
-        "depth": int(nodes.depth[node]),
-        "branch": words.branch(tree, node),
-        "rows": float(nodes.rows[node]),
-        "weight": float(nodes.weight[node]),
-        "impurity": float(nodes.impurity[node]),
-        "prediction": said if schema.regression else schema.classes[said],
-        "children": list(tree.children(node)),
-        "by_hand": bool(tree.by_hand[node]),
+        "id": node.id,
+        "parent": None if node.parent is None else node.parent.id,
+        "depth": node.depth,
+        "branch": words.branch_to(node),
+        "rows": node.rows,
+        "weight": node.weight,
+        "impurity": node.impurity,
+        "prediction": node.prediction if schema.regression else schema.classes[int(node.prediction)],
+        "children": children,
+        "by_hand": node.by_hand,
     }
     if not schema.regression:
-        record["shares"] = dict(zip(schema.classes, tree.answers[node].tolist(), strict=True))
-    if tree.is_leaf[node]:
-        return record | {"stop": Stop(nodes.stop[node]).name.lower()}
-    own, *others = tree.splits(node)
-    return (
-        record
-        | split_record(schema, own)
-        | {
-            "gain": float(nodes.weighted_gain[node] / (nodes.weight[node] or 1)),
-            "surrogates": [split_record(schema, s) | {"flipped": s.flipped, "agreement": s.agreement} for s in others],
-            "blanks": "shared" if nodes.blank[node] == SHARED else tree.children(node)[nodes.blank[node]],
-        }
-    )
+        record["shares"] = dict(zip(schema.classes, node.shares, strict=True))
+    if node.split is None:
+        record["stop"] = node.stop.name.lower()
+        return record
+    record |= split_record(schema, node.split)
+    record["gain"] = node.gain
+    record["surrogates"] = [_surrogate_record(schema, surrogate) for surrogate in node.surrogates]
+    record["blanks"] = "shared" if node.default_branch is None else children[node.default_branch]
+    return record
+
+
+def _node_lines(request: ExportRequest) -> Iterator[str]:
+    words = request.words()
+    for number, tree in enumerate(request.trees, 1):
+        which_tree = {"tree": number} if len(request.trees) > 1 else {}
+        for node in tree:
+            checkpoint()
+            yield json.dumps(which_tree | _node_record(words, node), ensure_ascii=False)
 
 
 def as_json(request: ExportRequest) -> Export:
-    words, schema = request.words(), request.model.schema
+    schema = request.model.schema
     head = {
         "target": schema.target.name,
         "classes": schema.classes,
         "model": request.model.title,
         "pruning": str(request.model.pruning),
     }
-    rows = (
-        json.dumps(
-            ({"tree": number} if len(request.trees) > 1 else {}) | _node_record(words, tree, node), ensure_ascii=False
-        )
-        for number, tree in enumerate(request.trees, 1)
-        for node in range(len(tree))
-    )
-    return Export.of([json.dumps(head, ensure_ascii=False)[:-1] + ', "nodes": [', ",\n".join(rows), "]}"])
+    # The head is left open, so that each node can have a line of its own.
+    opening = json.dumps(head, ensure_ascii=False).removesuffix("}") + ', "nodes": ['
+    return Export.of([opening, ",\n".join(_node_lines(request)), "]}"])

@@ -1,5 +1,6 @@
 """The model as a Python module that needs only the standard library: a flat table of nodes, and one loop."""
 
+import ast
 import inspect
 import math
 import re
@@ -7,9 +8,10 @@ from collections.abc import Iterator
 
 from ..base.progress import checkpoint
 from ..data.columns import ColumnKind, Field, moment
+from ..data.dataset import Schema
 from ..io.inference import blanks_and_levels as cell_words
 from ..io.inference.infer_types import levels_by_value
-from ..tree.records import Kind
+from ..tree.branches import Interval, Known, Levels
 from ..tree.split import Split
 from ..tree.tree import Tree
 from . import standalone
@@ -22,7 +24,9 @@ LEGEND = """\
 
 
 def _number(value: float) -> str:
-    return repr(value) if math.isfinite(value) else "math.inf" if value > 0 else "-math.inf"
+    if math.isfinite(value):
+        return repr(value)
+    return "math.inf" if value > 0 else "-math.inf"
 
 
 def _feature(field: Field) -> str:
@@ -35,50 +39,71 @@ def _feature(field: Field) -> str:
     return repr({"kind": "category", "keep_case": field.keep_case, "levels": levels, "numbers": numbers})
 
 
-def _test(field: Field, split: Split) -> str:
-    if split.kind is Kind.CUT:
-        dated = field.kind is ColumnKind.DATE
-        cut = repr(moment(split.threshold)).removeprefix("datetime.") if dated else _number(split.threshold)
-        return f"({field.name!r}, {'>' if split.flipped else '<='!r}, {cut})"
-    if split.kind is Kind.KNOWN:
-        return repr((field.name, "known", None))
-    if split.kind is Kind.LEVEL:
-        return repr((field.name, "==", field.levels[int(split.threshold)]))
-    if split.kind is Kind.EACH:
-        return repr((field.name, "in", {level: branch for branch, level in enumerate(field.levels)}))
-    return repr(
-        (
-            field.name,
-            "in",
-            {field.levels[level]: side for side, own in enumerate((split.left, split.right)) for level in own},
-        )
-    )
+def _threshold(field: Field, threshold: float) -> str:
+    if field.kind is ColumnKind.DATE:
+        return repr(moment(threshold)).removeprefix("datetime.")
+    return _number(threshold)
+
+
+def _test(schema: Schema, split: Split) -> str:
+    """The source of (column, comparison, what to compare with), as `standalone._branch` reads it."""
+    field = schema.features[split.feature]
+    match [branch.holds for branch in split.branches(schema)]:
+        case [Interval() as first, _]:
+            comparison = "<=" if first.above is None else ">"
+            return f"({field.name!r}, {comparison!r}, {_threshold(field, split.threshold)})"
+        case [Known(), _]:
+            return repr((field.name, "known", None))
+        case [Levels(codes=[level]), Levels(all_but=True)]:
+            return repr((field.name, "==", field.levels[level]))
+        case sets:
+            count = len(field.levels)
+            branch_of = {field.levels[level]: index for index, each in enumerate(sets) for level in each.levels(count)}
+            return repr((field.name, "in", branch_of))
 
 
 def _nodes(tree: Tree) -> Iterator[str]:
     yield "    {"
-    for node in range(len(tree)):
+    for node in tree:
         checkpoint()
-        if tree.is_leaf[node]:
-            yield f"        {node}: {tree.answers[node].tolist()},"
+        if node.is_leaf:
+            yield f"        {node.id}: {node.answer},"
         else:
-            tests = ", ".join(_test(tree.schema.features[split.feature], split) for split in tree.splits(node))
-            yield f"        {node}: ([{tests}], {list(tree.children(node))}, {tree.blank_shares(node)}),"
+            tests = ", ".join(_test(tree.schema, split) for split in node.splits)
+            children = [child.id for child in node.children]
+            yield f"        {node.id}: ([{tests}], {children}, {node.blank_shares}),"
     yield "    },"
+
+
+def _standalone_source() -> tuple[list[str], list[str]]:
+    """The standard library imports and the functions of `standalone`, without their remarks to the linter."""
+    source = re.sub(r"  # noqa.*", "", inspect.getsource(standalone))
+    lines = source.splitlines()
+    imports, functions = [], []
+    for statement in ast.parse(source).body:
+        text = "\n".join(lines[statement.lineno - 1 : statement.end_lineno])
+        match statement:
+            case ast.Import() | ast.ImportFrom(level=0):
+                imports.append(text)
+            case ast.FunctionDef():
+                functions.append(text)
+    return imports, functions
 
 
 def as_python(request: ExportRequest) -> Export:
     schema = request.model.schema
     used = sorted({feature for tree in request.trees for feature in tree.used})
-    source = re.sub(r"  # noqa.*", "", inspect.getsource(standalone))
-    imports = source[source.index("import math") : source.index("from ..io")]
+    imports, functions = _standalone_source()
+    level_key = inspect.getsource(cell_words.level_key).rstrip()
     blanks = cell_words.blank_words(request.reading) | cell_words.GAP_WORDS
     lines = [
         '"""A model exported by treelab. Call predict(row) with a dict of {column name: value}."""',
         "",
         f"# {request.heading}",
         "",
-        imports + f"CLASSES = {list(schema.labels)!r}",
+        *imports,
+        "",
+        f"CLASSES = {list(schema.labels)!r}",
         f"BLANKS = {sorted(blanks)!r}",
         "FEATURES = {",
         *(f"    {schema.features[feature].name!r}: {_feature(schema.features[feature])}," for feature in used),
@@ -87,7 +112,7 @@ def as_python(request: ExportRequest) -> Export:
         "TREES = [",
         *(line for tree in request.trees for line in _nodes(tree)),
         "]",
-        f"NEEDLESS_POINT = {cell_words.NEEDLESS_POINT!r}\n\n",
-        inspect.getsource(cell_words.level_key) + source.partition("# END OF MODEL\n")[2].rstrip(),
+        f"NEEDLESS_POINT = {cell_words.NEEDLESS_POINT!r}",
+        *(f"\n\n{function}" for function in [level_key, *functions]),
     ]
     return Export.of(lines)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ..base.errors import TreelabError
 from ..base.progress import checkpoint
-from ..tree.records import SHARED
+from ..tree.branches import Blanks, Branch
+from ..tree.node import Node
 from ..tree.tree import TIED, Tree
 from .request import Export, ExportRequest
 from .sql_terms import Term, chain, double, name, string
@@ -12,69 +13,71 @@ from .sql_terms import Term, chain, double, name, string
 
 class _TreeSql:
     def __init__(self, tree: Tree, terms: Sequence[Term]) -> None:
-        self.tree, self.terms = tree, terms
+        self.tree = tree
+        self.terms = terms
 
-    def _condition(self, node: int) -> str:
-        """True where a row goes wholly from the parent into the node."""
-        tree = self.tree
-        parent, branch = int(tree.nodes.parent[node]), tree.branch(node)
-        splits, blank = tree.splits(parent), int(tree.nodes.blank[parent])
-        if len(splits) == 1:
-            return self.terms[splits[0].feature].takes(splits[0], branch, blank == branch)
-        sides = (
-            f"WHEN {self.terms[split.feature].takes(split, side)} THEN {side}" for split in splits for side in (0, 1)
+    def _condition(self, node: Node, branch: Branch) -> str:
+        """True where a row at the node goes wholly down the branch."""
+        term = self.terms[branch.feature]
+        if branch.blanks is Blanks.ALWAYS:
+            return term.is_in_or_unplaced(branch, node.branches)
+        if branch.blanks is not Blanks.BY_SURROGATE:
+            return term.is_in(branch.holds)
+        in_turn = " ".join(
+            f"WHEN {self.terms[side.feature].is_in(side.holds)} THEN {side.index}"
+            for split in node.splits
+            for side in split.branches(self.tree.schema)
         )
-        return f"CASE {' '.join(sides)} ELSE {blank} END = {branch}"
+        return f"CASE {in_turn} ELSE {node.default_branch} END = {branch.index}"
 
-    def _factor(self, node: int) -> str:
-        """The part of a row that goes from the parent into the node."""
-        parent = int(self.tree.nodes.parent[node])
-        own, share = f"WHEN {self._condition(node)} THEN 1e0", self.tree.blank_shares(parent).get(node, 0)
-        if self.tree.nodes.blank[parent] != SHARED or not share:
-            return f"CASE {own} ELSE 0e0 END"
-        split = self.tree.split(parent)
-        return f"CASE {own} WHEN {self.terms[split.feature].takes(split, None, True)} THEN {double(share)} ELSE 0e0 END"
+    def _factor(self, node: Node, branch: Branch) -> str:
+        """The part of a row at the node that goes down the branch."""
+        whens = f"WHEN {self._condition(node, branch)} THEN 1e0"
+        if branch.blanks is Blanks.IN_PART and (share := node.children[branch.index].share_of_parent):
+            whens += f" WHEN {self.terms[branch.feature].is_unplaced(node.branches)} THEN {double(share)}"
+        return f"CASE {whens} ELSE 0e0 END"
 
-    def _leaves(self, term: Callable[[int], str], skip_last: bool) -> Iterator[tuple[int, list[str]]]:
+    def _leaves(self, term: Callable[[Node, Branch], str], skip_last: bool) -> Iterator[tuple[Node, list[str]]]:
         """Each leaf, with a term for each branch on its path.
 
         A row that no earlier WHEN took can only be in a split's last branch, so that one may go unsaid.
         With the largest branch last, a leaf's terms then number at most the logarithm of the leaves.
         """
-        tree = self.tree
-        stack: list[tuple[int, list[str]]] = [(0, [])]
+        stack: list[tuple[Node, list[str]]] = [(self.tree.root, [])]
         while stack:
             checkpoint()
             node, terms = stack.pop()
-            if tree.is_leaf[node]:
+            if node.is_leaf:
                 yield node, terms
-            children = sorted(tree.children(node), key=lambda child: tree.leaves_below[child])
-            stack += [
-                (child, terms if skip_last and child == children[-1] else [*terms, term(child)])
-                for child in reversed(children)
-            ]
+                continue
+            branch_to = dict(zip(node.children, node.branches, strict=True))
+            smallest_first = sorted(branch_to, key=lambda child: child.leaves_below)
+            if skip_last:
+                stack.append((smallest_first.pop(), terms))
+            stack += [(child, [*terms, term(node, branch_to[child])]) for child in reversed(smallest_first)]
 
-    def case(self, result: Callable[[int], str], blended: Callable[[], str]) -> str:
+    def case(self, result: Callable[[Node], str], blended: Callable[[], str]) -> str:
         """The result of the one leaf that a row reaches, or the blend for a row that reaches several."""
-        if len(self.tree) == 1:
-            return result(0)
-        leaves = list(self._leaves(self._condition, not self.tree.shares_blanks))
+        if self.tree.root.is_leaf:
+            return result(self.tree.root)
+        leaves = list(self._leaves(self._condition, skip_last=not self.tree.shares_blanks))
         whens = [f"WHEN {chain(' AND ', terms)} THEN {result(leaf)}" for leaf, terms in leaves if terms]
-        otherwise = blended() if self.tree.shares_blanks else result(leaves[-1][0])
+        last_leaf, _ = leaves[-1]
+        otherwise = blended() if self.tree.shares_blanks else result(last_leaf)
         return "\n    ".join(["CASE", *whens, f"ELSE {otherwise}"]) + "\n  END"
 
     def blend(self, column: int) -> str:
         """One class's share, or the value, summed over the leaves by the part of the row in each."""
-        answers = self.tree.answers[:, column]
         terms = [
-            chain(" * ", [*factors, double(answers[leaf])])
-            for leaf, factors in self._leaves(self._factor, False)
-            if answers[leaf]
+            chain(" * ", [*factors, double(answer)])
+            for leaf, factors in self._leaves(self._factor, skip_last=False)
+            if (answer := leaf.answer[column])
         ]
         return f"({chain(' + ', terms) or '0e0'})"
 
-    def amount(self, column: int) -> str:
-        return self.case(lambda leaf: double(self.tree.answers[leaf, column]), lambda: self.blend(column))
+    def answer(self, column: int) -> str:
+        """One class's share, or the value."""
+        return self.case(lambda leaf: double(leaf.answer[column]), lambda: self.blend(column))
 
 
 def _likeliest(labels: Sequence[str], share: Callable[[int], str]) -> str:
@@ -86,6 +89,7 @@ def _likeliest(labels: Sequence[str], share: Callable[[int], str]) -> str:
     classes = f"SELECT 0 AS code, {labels[0]} AS label UNION ALL SELECT * FROM (VALUES {rows}) AS v"
     shares = " ".join(f"\n      WHEN {code} THEN {share(code)}" for code in range(len(labels)))
     scored = f"SELECT c.code, c.label, CASE c.code {shares} END AS share FROM ({classes}) AS c"
+    # Rounding makes near shares tie. The odd nudge keeps simple fractions off the rounding's edge.
     return f"(SELECT s.label FROM ({scored}) AS s ORDER BY ROUND(s.share + {double(TIED / 7)}, 9) DESC, s.code LIMIT 1)"
 
 
@@ -94,18 +98,19 @@ def _prediction(request: ExportRequest, trees: Sequence[_TreeSql]) -> str:
     labels = [string(label) if isinstance(label, str) else str(label) for label in schema.labels]
 
     def mean(column: int) -> str:
-        return f"({chain(' + ', [each.amount(column) for each in trees])}) / {len(trees)}"
+        return f"({chain(' + ', [each.answer(column) for each in trees])}) / {len(trees)}"
 
     if len(trees) > 1:
         return mean(0) if schema.regression else _likeliest(labels, mean)
     own = trees[0]
     if schema.regression:
-        return own.amount(0)
-    return own.case(lambda leaf: labels[own.tree.predictions[leaf]], lambda: _likeliest(labels, own.blend))
+        return own.answer(0)
+    return own.case(lambda leaf: labels[int(leaf.prediction)], lambda: _likeliest(labels, own.blend))
 
 
 def as_sql(request: ExportRequest) -> Export:
     fields = request.model.schema.features
+    # The engines ignore the case of ASCII letters alone, as bytes.lower does.
     names = [field.name.encode().lower() for field in fields]
     for feature in {feature for tree in request.trees for feature in tree.used}:
         if names.count(names[feature]) > 1:

@@ -1,4 +1,7 @@
-"""The body of every exported Python module. The export fills in the model where the marker stands."""
+"""The body of every exported Python module.
+
+The export copies this file's functions and standard library imports, and writes the constants itself.
+"""
 
 import math
 import re
@@ -9,12 +12,10 @@ from typing import Any
 
 from ..io.inference.blanks_and_levels import level_key
 
-# MODEL
 CLASSES: list[Any] = []
 BLANKS: set[str] = set()
 FEATURES: dict[str, dict[str, Any]] = {}
 TREES: list[dict[int, Any]] = []
-# END OF MODEL
 
 
 def _date(name: str, value: Any) -> datetime:
