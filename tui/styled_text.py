@@ -77,7 +77,7 @@ def swatch(code: int, cells: int = 1) -> Text:
     return Text(PATTERNS[code % len(PATTERNS)] * cells, class_colour(code), end="")
 
 
-def class_bar(shares: Floats, width: int) -> Text:
+def class_bar(shares: Floats | Sequence[float], width: int) -> Text:
     cells = np.diff(np.round(np.cumsum(shares) * width), prepend=0).astype(np.int64)
     return Text(end="").join(swatch(code, int(cells[code])) for code in np.flatnonzero(cells).tolist())
 

@@ -28,14 +28,15 @@ def toggled(experiment: Experiment, index: int) -> dict[str, Any]:
     """Turn a feature off, or bring a column in."""
     roles, options, names = experiment.roles, experiment.choices.columns, experiment.table.sheet.names
     if index in (roles.target, roles.weight):
-        raise TreelabError(f"'{names[index]}' is the {roles.reasons[index]}, so it cannot be a feature.")
+        raise TreelabError(f"'{names[index]}' is the {roles.by_column[index].note}, so it cannot be a feature.")
     if roles.features == [index]:
         raise TreelabError("A tree needs at least one feature.")
     # Named, so that the guess at the target cannot move when a column drops out.
     target = {"target": names[roles.target]}
     if index in roles.features and not options.features:
         return target | {"ignore": (*options.ignore, names[index])}
-    return target | {"features": tuple(names[each] for each in sorted({*roles.features} ^ {index})), "ignore": ()}
+    features = sorted(set(roles.features).symmetric_difference([index]))
+    return target | {"features": tuple(names[each] for each in features), "ignore": ()}
 
 
 def retyped(experiment: Experiment, index: int) -> dict[str, Any]:
@@ -44,7 +45,8 @@ def retyped(experiment: Experiment, index: int) -> dict[str, Any]:
     values: dict[str, Any] = {"target": experiment.table.sheet.names[roles.target]}
     if index == roles.target and roles.as_read[index].field.kind is ColumnKind.NUMERIC:
         return values | {"task": "classification" if roles.regression else "regression"}
-    values |= {kind: _without(experiment, getattr(options, kind), index) for kind in ("categorical", "numeric")}
+    values["categorical"] = _without(experiment, options.categorical, index)
+    values["numeric"] = _without(experiment, options.numeric, index)
     if not roles.as_read[index].field.categorical:
         values["categorical"] += (name,)
     elif experiment.table.column(index).field.categorical:

@@ -24,7 +24,8 @@ from ...core.workbench.comparing import (
 from ...core.workbench.view import View
 from ..styled_text import plain
 from ..widgets.lines import Page
-from ..widgets.tree import Marks, TreePanel
+from ..widgets.outline import Marks
+from ..widgets.tree import TreePanel
 from ..widgets.working_layout import working_lines
 from .full_screen import FullScreen, titled
 
@@ -61,7 +62,7 @@ class Compare(FullScreen):
         self._rivals, self._disagreement = found
         for place, (rival, panel) in enumerate(zip(self._rivals, self._trees, strict=True)):
             panel.border_title = plain(rival.model.title)
-            panel.show(rival.tree, self._view.words, 0)
+            panel.show(rival.tree, self._view.words)
             if rival.score is None:
                 self.runner.submit(partial(cross_validated, self._view.experiment, rival), partial(self._scored, place))
         self._report()
@@ -92,8 +93,8 @@ class Compare(FullScreen):
     def action_jump(self) -> None:
         if self._disagreement:
             for rival, panel, node in zip(self._rivals, self._trees, self._disagreement.nodes, strict=True):
-                panel.show(rival.tree, self._view.words, node.id, Marks(node.id))
-                panel.open_only(node.path)
+                panel.show(rival.tree, self._view.words, node, Marks(node.id))
+                panel.open_only(node)
 
     def action_adopt(self) -> None:
         if self._rivals and isinstance(self.focused, TreePanel) and self.is_active:

@@ -90,4 +90,4 @@ class Forest(FullScreen):
                 f"Tree {self._number + 1} of {len(trees):,} · {counted(tree.leaves, 'leaf', 'leaves')}"
             )
             self._trees.border_subtitle = plain("each row of its bootstrap sample is counted once")
-            self._trees.show(tree, self._view.words, 0)
+            self._trees.show(tree, self._view.words)

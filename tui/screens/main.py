@@ -12,7 +12,7 @@ from textual.timer import Timer
 from ...core.base.errors import TreelabError
 from ...core.experiment.model_file import ENDING
 from ...core.explain.labels import Words
-from ...core.explain.rules import rule
+from ...core.explain.rules import rule_of
 from ...core.explain.tables import kind_words
 from ...core.workbench.columns import as_target
 from ...core.workbench.practice import mark
@@ -242,7 +242,7 @@ class Main(MainLayout):
 
     def action_copy_rule(self) -> None:
         def copy() -> None:
-            text = rule(Words(self.view.tree.schema), self.view.tree, self.view.node.id)
+            text = rule_of(Words(self.view.tree.schema), self.view.node)
             self.app.copy_to_clipboard(text)
             self.draw(self.view, [f"Copied: {text}"])
 

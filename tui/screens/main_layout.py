@@ -25,7 +25,8 @@ from ..widgets.bars import KeyBar, TitleBar
 from ..widgets.columns import ColumnsPanel
 from ..widgets.details import Details, Focus
 from ..widgets.gains import GainsPanel
-from ..widgets.tree import Marks, TreePanel
+from ..widgets.outline import Marks
+from ..widgets.tree import TreePanel
 from .data import DataScreen
 from .form import Form
 from .full_screen import titled
@@ -108,22 +109,18 @@ class MainLayout(Screen[None]):
     def _draw_title(self, view: View) -> None:
         experiment = view.experiment
         held = f" + {len(experiment.test):,} held out" if experiment.test else ""
-        parts = [
-            experiment.table.name + " (unsaved)" * view.unsaved,
-            counted(len(experiment.train), "row") + held,
-            view.timeline.model.title,
-        ]
+        name = f"{experiment.table.name} (unsaved)" if view.unsaved else experiment.table.name
+        parts = [name, counted(len(experiment.train), "row") + held, view.timeline.model.title]
         self.title_bar.show(" · ".join(parts), plain(on_screen(view.progress), theme_styles(self).key))
 
     def _draw_tree(self, view: View) -> None:
         timeline, panel = view.timeline, self.tree_panel
-        step = f"{'prune' if timeline.prunes_done else 'step'} {timeline.prunes_done or timeline.position:,}"
-        latest = None if timeline.finished and view.node.id == 0 else timeline.node_of(timeline.position)
+        step = f"prune {timeline.prunes_done:,}" if timeline.prunes_done else f"step {timeline.position:,}"
+        latest = None if timeline.finished and view.node.is_root else timeline.node_of(timeline.position)
         marks = Marks(latest, step, timeline.node_of(timeline.position + 1), view.held_out)
-        panel.show(view.tree, view.words, view.node.id, marks)
-        panel.border_title = spaced(
-            f"Tree for {view.words.target}", *[legend(view.words)] * bool(view.tree.schema.classes)
-        )
+        panel.show(view.tree, view.words, view.node, marks)
+        title = plain(f"Tree for {view.words.target}")
+        panel.border_title = title if view.tree.schema.regression else spaced(title, legend(view.words))
         panel.border_subtitle = plain(view.score) if view.score else None
 
     def _draw_story(self, view: View, notices: Sequence[Part]) -> None:
@@ -162,7 +159,7 @@ class MainLayout(Screen[None]):
         self.details.show(Focus(self.view, self.gains.feature, self.gains.measure, self.hiding, marks))
 
     def _select(self) -> None:
-        path = self.tree_panel.path
+        path = self.tree_panel.node.path
         self.act(lambda session: session.select(path))
 
     def _resample(self) -> None:
@@ -170,7 +167,7 @@ class MainLayout(Screen[None]):
         if table is None or table is not self._resampled:
             self._resampled = table
             self.background.cancel()
-            self.gains.show_shares(None)
+            self.gains.show_win_shares(None)
             self.gains.border_subtitle = plain("enter answers" if self.hiding else GAINS_HINT)
             if table:
                 self._next_shares(win_shares(table.rows))
@@ -178,7 +175,7 @@ class MainLayout(Screen[None]):
     def _next_shares(self, batches: Iterator[tuple[int, Floats]]) -> None:
         def show(batch: tuple[int, Floats] | None) -> None:
             if batch:
-                self.gains.show_shares(batch[1])
+                self.gains.show_win_shares(batch[1])
                 self.gains.border_subtitle = plain(
                     f"wins: share of {batch[0]}{'…' * (batch[0] < RESAMPLES)} bootstrap resamples"
                 )

@@ -95,7 +95,7 @@ class SizeChooser(FullScreen):
                 Text(f"({advice})", BOLD),
             )
         )
-        self._tree.show(sizes.tree(place), self._view.words, 0)
+        self._tree.show(sizes.tree(place), self._view.words)
 
     def action_move(self, by: int) -> None:
         self._go_to(self._place + by)

@@ -18,7 +18,8 @@ from ...core.workbench.what_if import WhatIf
 from ..naming import on_screen
 from ..styled_text import BOLD, class_bar, fitted, plain, spaced, theme_styles
 from ..widgets.lines import Menu
-from ..widgets.tree import Marks, TreePanel
+from ..widgets.outline import Marks
+from ..widgets.tree import TreePanel
 from .full_screen import FullScreen, titled
 from .prompt import Prompt
 
@@ -69,7 +70,7 @@ class WhatIfScreen(FullScreen):
         self._trial = trial
         self._values.border_title = plain(f"Row {trial.row + 1:,}" + ", changed" * bool(trial.changed))
         self._values.refresh()
-        self._tree.show(tree, words, int(np.argmax(reach * tree.is_leaf)), Marks(reach=reach))
+        self._tree.show(tree, words, tree.node(int(np.argmax(reach * tree.is_leaf))), Marks(reach=reach))
         parts = [plain(f"{words.target} → {words.answer(decided(tree.schema, answer)[0])}", styles.accent)]
         if not tree.schema.regression:
             parts += [plain(percent(answer.max())), class_bar(answer[0], 10)]

@@ -1,6 +1,9 @@
 """The gain table for the node under the tree's cursor."""
 
+from dataclasses import dataclass
+
 import numpy as np
+from rich.style import Style
 from rich.text import Text
 from textual import events
 
@@ -16,6 +19,28 @@ from .lines import Lines
 
 # Columns are sized to this many of the top rows.
 MEASURED = 40
+WINS_WIDTH = 5
+# With this much to spare, each row also says why its feature won or lost.
+ROOM_FOR_REASONS = 22
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The widths that would cut nothing off."""
+
+    name: int = 0
+    split: int = 0
+    figure: int = 0
+
+
+@dataclass(frozen=True)
+class Widths:
+    name: int
+    split: int
+    # The measures that there is room for, each with its width.
+    measures: list[tuple[Measure, int]]
+    bar: int
+    has_reasons: bool
 
 
 class GainsPanel(Lines):
@@ -27,8 +52,8 @@ class GainsPanel(Lines):
         self._order: list[int] = []
         self._sort: str | None = None
         self._hidden = False
-        self._shares: Floats | None = None
-        self._needs = (0, 0, 0)
+        self._win_shares: Floats | None = None
+        self._needs = Needs()
 
     @property
     def feature(self) -> int:
@@ -41,27 +66,40 @@ class GainsPanel(Lines):
         return self._view.table.measures.get(self._sort or "", self._view.table.deciding)
 
     def show(self, view: View, hidden: bool) -> None:
-        same = self._view is not None and self._view.table is view.table
-        keep = None if hidden else view.table.winner if view.in_use is None else view.in_use
-        if same and self._view and (self._hidden or (not hidden and self._view.in_use == view.in_use)):
-            keep = self.feature
-        self._view, self._hidden, self._shares = view, hidden, self._shares if same else None
-        self.border_title = plain(
-            f"Gains at {view.words.branch(view.tree, view.node.id)} · {counted(view.table.size, 'row')}"
-        )
-        self._rank(view, keep)
+        feature = self._feature_for_cursor(view, hidden)
+        if self._view is None or self._view.table is not view.table:
+            self._win_shares = None
+        self._view = view
+        self._hidden = hidden
+        self.border_title = plain(f"Gains at {view.words.branch_to(view.node)} · {counted(view.table.size, 'row')}")
+        self._rank(view, feature)
+
+    def _feature_for_cursor(self, view: View, hidden: bool) -> int | None:
+        """The cursor stays put while the same table tells the same story; else it goes to the feature in use."""
+        if self._view and self._view.table is view.table:
+            same_split = self._view.in_use == view.in_use
+            if self._hidden or (same_split and not hidden):
+                return self.feature
+        if hidden:
+            return None
+        return view.table.winner if view.in_use is None else view.in_use
 
     def _rank(self, view: View, feature: int | None) -> None:
         table, words = view.table, view.words
         self._order = list(range(len(table))) if self._hidden else table.ranked(self._sort)
         top = self._order[:MEASURED]
-        splits = [text_width(words.split(split)) for each in top if (split := table.split(each))]
-        digits = max(len(figure(measure.values[each])) for measure in table.measures.values() for each in top)
-        self._needs = 1 + max(7, *(text_width(words.feature(each)) for each in top)), max([5, *splits]), max(6, digits)
+        names = [words.feature(each) for each in top]
+        splits = [words.split(split) for each in top if (split := table.split(each))]
+        figures = [figure(measure.values[each]) for measure in table.measures.values() for each in top]
+        self._needs = Needs(
+            name=1 + max(map(text_width, ["feature", *names])),
+            split=max(map(text_width, ["split", *splits])),
+            figure=max(map(text_width, ["−0.000", *figures])),
+        )
         self.set_lines(len(self._order), 0 if feature is None else self._order.index(feature))
 
-    def show_shares(self, shares: Floats | None) -> None:
-        self._shares = shares
+    def show_win_shares(self, shares: Floats | None) -> None:
+        self._win_shares = shares
         self.refresh()
 
     def sort_by(self, key: str | None = None) -> None:
@@ -72,44 +110,42 @@ class GainsPanel(Lines):
             self._rank(self._view, self.feature)
             self.when_moved()
 
-    def _columns(self, view: View, width: int) -> tuple[int, int, list[tuple[Measure, int]], int, int]:
-        """The widths of the feature, the split, each measure, the bar and the reason."""
-        name, split, digits = self._needs
-        measures = [
-            (each, max(digits, len(each.title) + (each is self.measure))) for each in view.table.measures.values()
-        ]
+    def _title(self, measure: Measure) -> str:
+        return f"{measure.title}↓" if measure is self.measure else measure.title
 
-        def room() -> int:
-            return width - 3 - sum(size + 1 for _, size in measures) - 6 * (self._shares is not None)
-
-        while room() < min(name, 14) + min(split, 10) and len(measures) > 2:
-            measures.remove(next(pair for pair in reversed(measures) if pair[0] is not self.measure))
-        name = min(name, max(room() // 2, room() - split - 6))
-        split = min(split, max(min(room() - name, 10), room() - name - 7), 24)
-        spare = room() - name - split - 1
-        bars = max(0, min(spare, 8 if spare >= 22 else 12))
-        return name, split, measures, bars, spare - bars - 1 if spare >= 22 else 0
+    def _widths(self, view: View, width: int) -> Widths:
+        """In a narrow panel the last measures go first; then the names and splits are cut."""
+        needs = self._needs
+        measures = [(each, max(needs.figure, text_width(self._title(each)))) for each in view.table.measures.values()]
+        room = width - 3 - sum(size + 1 for _, size in measures)
+        if self._win_shares is not None:
+            room -= WINS_WIDTH + 1
+        while room < min(needs.name, 14) + min(needs.split, 10) and len(measures) > 2:
+            last = max(place for place, (measure, _) in enumerate(measures) if measure is not self.measure)
+            _, size = measures.pop(last)
+            room += size + 1
+        name = min(needs.name, max(room // 2, room - needs.split - 6))
+        room -= name
+        split = min(needs.split, max(min(room, 10), room - 7), 24)
+        spare = room - split - 1
+        has_reasons = spare >= ROOM_FOR_REASONS
+        bar_width = max(0, min(spare, 8 if has_reasons else 12))
+        return Widths(name, split, measures, bar_width, has_reasons)
 
     def heading(self, width: int) -> Text:
         if not self._view:
             return Text()
-        name, split, measures, bars, _ = self._columns(self._view, width)
-        titles = [
-            fitted(m.title + "↓" * (m is self.measure), size, BOLD if m is self.measure else "", right=True)
-            for m, size in measures
-        ]
-        for title, (measure, _) in zip(titles, measures, strict=True):
+        widths = self._widths(self._view, width)
+        titles = []
+        for measure, size in widths.measures:
+            title = fitted(self._title(measure), size, BOLD if measure is self.measure else "", right=True)
             title.apply_meta({"measure": measure.key})
-        wins = [fitted("wins", 5, right=True)] * (self._shares is not None)
-        heading = spaced(
-            " ",
-            fitted("feature", name),
-            fitted("split", split),
-            titles[0],
-            *[" " * bars] * bool(bars),
-            *titles[1:],
-            *wins,
-        )
+            titles.append(title)
+        if widths.bar:
+            titles.insert(1, fitted("", widths.bar))
+        if self._win_shares is not None:
+            titles.append(fitted("wins", WINS_WIDTH, right=True))
+        heading = spaced(" ", fitted("feature", widths.name), fitted("split", widths.split), *titles)
         heading.stylize_before(theme_styles(self).muted)
         return heading
 
@@ -120,31 +156,42 @@ class GainsPanel(Lines):
     def label(self, index: int) -> str:
         return self._view.words.feature(self._order[index]) if self._view else ""
 
+    def _mark(self, view: View, feature: int, won: bool) -> str:
+        if feature == view.in_use and view.node.by_hand:
+            return "✎"
+        return "★" if won else " "
+
+    def _share_of_best(self, feature: int) -> float:
+        values = self.measure.values
+        return 0.0 if self._hidden else float(values[feature] / (np.nanmax(np.abs(values)) or 1))
+
     def line(self, index: int, width: int) -> Text:
         if not self._view:
             return Text()
-        view, feature, styles = self._view, self._order[index], theme_styles(self)
+        view, feature = self._view, self._order[index]
         table, words = view.table, view.words
-        name, split_width, measures, bars, reason = self._columns(view, width)
+        styles, widths = theme_styles(self), self._widths(view, width)
         won = feature == table.winner and not self._hidden
-        by_hand = feature == view.in_use and view.tree.by_hand[view.node.id]
-        start = (
-            plain("✎" if by_hand else "★" if won else " ", styles.accent),
-            fitted(words.feature(feature), name, styles.accent if won else ""),
-        )
-        if (split := table.split(feature)) is None:
-            return spaced(*start, plain(why_feature(words, table, feature).brief, styles.muted))
-        # What could not win is greyed, or the order would look wrong.
-        barred = not self._hidden and (table.below_average(feature) or not table.drawn[feature])
-        style = BOLD if won else styles.muted if barred else ""
-        figures = [
-            fitted("?" if self._hidden else figure(m.values[feature]), size, style, right=True) for m, size in measures
+        mark = plain(self._mark(view, feature, won), styles.accent)
+        name = fitted(words.feature(feature), widths.name, styles.accent if won else "")
+        split = table.split(feature)
+        if split is None:
+            return spaced(mark, name, plain(why_feature(words, table, feature).brief, styles.muted))
+        if won:
+            style, bar_style = BOLD, styles.accent
+        elif not self._hidden and (table.below_average(feature) or not table.drawn[feature]):
+            # What could not win is greyed, or the order would look wrong.
+            style = bar_style = styles.muted
+        else:
+            style, bar_style = Style.null(), styles.key
+        cells = [
+            fitted("?" if self._hidden else figure(measure.values[feature]), size, style, right=True)
+            for measure, size in widths.measures
         ]
-        values = self.measure.values
-        share = 0 if self._hidden else values[feature] / (np.nanmax(np.abs(values)) or 1)
-        graph = [bar(share, bars, styles.accent if won else styles.muted if barred else styles.key)] * bool(bars)
-        if self._shares is not None and not self._hidden:
-            figures.append(fitted(percent(self._shares[feature]), 5, styles.good, right=True))
-        if reason and not self._hidden:
-            figures.append(plain(" " + why_feature(words, table, feature).brief, styles.muted))
-        return spaced(*start, fitted(words.split(split), split_width, style), figures[0], *graph, *figures[1:])
+        if widths.bar:
+            cells.insert(1, bar(self._share_of_best(feature), widths.bar, bar_style))
+        if self._win_shares is not None and not self._hidden:
+            cells.append(fitted(percent(self._win_shares[feature]), WINS_WIDTH, styles.good, right=True))
+        if widths.has_reasons and not self._hidden:
+            cells.append(plain(" " + why_feature(words, table, feature).brief, styles.muted))
+        return spaced(mark, name, fitted(words.split(split), widths.split, style), *cells)

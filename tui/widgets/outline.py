@@ -1,0 +1,198 @@
+"""One node's line in the tree's outline: its branch, its figures and its outcome."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from rich.style import Style
+from rich.text import Text
+
+from ...core.base.arrays import Floats
+from ...core.base.errors import counted
+from ...core.base.text import amount, figure, percent
+from ...core.base.text import width as text_width
+from ...core.experiment.scores import NodeScores
+from ...core.explain.labels import Words
+from ...core.export.colours import VALUE_COLOUR, class_colour
+from ...core.export.plain import guides_to
+from ...core.tree.node import Node
+from ...core.tree.records import Stop
+from ...core.tree.tree import Tree
+from ..styled_text import BOLD, ThemeStyles, bar, class_bar, fitted, plain, spaced
+
+INDENT = 2
+# The room that a branch's words get before the indentation gives way, and the most that they get.
+LEAST_WORDS = 24
+MOST_WORDS = 40
+# In a panel this narrow, a line holds only the branch and its outcome. In one wider than WIDE, nothing is shortened.
+NARROW = 50
+WIDE = 70
+STOPS = {Stop.PRUNED: "pruned", Stop.COLLAPSED: "collapsed", Stop.BY_HAND: "✎ pruned", Stop.EMPTY: "no rows"}
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """What is drawn on the tree besides its own figures."""
+
+    # The nodes of the latest step and of the coming one.
+    latest: int | None = None
+    latest_words: str = ""
+    upcoming: int | None = None
+    held_out: NodeScores | None = None
+    # The part of a row that passes through each node.
+    reach: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Widths:
+    """Of a line's columns. The outcome takes the rest."""
+
+    branch: int
+    rows: int
+    bar: int
+    held_out: int
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """All that decides how the lines look."""
+
+    tree: Tree
+    words: Words
+    marks: Marks
+    folded: Collection[int]
+    cursor: Node
+    styles: ThemeStyles
+    width: int
+
+    @property
+    def _narrow(self) -> bool:
+        return self.width <= NARROW
+
+    @cached_property
+    def _widths(self) -> Widths:
+        tree = self.tree
+        rows = max(len("rows"), len(f"{tree.root.rows:,.0f}"))
+        if tree.schema.with_blanks and tree.shares_blanks:
+            rows += len(".5")
+        held_out = 0
+        if self.marks.held_out:
+            held_out = max(rows + 6, 11) + (4 if tree.schema.regression else 0)
+        bar_width, outcome = (10, 27) if self.width > WIDE + 2 * held_out else (6, 21)
+        gaps = 4
+        room = self.width - rows - bar_width - held_out - outcome - gaps
+        branch = max(8, min(room, INDENT * tree.depth + MOST_WORDS))
+        return Widths(branch, rows, bar_width, held_out)
+
+    def heading(self) -> Text:
+        widths, muted = self._widths, self.styles.muted
+        title = "held out, RMSE" if self.tree.schema.regression else "held out, right"
+        return spaced(
+            fitted("training rows", widths.branch + widths.rows + 1, muted, right=True),
+            fitted(title, widths.held_out + widths.bar + 1, muted, right=True),
+        )
+
+    def line(self, node: Node) -> Text:
+        outcome = self._outcome(node)
+        if self._narrow:
+            branch = self._branch(node, self.width)
+            branch.truncate(max(self.width // 2, self.width - outcome.cell_len - 1), overflow="ellipsis")
+            return spaced(branch, outcome)
+        widths = self._widths
+        cells = [
+            fitted(self._branch(node, widths.branch), widths.branch),
+            fitted(amount(round(node.rows, 1)), widths.rows, right=True),
+            self._bar(node),
+        ]
+        if self.marks.held_out:
+            figures = self._held_out_figures(node, self.marks.held_out)
+            cells.append(fitted(figures, widths.held_out, self.styles.muted, right=True))
+        return spaced(*cells, outcome)
+
+    def _reach(self, node: Node) -> float:
+        return 0.0 if self.marks.reach is None else float(self.marks.reach[node.id])
+
+    def _guides(self, node: Node, width: int) -> str:
+        """Deep in the tree, the outer levels slide off to the left."""
+        levels_with_room = max(4, (width - LEAST_WORDS) // INDENT)
+        deepest_in_sight = min(self.tree.depth, self.cursor.depth + 3)
+        skipped = max(0, deepest_in_sight - levels_with_room)
+        guides = guides_to(node, min(node.depth - skipped, width), INDENT)
+        if not skipped:
+            return guides
+        return ("⋯" if node.depth >= skipped else "«") + guides
+
+    def _fold_mark(self, node: Node) -> str:
+        if node.is_leaf:
+            return "  " if node.is_root else "─ "
+        return "▸ " if node.id in self.folded else "▾ "
+
+    def _branch_style(self, node: Node) -> Style | str:
+        if node.id == self.marks.latest or self._reach(node) > 0:
+            return self.styles.accent
+        if node.parent and node.parent.id == self.marks.latest:
+            return BOLD
+        return "" if self.marks.reach is None else self.styles.muted
+
+    def _branch(self, node: Node, width: int) -> Text:
+        start = self._guides(node, width) + self._fold_mark(node)
+        name = self.words.branch_to(node)
+        if not node.is_root and (self._narrow or text_width(start + name) > width):
+            # The parent's line names the feature.
+            name = self.words.edge_to(node)
+        return Text.assemble(plain(start, self.styles.muted), plain(name, self._branch_style(node)))
+
+    def _bar(self, node: Node) -> Text:
+        if self.tree.schema.regression:
+            # Even the least value has a stub of a bar.
+            return bar(0.1 + 0.9 * node.height, self._widths.bar)
+        return class_bar(node.shares, self._widths.bar)
+
+    def _held_out_figures(self, node: Node, scores: NodeScores) -> str:
+        rows, score = scores.rows[node.id], scores.figure[node.id]
+        if self.tree.schema.regression:
+            return f"{rows:,.0f} {figure(score, 2) if rows else '':>8}"
+        return f"{rows:,.0f} {percent(score) if rows else '':>4}"
+
+    def _outcome(self, node: Node) -> Text:
+        if node.split and node.id not in self.folded:
+            parts = [self._question(node, self.words.feature(node.split.feature))]
+        else:
+            parts = self._answer(node)
+        if pointer := self._pointer(node):
+            parts.append(pointer)
+        return spaced(*parts)
+
+    def _question(self, node: Node, feature: str) -> Text:
+        if self._narrow:
+            text = f"{feature}?"
+        elif self.width > WIDE + (24 if self.marks.held_out else 0):
+            text = f"split on {feature}"
+        else:
+            text = f"on {feature}"
+        if node.by_hand:
+            text = f"✎ {text}"
+        return plain(text, self.styles.accent if node.id == self.marks.latest else self.styles.muted)
+
+    def _answer(self, node: Node) -> list[Text]:
+        colour = VALUE_COLOUR if self.tree.schema.regression else class_colour(int(node.prediction))
+        parts = [plain(f"→ {self.words.answer(node.prediction)}", f"bold {colour}")]
+        if self._narrow:
+            return parts
+        if node.shares:
+            parts.append(plain(percent(max(node.shares))))
+        remark = STOPS.get(node.stop, "") if node.is_leaf else counted(node.leaves_below, "leaf", "leaves")
+        if remark and node.id != self.marks.latest and self.marks.reach is None:
+            parts.append(plain(remark, self.styles.muted))
+        return parts
+
+    def _pointer(self, node: Node) -> Text | None:
+        reach = self._reach(node)
+        if node.is_leaf and reach > 0:
+            whole_row = reach > 1 - 1e-9
+            return plain("◀ this row" if whole_row else f"◀ {percent(reach)} of it", self.styles.accent)
+        if node.id == self.marks.latest:
+            return plain(f"◀ {self.marks.latest_words}".strip(), self.styles.accent)
+        if node.id == self.marks.upcoming:
+            return plain("next", self.styles.good)
+        return None
