@@ -25,6 +25,7 @@ from ..core.workbench.view import View
 from .keys import KEYS, READING_FORM
 from .naming import in_form, in_workbench
 from .runner import Runner
+from .screens.finding import Find
 from .screens.form import Form
 from .screens.help import Help
 from .screens.main import Main
@@ -32,6 +33,7 @@ from .screens.prompt import Question
 from .screens.start import file_picker
 from .screens.welcome import Welcome
 from .themes import DARK, LIGHT
+from .widgets.lines import Lines
 
 # Smaller tables are quick enough without the compiled engine.
 PRELOAD_CELLS = 1000
@@ -152,6 +154,10 @@ class Treelab(App[None]):
             self.screen.action_close()
         else:
             self.push_screen(Help())
+
+    def action_find(self) -> None:
+        if isinstance(self.focused, Lines):
+            self.push_screen(Find(self.focused))
 
     def action_flip_theme(self) -> None:
         self.theme = (LIGHT if self.current_theme.dark else DARK).name

@@ -52,12 +52,17 @@ class Prompt(Dialog):
             yield Static(hints([("enter", "ok"), ("esc", "cancel")], theme_styles(self)))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if not self.is_active:
-            return
+        if self.is_active:
+            self.submit(event.value)
+
+    def submit(self, text: str) -> None:
         try:
-            self.close(self._use(event.value))
+            self.close(self._use(text))
         except TreelabError as error:
-            self.query_one("#about", Static).update(plain(error.note.worded(in_form), theme_styles(self).accent))
+            self.refuse(error)
+
+    def refuse(self, error: TreelabError) -> None:
+        self.query_one("#about", Static).update(plain(error.note.worded(in_form), theme_styles(self).accent))
 
 
 class Question(Dialog):

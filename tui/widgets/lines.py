@@ -13,7 +13,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from ...core.base.errors import TreelabError
-from ..screens.prompt import Prompt
+from ...core.base.progress import checkpoint
 from ..styled_text import fitted, theme_styles
 
 
@@ -31,7 +31,8 @@ class Lines(ScrollView, can_focus=True):
         Binding("left,h", "sideways(-1)", show=False),
         Binding("right,l", "sideways(1)", show=False),
         Binding("enter", "choose", show=False),
-        Binding("slash", "find", show=False),
+        # The app's action, and not a message, so that the dialog is open before the next key can pass for a command.
+        Binding("slash", "app.find", show=False),
     ]
     ALLOW_SELECT = False
     headed = False
@@ -40,7 +41,7 @@ class Lines(ScrollView, can_focus=True):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self.count = self.cursor = 0
-        self._sought = ""
+        self.sought = ""
         # Called at once. A message would queue behind the next key, which could then act on the wrong line.
         self.when_moved: Callable[[], object] = lambda: None
         self.when_chosen: Callable[[], object] = lambda: None
@@ -64,7 +65,8 @@ class Lines(ScrollView, can_focus=True):
         return self.line(index, 200).plain
 
     def set_lines(self, count: int, cursor: int | None = None) -> None:
-        self.count, self.virtual_size = count, Size(1, count + self.headed)
+        self.count = count
+        self.virtual_size = Size(1, count + self.headed)
         self.put_cursor(self.cursor if cursor is None else cursor)
 
     def put_cursor(self, index: int) -> None:
@@ -72,9 +74,8 @@ class Lines(ScrollView, can_focus=True):
         if self.has_cursor and self.size.height:
             # A few lines after the cursor stay in sight: in a tree they are its children.
             ahead = min(self.cursor + min(3, self.in_sight // 2), self.count - 1)
-            top = min(
-                max(round(self.scroll_y), ahead - self.in_sight + 1), self.cursor, max(0, self.count - self.in_sight)
-            )
+            top = max(round(self.scroll_y), ahead - self.in_sight + 1)
+            top = min(top, self.cursor, max(0, self.count - self.in_sight))
             self.scroll_target_y = self.scroll_y = top
         self.refresh()
 
@@ -90,7 +91,8 @@ class Lines(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         width, base = self.line_width, self.rich_style
-        index, marker = round(self.scroll_y) + y - self.headed, Text(" " * self.has_cursor, end="")
+        index = round(self.scroll_y) + y - self.headed
+        marker = Text(" " if self.has_cursor else "", end="")
         if self.headed and y == 0:
             text = self.heading(width) if self.count else Text()
         else:
@@ -126,15 +128,21 @@ class Lines(ScrollView, can_focus=True):
             raise SkipAction
         self.when_chosen()
 
-    def action_find(self) -> None:
-        self.app.push_screen(Prompt("Find", "", self._find, self._sought))
+    @property
+    def _place(self) -> int:
+        """The line that the user is on: the cursor's, or else the top one."""
+        return self.cursor if self.has_cursor else round(self.scroll_y)
 
-    def _find(self, text: str) -> None:
-        self._sought, start = text, self.cursor + 1 if self.has_cursor else round(self.scroll_y) + 1
-        for index in chain(range(start, self.count), range(min(start, self.count))):
-            if text.casefold() in self.label(index).casefold():
-                self.action_move(index - start + 1)
-                return
+    def jump_to(self, index: int) -> None:
+        self.action_move(index - self._place)
+
+    def next_with(self, text: str) -> int:
+        """The next line whose label holds the text, going round at the end."""
+        start, wanted = min(self._place + 1, self.count), text.casefold()
+        for index in chain(range(start, self.count), range(start)):
+            checkpoint()
+            if wanted in self.label(index).casefold():
+                return index
         raise TreelabError(f"'{text}' is not here.")
 
 
@@ -180,7 +188,8 @@ class Menu(Lines):
     def __init__(self, count: int, line: Callable[[int, int], Text], id: str | None = None) -> None:
         super().__init__(id)
         self._line = line
-        self.count, self.virtual_size = count, Size(1, count)
+        self.count = count
+        self.virtual_size = Size(1, count)
 
     def line(self, index: int, width: int) -> Text:
         return self._line(index, width)
