@@ -54,6 +54,14 @@ async def test_what_if():
         assert "Row 3" in await screen.press("escape 3 tab tab down down enter")
 
 
+@pytest.mark.parametrize(("keys", "most"), [("w number_sign", "14"), ("z equals_sign", "1,000,000,000")])
+async def test_a_bad_whole_number_is_refused_in_the_prompts_own_terms(keys, most):
+    async with workbench(WEATHER) as screen:
+        await screen.press(keys)
+        for typed in ("lots", "0"):
+            assert f"Type a whole number from 1 to {most}." in await screen.enter(typed)
+
+
 async def test_what_if_with_a_blank_in_a_regression_tree():
     async with workbench(DIABETES, max_depth=1, missing="fractional") as screen:
         await screen.press("r w enter")

@@ -1,6 +1,7 @@
 """Small dialogs: one line of text, or one question."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import ClassVar
 
 from textual import events
@@ -11,9 +12,19 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from ...core.base.errors import TreelabError
+from ...core.base.options import whole
 from ...core.base.text import printable
 from ..naming import in_form
 from ..styled_text import hints, plain, theme_styles
+
+
+def typed_whole(text: str, most: int = 10**9) -> int:
+    """The whole number, of 1 or more, that was typed into a prompt."""
+    domain = whole(1, most)
+    with suppress(ValueError):
+        if domain.holds(number := int(text)):
+            return number
+    raise TreelabError(f"Type {domain.words}.")
 
 
 class Dialog(ModalScreen[None]):

@@ -11,7 +11,6 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ...core.base.errors import counted
-from ...core.base.options import Option, whole
 from ...core.base.text import figure
 from ...core.export.colours import PALETTE
 from ...core.workbench.sizes import Sizes
@@ -20,7 +19,7 @@ from ..styled_text import BOLD, plain, spaced, theme_styles
 from ..widgets.plot import Chart, Plot, Series
 from ..widgets.tree import TreePanel
 from .full_screen import FullScreen, titled
-from .prompt import Prompt
+from .prompt import Prompt, typed_whole
 
 MOST_POINTS = 300
 
@@ -102,12 +101,11 @@ class SizeChooser(FullScreen):
 
     def action_type(self) -> None:
         if sizes := self._sizes:
-            option = Option("leaves", 1, whole(1), "", "")
             self.app.push_screen(
                 Prompt(
                     "How many leaves?",
                     "The nearest size on the curve is shown.",
-                    lambda text: self._go_to(sizes.nearest(option.parse(text.strip()))),
+                    lambda text: self._go_to(sizes.nearest(typed_whole(text))),
                 )
             )
 

@@ -10,7 +10,6 @@ from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ...core.base.options import Option, whole
 from ...core.base.text import percent
 from ...core.tree.tree import decided
 from ...core.workbench.view import View
@@ -21,7 +20,7 @@ from ..widgets.lines import Menu
 from ..widgets.outline import Marks
 from ..widgets.tree import TreePanel
 from .full_screen import FullScreen, titled
-from .prompt import Prompt
+from .prompt import Prompt, typed_whole
 
 
 class WhatIfScreen(FullScreen):
@@ -88,9 +87,8 @@ class WhatIfScreen(FullScreen):
 
     def action_pick(self) -> None:
         size = len(self._view.experiment.table)
-        option = Option("row", 1, whole(1, size), "", "")
         self.app.push_screen(
-            Prompt("Which row?", f"From 1 to {size:,}.", lambda text: self._go_to(option.parse(text.strip()) - 1))
+            Prompt("Which row?", f"From 1 to {size:,}.", lambda text: self._go_to(typed_whole(text, size) - 1))
         )
 
     def _type_value(self) -> None:
