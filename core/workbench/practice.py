@@ -43,7 +43,7 @@ def _slips(counts: SplitCounts, criterion: Criterion) -> Iterator[tuple[float, s
         yield counts.gain(other), f"That is the decrease in {other.noun}, and this tree measures {noun}."
 
 
-def _number(typed: str) -> tuple[float, float]:
+def typed_gain(typed: str) -> tuple[float, float]:
     """The value, and half a unit of its last digit."""
     try:
         number = Decimal(typed.strip().replace(",", ".").replace("−", "-"))
@@ -53,7 +53,7 @@ def _number(typed: str) -> tuple[float, float]:
 
 
 def _mark_gain(counts: SplitCounts, criterion: Criterion, typed: str) -> Line:
-    value, half_digit = _number(typed)
+    value, half_digit = typed_gain(typed)
     gain = counts.gain(criterion)
     slack = half_digit + HAND_ROUNDING * (float(counts.impurities(criterion)[0]) if criterion.regression else 1)
     nearest, slip = min([(gain, ""), *_slips(counts, criterion)], key=lambda each: abs(each[0] - value))

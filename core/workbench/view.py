@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ..analysis.gains import GainTable
+from ..base.arrays import Array
 from ..base.errors import counted
 from ..base.notes import Act, Note
 from ..base.text import figure
@@ -50,6 +51,10 @@ class View:
     def split_on(self, feature: int) -> Split | None:
         """The node's own split if it is on this feature, or else the feature's best."""
         return self.node.split if feature == self.in_use else self.table.split(feature)
+
+    def table_rows(self) -> Array:
+        """Where each of the node's training rows stands in the table."""
+        return self.experiment.train.rows[self.table.rows.sample.rows]
 
     @property
     def progress(self) -> Note:

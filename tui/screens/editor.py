@@ -1,68 +1,114 @@
 """Shaping a split by hand: moving its cut, or choosing its categories."""
 
-from collections.abc import Callable, Iterable
-from typing import ClassVar
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from ...core.analysis.profile import Cuts, Mix
-from ...core.analysis.split_counts import SplitCounts
+from ...core.analysis.profile import Mix
+from ...core.base.errors import TreelabError
 from ...core.base.text import figure
-from ...core.explain.working import arithmetic
-from ...core.tree.records import Kind
+from ...core.explain.working import Line, arithmetic
 from ...core.tree.split import Split
-from ...core.workbench.manual_splits import first_split, sides_split, typed_cut
+from ...core.workbench.manual_splits import CategoryDraft, CutDraft, Draft, Side, right_levels, typed_cut
 from ...core.workbench.view import View
 from ..styled_text import plain, spaced, theme_styles
 from ..widgets.lines import Menu, Page
-from ..widgets.plot import Plot
+from ..widgets.plot import Chart, Plot
 from ..widgets.profile import SplitCurve, mix_line
 from ..widgets.working_layout import working_lines
 from .full_screen import FullScreen, titled
 from .prompt import Prompt
 
+# What the upper panel draws.
+Picture = TypeVar("Picture")
 
-class SplitEditor(FullScreen):
+
+@dataclass(frozen=True)
+class Measured:
+    split: Split
+    gain: float
+    title: str
+    working: Sequence[Line]
+
+
+def _measure(view: View, split: Split) -> Measured:
+    table, words = view.table, view.words
+    criterion = table.training_set.criterion
+    counts = table.rows.divide(split)
+    gain = counts.gain(criterion)
+    if (counts.weights[1:] > 0).all():
+        title = f"{words.feature(split.feature)} {words.side(split, 0)}: {criterion.gain} {figure(gain)}"
+    else:
+        title = "Every row goes the same way"
+    if best := table.division(split.feature):
+        title += f" (its best is {figure(best.gain(criterion))})"
+    return Measured(split, gain, title, arithmetic(words, table, counts))
+
+
+class SplitEditor(FullScreen, Generic[Picture]):
+    """Every change to the draft reads rows, so the runner makes them all, in the order of the keys."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "split", show=False, priority=True)]
+    draft: Draft
     chooser: Widget
 
-    def __init__(self, view: View, split: Split, use: Callable[[Split], object]) -> None:
+    def __init__(self, view: View, feature: int, use: Callable[[Split], object]) -> None:
         super().__init__()
-        self.view, self.split, self.feature, self._use = view, split, split.feature, use
-        self.heading = f"Split {view.words.branch(view.tree, view.node.id)} on {view.words.feature(split.feature)}"
+        self.view, self.feature, self._use = view, feature, use
+        self.heading = f"Split {view.words.branch_to(view.node)} on {view.words.feature(feature)}"
         self._page = Page("editor-working")
-
-    def on_mount(self) -> None:
-        self.try_split(self.split)
 
     def body(self) -> Iterable[Widget]:
         yield self.chooser
         yield titled(self._page, "Working")
 
-    def try_split(self, split: Split) -> None:
-        self.split = split
-        self.runner.replace(lambda: self.view.table.rows.divide(split), self.measured)
+    def on_mount(self) -> None:
+        self.change(lambda: None)
 
-    def measured(self, counts: SplitCounts) -> None:
-        table, words, criterion = self.view.table, self.view.words, self.view.table.training_set.criterion
-        lines, best = arithmetic(words, table, counts), table.division(self.feature)
-        title = (
-            f"{words.feature(self.feature)} {words.side(counts.split, 0)}: {criterion.gain}"
-            f" {figure(counts.gain(criterion))}"
-        )
-        title = title if (counts.weights[1:] > 0).all() else "Every row goes the same way"
-        self._page.border_title = plain(title + (f" (its best is {figure(best.gain(criterion))})" if best else ""))
-        self._page.show(lambda width: working_lines(self, lines, width), to_top=False)
+    def picture(self, measured: Measured) -> Picture:
+        """Runs off the UI thread."""
+        raise NotImplementedError
+
+    def draw_picture(self, measured: Measured, picture: Picture) -> None:
+        raise NotImplementedError
+
+    def change(self, edit: Callable[[], object]) -> None:
+        def work() -> tuple[Measured, Picture] | None:
+            edit()
+            if self.runner.backlog:
+                # With more keys waiting, the figures would be stale before they were drawn.
+                return None
+            measured = _measure(self.view, self.draft.split)
+            return measured, self.picture(measured)
+
+        self.runner.submit(work, self._draw, self._give_up)
+
+    def _draw(self, result: tuple[Measured, Picture] | None) -> None:
+        if result is None or self.runner.pending:
+            return
+        measured, picture = result
+        self._page.border_title = plain(measured.title)
+        self._page.show(lambda width: working_lines(self, measured.working, width), to_top=False)
+        self.draw_picture(measured, picture)
+
+    def _give_up(self, error: TreelabError) -> None:
+        self.runner.report(error)
+        self.action_close()
 
     def action_split(self) -> None:
+        self.runner.submit(lambda: self.draft.split, self._finish, self._give_up)
+
+    def _finish(self, split: Split) -> None:
         if self.is_active:
             self.action_close()
-            self._use(self.split)
+            self._use(split)
 
 
-class CutEditor(SplitEditor):
+class CutEditor(SplitEditor[Chart]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "move(-1)", show=False, priority=True),
         Binding("right,l", "move(1)", show=False, priority=True),
@@ -71,75 +117,76 @@ class CutEditor(SplitEditor):
         Binding("equals_sign", "type", show=False),
     ]
     keys = (("← →", "move the cut"), ("shift", "further"), ("=", "type it"), ("enter", "split"))
+    draft: CutDraft
 
-    def __init__(self, view: View, split: Split, use: Callable[[Split], object]) -> None:
-        super().__init__(view, split, use)
-        self._cuts, self._plot = Cuts.of(view.table.rows, self.feature), Plot()
+    def __init__(self, view: View, feature: int, use: Callable[[Split], object]) -> None:
+        super().__init__(view, feature, use)
+        self.draft = CutDraft(view, feature)
+        self._plot = Plot()
         self._curve: SplitCurve | None = None
+        self._drawn_cut = ""
         self.chooser = titled(self._plot, f"{view.table.training_set.criterion.gain} at each cut")
 
-    def measured(self, counts: SplitCounts) -> None:
-        super().measured(counts)
-        place = self._cuts.place(counts.split.threshold)
-        gain = counts.gain(self.view.table.training_set.criterion)
+    def picture(self, measured: Measured) -> Chart:
+        place = self.draft.place
+        self._curve = self._curve or SplitCurve.of(self.draft.cuts, place)
+        return self._curve.chart(self.view.words, place, measured.gain)
 
-        def draw(curve: SplitCurve) -> None:
-            self._curve = curve
-            curve.draw(self._plot, self.view.words, place, gain)
-
-        if self._curve:
-            draw(self._curve)
-        else:
-            self.runner.submit(lambda: SplitCurve.of(self._cuts, place), draw)
+    def draw_picture(self, measured: Measured, picture: Chart) -> None:
+        self._drawn_cut = self.view.words.value(self.feature, measured.split.threshold)
+        self._plot.draw(picture)
 
     def action_move(self, by: int) -> None:
-        self.try_split(self._cuts.split(max(0, min(self._cuts.place(self.split.threshold) + by, len(self._cuts) - 1))))
+        self.change(lambda: self.draft.move(by))
 
     def action_leap(self, by: int) -> None:
-        self.action_move(by * max(2, len(self._cuts) // 20))
+        self.change(lambda: self.draft.leap(by))
 
     def action_type(self) -> None:
-        words = self.view.words
-        value = words.value(self.feature, self.split.threshold)
-        self.app.push_screen(
-            Prompt(
-                f"{words.feature(self.feature)} ≤",
-                "",
-                lambda text: self.try_split(typed_cut(words.schema, self.feature, text)),
-                value,
-            )
-        )
+        def use(text: str) -> None:
+            split = typed_cut(self.view.tree.schema, self.feature, text)
+            self.change(lambda: self.draft.become(split))
+
+        self.app.push_screen(Prompt(f"{self.view.words.feature(self.feature)} ≤", "", use, self._drawn_cut))
 
 
-class CategoryEditor(SplitEditor):
+class CategoryEditor(SplitEditor[Mix]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left,h", "send(0)", show=False, priority=True),
-        Binding("right,l", "send(1)", show=False, priority=True),
-        Binding("space", "send(-1)", show=False),
+        Binding("left,h", "send('left')", show=False, priority=True),
+        Binding("right,l", "send('right')", show=False, priority=True),
+        Binding("space", "send('other')", show=False),
     ]
     keys = (("↑ ↓", "category"), ("← → space", "send it left or right"), ("enter", "split"))
+    draft: CategoryDraft
+    # Set by the first drawing, before which the menu has no lines.
+    _mix: Mix
 
-    def __init__(self, view: View, split: Split, use: Callable[[Split], object]) -> None:
-        super().__init__(view, split, use)
-        self._mix, self._right = Mix.of(view.table.rows, self.feature), set(split.right)
-        self._levels = [level for level in self._mix.levels.tolist() if level >= 0]
-        self._menu = Menu(len(self._levels), self._line)
+    def __init__(self, view: View, feature: int, use: Callable[[Split], object]) -> None:
+        super().__init__(view, feature, use)
+        self.draft = CategoryDraft(view, feature)
+        self._right: set[int] = set()
+        self._menu = Menu(0, self._line)
         self.chooser = titled(self._menu, "Categories")
 
+    def picture(self, measured: Measured) -> Mix:
+        return self.draft.mix
+
+    def draw_picture(self, measured: Measured, picture: Mix) -> None:
+        self._mix = picture
+        self._right = right_levels(self.view.tree.schema, measured.split)
+        self._menu.set_lines(len(self.draft.levels))
+
     def _line(self, index: int, width: int) -> Text:
-        side = "       right ▶" if self._levels[index] in self._right else "◀ left        "
-        return spaced(
-            plain(side, theme_styles(self).key), mix_line(self.view.words, self.feature, self._mix, index, width - 15)
-        )
+        goes_right = int(self._mix.levels[index]) in self._right
+        side = plain("       right ▶" if goes_right else "◀ left        ", theme_styles(self).key)
+        return spaced(side, mix_line(self.view.words, self.feature, self._mix, index, width - side.cell_len - 1))
 
-    def action_send(self, side: int) -> None:
-        level = self._levels[self._menu.cursor]
-        if side != (level in self._right):
-            self._right ^= {level}
-            self._menu.refresh()
-            self.try_split(sides_split(self.feature, self._levels, self._right))
+    def action_send(self, side: str) -> None:
+        index = self._menu.cursor
+        self.change(lambda: self.draft.send(index, Side(side)))
 
 
-def editor_for(view: View, feature: int, use: Callable[[Split], object]) -> SplitEditor:
-    split = first_split(view, Cuts.of(view.table.rows, feature))
-    return (CutEditor if split.kind is Kind.CUT else CategoryEditor)(view, split, use)
+def editor_for(view: View, feature: int, use: Callable[[Split], object]) -> CutEditor | CategoryEditor:
+    if view.tree.schema.features[feature].categorical:
+        return CategoryEditor(view, feature, use)
+    return CutEditor(view, feature, use)

@@ -34,7 +34,10 @@ class Forest(FullScreen):
 
     def __init__(self, view: View, saved: Model | None) -> None:
         super().__init__()
-        self._view, self._forest, self._page, self._trees = view, saved, Page("forest-scores"), TreePanel()
+        self._view, self._saved = view, saved
+        self._forest: Model | None = None
+        self._page = Page("forest-scores")
+        self._trees = TreePanel()
         self._scores: dict[str, tuple[str, Score]] = {}
         self._importances: dict[str, Floats] = {}
         self._number = 0
@@ -43,16 +46,19 @@ class Forest(FullScreen):
         yield Container(titled(self._page, "Beside the tree as it stands"), titled(self._trees, ""), classes="pair")
 
     def on_mount(self) -> None:
-        experiment, saved = self._view.experiment, self._forest
-        fits = saved is not None and saved.schema is experiment.training_set.schema
-        self.runner.submit(
-            lambda: saved if saved and fits else fit(TrainingSet(experiment.train, experiment.forest_settings())),
-            self._ready,
-        )
+        self.runner.submit(self._grow, self._ready)
 
-    def _ready(self, forest: Model) -> None:
-        self._forest, experiment, single = forest, self._view.experiment, self._view.timeline.model
-        self._importances = {"forest": by_impurity(forest), "tree": by_impurity(single)}
+    def _grow(self) -> tuple[Model, dict[str, Floats]]:
+        """The forest, and the importances in it and in the tree. A saved forest serves while it suits the data."""
+        experiment, forest = self._view.experiment, self._saved
+        if forest is None or forest.schema is not experiment.training_set.schema:
+            forest = fit(TrainingSet(experiment.train, experiment.forest_settings()))
+        return forest, {"forest": by_impurity(forest), "tree": by_impurity(self._view.timeline.model)}
+
+    def _ready(self, grown: tuple[Model, dict[str, Floats]]) -> None:
+        forest, self._importances = grown
+        self._forest = forest
+        experiment, single = self._view.experiment, self._view.timeline.model
         self.action_browse(0)
         self.runner.submit(
             lambda: all_scores(forest, experiment.train, experiment.test, None),

@@ -10,12 +10,15 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from ...core.base.errors import TreelabError
+from ...core.base.notes import Act, Note
 from ...core.experiment.model_file import ENDING
 from ...core.explain.labels import Words
 from ...core.explain.rules import rule_of
 from ...core.explain.tables import kind_words
+from ...core.explain.working import Line
+from ...core.tree.split import Split
 from ...core.workbench.columns import as_target
-from ...core.workbench.practice import mark
+from ...core.workbench.practice import mark, typed_gain
 from ...core.workbench.session import Session
 from ...core.workbench.view import View
 from ..keys import KEYS, READING_FORM, SETTINGS_FORM
@@ -34,6 +37,7 @@ from .sizes import SizeChooser
 from .what_if import WhatIfScreen
 
 PLAY_SECONDS = 0.7
+NEXT_QUESTION = Note(Act("step"), " makes the split, and moves on to the next question.", code="next-question")
 
 
 class Main(MainLayout):
@@ -142,7 +146,8 @@ class Main(MainLayout):
             roles = view.experiment.roles
 
             def about(index: int) -> str:
-                return kind_words(roles.as_read[index]) + " · the target now" * (index == roles.target)
+                kind = kind_words(roles.as_read[index])
+                return f"{kind} · the target now" if index == roles.target else kind
 
             return Picker(
                 "Predict which column?",
@@ -179,17 +184,24 @@ class Main(MainLayout):
         ask_export(self.app, self.view.experiment, self.write)
 
     def _choose_gain(self) -> None:
-        self.when_drawn(
-            self._ask_gain if self.hiding else lambda: self.act(partial(Session.split_on, feature=self.gains.feature))
-        )
+        self.when_drawn(self._ask_gain if self.hiding else self._split_on_highlighted)
+
+    def _split_on_highlighted(self) -> None:
+        self.act(partial(Session.split_on, feature=self.gains.feature))
 
     def _ask_gain(self) -> None:
         view, feature = self.view, self.gains.feature
 
-        def answer(text: str) -> None:
-            self.answer = Answer(view.table, mark(view.words, view.table, feature, text))
+        def marked(marks: list[Line]) -> None:
+            self.answer = Answer(view.table, marks)
             self.details.switch(0)
-            self.draw(view, ["n makes the split, and moves on to the next question."])
+            self.draw(self.view, [NEXT_QUESTION])
+
+        def answer(text: str) -> None:
+            if text.strip():
+                # Read here first, so that the prompt can refuse it.
+                typed_gain(text)
+            self.acts.submit(lambda: mark(view.words, view.table, feature, text), marked)
 
         title = f"What is {view.words.feature(feature)}'s {view.table.training_set.criterion.gain}?"
         self.app.push_screen(Prompt(title, "Three decimals will do. Type nothing to skip it.", answer))
@@ -205,11 +217,10 @@ class Main(MainLayout):
         self.act(lambda session: None)
 
     def action_move(self) -> None:
-        self._open(
-            lambda view: editor_for(
-                view, self.gains.feature, lambda split: self.act(lambda session: session.split_by(split))
-            )
-        )
+        def split_by(split: Split) -> None:
+            self.act(lambda session: session.split_by(split))
+
+        self._open(lambda view: editor_for(view, self.gains.feature, split_by))
 
     def action_sizes(self) -> None:
         self._open(lambda view: SizeChooser(view, partial(self._change, finish=True)))
@@ -227,15 +238,7 @@ class Main(MainLayout):
         self._open(lambda view: ScoresScreen(view, hold_out))
 
     def action_what_if(self) -> None:
-        """Starts from the first row in the node under the cursor."""
-        self._open(
-            lambda view: WhatIfScreen(
-                view,
-                int(
-                    view.experiment.train.rows[view.table.rows.sample.rows].min(initial=len(view.experiment.table) - 1)
-                ),
-            )
-        )
+        self._open(WhatIfScreen)
 
     def _choose_row(self) -> None:
         self._open(lambda view: WhatIfScreen(view, self.query_one(RowsPanel).row))

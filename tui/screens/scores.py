@@ -1,6 +1,7 @@
 """The tree's scores and importances, filled in as they are ready."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -13,7 +14,8 @@ from ...core.base.text import figure
 from ...core.experiment.importance import by_impurity, by_permutation
 from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores, cross_validate, folds_to_use
-from ...core.explain.tables import MOST_IMPORTANCES, importance_grid, most_telling, score_grids, score_note
+from ...core.explain.labels import Words
+from ...core.explain.tables import MOST_IMPORTANCES, Grid, importance_grid, most_telling, score_grids, score_note
 from ...core.workbench.view import View
 from ..naming import on_screen
 from ..styled_text import bar, fitted, grid_lines, spaced, theme_styles, wrapped
@@ -24,72 +26,102 @@ BINS = 9
 SHUFFLING = "By shuffling: how far {} when the feature's values are shuffled among the {} rows."
 
 
+@dataclass(frozen=True)
+class Report:
+    """Scores, with all that is drawn of them. Making one reads every residual."""
+
+    scores: dict[str, Score]
+    grids: list[Grid]
+    histogram: list[Text]
+
+    @classmethod
+    def of(cls, words: Words, scores: dict[str, Score]) -> "Report":
+        histogram = _histogram(scores[most_telling(scores)].residuals) if words.schema.regression else []
+        return cls(scores, score_grids(words, scores), histogram)
+
+
+def _histogram(residuals: Floats) -> list[Text]:
+    reach = float(np.abs(residuals).max()) or 1.0
+    counts, edges = np.histogram(residuals, BINS, (-reach, reach))
+    lines = []
+    for count, upper_edge in zip(counts, edges[1:], strict=True):
+        label = fitted(f"to {figure(upper_edge)}", 16, right=True)
+        lines.append(spaced(label, fitted(f"{count:,}", 9, right=True), bar(count / counts.max(), 30)))
+    return lines
+
+
 class ScoresScreen(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "close", show=False), Binding("t", "hold_out", show=False)]
     heading = "Scores"
 
     def __init__(self, view: View, hold_out: Callable[[], object]) -> None:
         super().__init__()
-        self._view, self._hold_out, self._page = view, hold_out, Page()
+        self._view, self._hold_out = view, hold_out
+        self._page = Page()
         self._model = view.timeline.model
-        self._scores: dict[str, Score] = {}
+        self._folds = folds_to_use(view.experiment, self._model)
+        self._report: Report | None = None
         self._importances: dict[str, Floats] = {"by impurity": by_impurity(self._model)}
-        self.keys = (("↑ ↓", "scroll"), *[("t", "hold out a quarter of the rows")] * (view.experiment.test is None))
+        self.keys = (("↑ ↓", "scroll"),)
+        if view.experiment.test is None:
+            self.keys += (("t", "hold out a quarter of the rows"),)
 
     def body(self) -> Iterable[Widget]:
         yield titled(self._page, f"The tree as it stands · {on_screen(self._view.progress)}")
 
     def on_mount(self) -> None:
-        experiment, model, runner = self._view.experiment, self._model, self.runner
-        runner.submit(lambda: all_scores(model, experiment.train, experiment.test, None), self._add)
-        runner.submit(lambda: by_permutation(model, experiment.test or experiment.train), self._add_shuffled)
-        if folds := folds_to_use(experiment, model):
-            runner.submit(lambda: {"cv": cross_validate(experiment.train, model.settings, folds)}, self._add)
+        experiment, model = self._view.experiment, self._model
+        so_far: dict[str, Score] = {}
 
-    def _add(self, scores: dict[str, Score]) -> None:
-        self._scores |= scores
+        def report_with(scores: dict[str, Score]) -> Report:
+            so_far.update(scores)
+            return Report.of(self._view.words, dict(so_far))
+
+        self.runner.submit(lambda: report_with(all_scores(model, experiment.train, experiment.test, None)), self._show)
+        self.runner.submit(lambda: by_permutation(model, experiment.test or experiment.train), self._add_shuffled)
+        if folds := self._folds:
+            self.runner.submit(
+                lambda: report_with({"cv": cross_validate(experiment.train, model.settings, folds)}), self._show
+            )
+
+    def _show(self, report: Report) -> None:
+        self._report = report
         self._page.show(self._lines, to_top=False)
 
     def _add_shuffled(self, losses: Floats) -> None:
         self._importances["by shuffling"] = losses
-        self._add({})
+        self._page.show(self._lines, to_top=False)
+
+    def _note(self, report: Report) -> str:
+        if self.runner.pending and self._folds:
+            return "Cross-validation is running."
+        return on_screen(score_note(self._model, report.scores) or "")
 
     def _lines(self, width: int) -> list[Text]:
-        if not self._scores:
+        if (report := self._report) is None:
             return []
-        view, styles = self._view, theme_styles(self)
-        waiting = self.runner.pending and folds_to_use(view.experiment, self._model)
-        note = "Cross-validation is running." if waiting else score_note(self._model, self._scores)
-        lines = (
-            [*wrapped(self, note, width, styles.accent if self._model.edited else styles.muted), Text()] if note else []
-        )
-        for grid in score_grids(view.words, self._scores):
+        styles = theme_styles(self)
+        lines = []
+        if note := self._note(report):
+            lines += [*wrapped(self, note, width, styles.accent if self._model.edited else styles.muted), Text()]
+        for grid in report.grids:
             lines += grid_lines(grid, styles)
-        if view.tree.schema.regression:
-            lines += [*self._histogram(self._scores[most_telling(self._scores)].residuals), Text()]
+        if report.histogram:
+            lines += [*report.histogram, Text()]
         if self._model.used:
-            grid = importance_grid(view.words, self._importances)
-            shares, table = np.sort(self._importances["by impurity"])[::-1], grid_lines(grid, styles)
-            for place in range(min(len(grid.rows), MOST_IMPORTANCES)):
-                table[place + 2] = spaced(table[place + 2], "", bar(shares[place] / (shares[0] or 1), 20))
-            lines += table
-            harm = "RMSE rises" if view.tree.schema.regression else "accuracy falls"
-            lines += wrapped(
-                self, SHUFFLING.format(harm, "held-out" if view.experiment.test else "training"), width, styles.muted
-            )
+            lines += self._importance_lines(width)
         return lines
 
-    def _histogram(self, residuals: Floats) -> list[Text]:
-        reach = float(np.abs(residuals).max()) or 1.0
-        counts, edges = np.histogram(residuals, BINS, (-reach, reach))
-        return [
-            spaced(
-                fitted(f"to {figure(edge)}", 16, right=True),
-                fitted(f"{count:,}", 9, right=True),
-                bar(count / counts.max(), 30),
-            )
-            for count, edge in zip(counts, edges[1:], strict=True)
-        ]
+    def _importance_lines(self, width: int) -> list[Text]:
+        view, styles = self._view, theme_styles(self)
+        grid = importance_grid(view.words, self._importances)
+        title, header, *rows = grid_lines(grid, styles)
+        falling = np.sort(self._importances["by impurity"])[::-1]
+        for place in range(min(len(grid.rows), MOST_IMPORTANCES)):
+            rows[place] = spaced(rows[place], "", bar(falling[place] / (falling.max() or 1), 20))
+        harm = "RMSE rises" if view.tree.schema.regression else "accuracy falls"
+        shuffled = "held-out" if view.experiment.test else "training"
+        return [title, header, *rows, *wrapped(self, SHUFFLING.format(harm, shuffled), width, styles.muted)]
 
     def action_hold_out(self) -> None:
         if self._view.experiment.test is None:

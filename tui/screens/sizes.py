@@ -16,12 +16,29 @@ from ...core.export.colours import PALETTE
 from ...core.workbench.sizes import Sizes
 from ...core.workbench.view import View
 from ..styled_text import BOLD, plain, spaced, theme_styles
-from ..widgets.plot import Chart, Plot, Series
+from ..widgets.plot import Chart, Plot, Point, Series
 from ..widgets.tree import TreePanel
 from .full_screen import FullScreen, titled
 from .prompt import Prompt, typed_whole
 
 MOST_POINTS = 300
+TRAINING_COLOUR, VALIDATED_COLOUR = PALETTE[:2]
+
+
+def _chart(sizes: Sizes, place: int) -> Chart:
+    """Leaves run along a scale of powers of two."""
+    x = np.log2(sizes.curve.leaves)
+    training, validated = sizes.errors(validated=False), sizes.errors(validated=True)
+    # The path ends with the smallest trees. All of those are drawn, and ever fewer of the larger ones.
+    from_the_end = np.geomspace(1, len(sizes), MOST_POINTS).round().astype(np.int64)
+    shown = np.union1d(len(sizes) - from_the_end, [place])[::-1]
+    series = [
+        Series(x[shown], training[shown], TRAINING_COLOUR, dashed=True),
+        Series(x[shown], validated[shown], VALIDATED_COLOUR),
+    ]
+    powers = np.arange(np.ceil(x.min()), x.max() + 0.01, 1 + x.max() // 10).tolist()
+    ticks = {power: f"{2**power:,.0f}" for power in powers}
+    return Chart(series, Point(x[place], validated[place]), ticks, bottom=float(min(training.min(), validated.min())))
 
 
 class SizeChooser(FullScreen):
@@ -40,7 +57,9 @@ class SizeChooser(FullScreen):
         self._view, self._adopt = view, adopt
         self._sizes: Sizes | None = None
         self._place = 0
-        self._plot, self._reading, self._tree = Plot(), Static(id="reading"), TreePanel()
+        self._plot = Plot()
+        self._reading = Static(id="reading")
+        self._tree = TreePanel()
         self._box = Vertical(self._plot, self._reading)
 
     def body(self) -> Iterable[Widget]:
@@ -63,38 +82,19 @@ class SizeChooser(FullScreen):
         if (sizes := self._sizes) is None:
             return
         self._place = place = max(0, min(place, len(sizes) - 1))
-        leaves, training, validated = sizes.curve.leaves, sizes.errors(False), sizes.errors(True)
-        shown = np.unique(
-            np.append(np.geomspace(1, len(sizes), MOST_POINTS).round().astype(np.int64), len(sizes) - place)
+        self._plot.draw(_chart(sizes, place))
+        self._reading.update(self._figures(sizes, place))
+        self.runner.replace(lambda: sizes.tree(place), lambda tree: self._tree.show(tree, self._view.words))
+
+    def _figures(self, sizes: Sizes, place: int) -> Text:
+        leaves, chosen = sizes.curve.leaves, sizes.curve.chosen
+        advice = "suggested" if place == chosen else f"{leaves[chosen]:,} suggested"
+        return spaced(
+            plain(f"◆ {counted(leaves[place], 'leaf', 'leaves')} ", theme_styles(self).accent),
+            plain(f"⠂ ⠂ training {figure(sizes.errors(validated=False)[place])} ", TRAINING_COLOUR),
+            plain(f"⠒⠒⠒ cross-validated {figure(sizes.errors(validated=True)[place])} ", VALIDATED_COLOUR),
+            Text(f"({advice})", BOLD),
         )
-        shown, x = len(sizes) - shown, np.log2(leaves)
-        series = [
-            Series(x[shown], training[shown], PALETTE[0], dashed=True),
-            Series(x[shown], validated[shown], PALETTE[1]),
-        ]
-        ticks = np.arange(np.ceil(x.min()), x.max() + 0.01, 1 + x.max() // 10).tolist()
-        self._plot.draw(
-            Chart(
-                series,
-                (x[place], validated[place]),
-                ticks,
-                lambda tick: f"{2**tick:,.0f}",
-                float(min(training.min(), validated.min())),
-            )
-        )
-        advice = "suggested" if place == sizes.curve.chosen else f"{leaves[sizes.curve.chosen]:,} suggested"
-        figures = [
-            plain(f"⠂ ⠂ training {figure(training[place])} ", PALETTE[0]),
-            plain(f"⠒⠒⠒ cross-validated {figure(validated[place])} ", PALETTE[1]),
-        ]
-        self._reading.update(
-            spaced(
-                plain(f"◆ {counted(leaves[place], 'leaf', 'leaves')} ", theme_styles(self).accent),
-                *figures,
-                Text(f"({advice})", BOLD),
-            )
-        )
-        self._tree.show(sizes.tree(place), self._view.words)
 
     def action_move(self, by: int) -> None:
         self._go_to(self._place + by)

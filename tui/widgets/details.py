@@ -2,27 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import numpy as np
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from ...core.analysis.gains import Measure
+from ...core.analysis.gains import GainTable, Measure
 from ...core.analysis.profile import Cuts, Mix
+from ...core.base.arrays import Array, Floats
 from ...core.base.text import figure
 from ...core.explain.labels import Words
 from ...core.explain.prunes import prune_working
-from ...core.explain.rules import rule
+from ...core.explain.rules import rule_of
 from ...core.explain.working import GAP, Line, arithmetic, counts_only, working
-from ...core.tree.records import Kind
 from ...core.workbench.view import View
 from ..runner import Runner
 from ..styled_text import plain, wrapped
 from .lines import Page
-from .plot import Plot
+from .plot import Chart, Plot
 from .profile import SplitCurve, mix_line
 from .rows import RowsPanel
 from .working_layout import working_lines
+
+MOST_CATEGORIES = 500
+
+Content = TypeVar("Content")
 
 
 @dataclass(frozen=True)
@@ -37,133 +43,141 @@ class Focus:
     marks: Sequence[Line] = ()
 
 
-class Tab(Container):
+class Tab(Container, Generic[Content]):
     title_word = ""
 
-    def show(self, focus: Focus) -> str:
-        """Draw, and return a few words on what is shown."""
+    def prepare(self, focus: Focus) -> tuple[Content, str]:
+        """What to draw, and a few words on it. This runs off the UI thread, so it may read rows, but no widget."""
+        raise NotImplementedError
+
+    def draw(self, focus: Focus, content: Content) -> None:
         raise NotImplementedError
 
 
-class WorkingTab(Tab):
-    title_word = "Working"
-
+class LinesTab(Tab[Sequence[Line]]):
     def compose(self) -> ComposeResult:
         yield Page()
 
+    def draw(self, focus: Focus, content: Sequence[Line]) -> None:
+        self.query_one(Page).show(lambda width: working_lines(self, content, width))
+
+
+class WorkingTab(LinesTab):
+    title_word = "Working"
+
+    def prepare(self, focus: Focus) -> tuple[Sequence[Line], str]:
+        words, best = focus.view.words, focus.view.table.split(focus.feature)
+        return self._lines(focus), words.named(best) if best else words.feature(focus.feature)
+
     def _lines(self, focus: Focus) -> list[Line]:
-        view, table, tree = focus.view, focus.view.table, focus.view.tree
+        view, criterion = focus.view, focus.measure.criterion
+        words, table = view.words, view.table
         if focus.hidden:
-            return counts_only(view.words, table, focus.feature)
-        lines = [*focus.marks, GAP] if focus.marks else []
-        lines += [*prune_working(table.training_set, view.prune), GAP] if view.prune else []
-        if focus.feature == view.in_use and tree.split(view.node.id) != table.split(focus.feature):
-            lines += [Line("in use", view.words.split(tree.split(view.node.id)), final=True)]
-            lines += [
-                *arithmetic(view.words, table, table.rows.divide(tree.split(view.node.id)), focus.measure.criterion),
-                GAP,
-            ]
-            lines += (
-                [Line("its best", view.words.split(best), final=True)] if (best := table.split(focus.feature)) else []
-            )
-        return lines + working(view.words, table, focus.feature, focus.measure.criterion)
-
-    def show(self, focus: Focus) -> str:
-        lines, words, split = self._lines(focus), focus.view.words, focus.view.table.split(focus.feature)
-        self.query_one(Page).show(lambda width: working_lines(self, lines, width))
-        return words.named(split) if split else words.feature(focus.feature)
+            return counts_only(words, table, focus.feature)
+        lines = []
+        if focus.marks:
+            lines += [*focus.marks, GAP]
+        if view.prune:
+            lines += [*prune_working(table.training_set, view.prune), GAP]
+        own, best = view.split_on(focus.feature), table.split(focus.feature)
+        if own and own != best:
+            lines.append(Line("in use", words.split(own), final=True))
+            lines += [*arithmetic(words, table, table.rows.divide(own), criterion), GAP]
+            if best:
+                lines.append(Line("its best", words.split(best), final=True))
+        return lines + working(words, table, focus.feature, criterion)
 
 
-class CurveTab(Tab):
+class CurveTab(Tab[Chart | Mix | str]):
+    """A number's gain at each cut, or each category's mix; or else the reason why there is neither."""
+
     title_word = "Curve"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._runner = Runner(self)
 
     def compose(self) -> ComposeResult:
         yield Page()
         yield Plot()
 
-    def _use(self, plot: bool) -> None:
-        for child in self.children:
-            child.display = isinstance(child, Plot) == plot
-
-    def _say(self, text: str) -> None:
-        self._use(plot=False)
-        self.query_one(Page).show(lambda width: wrapped(self, text, width))
-
-    def show(self, focus: Focus) -> str:
+    def prepare(self, focus: Focus) -> tuple[Chart | Mix | str, str]:
         view, feature = focus.view, focus.feature
-        table, words, name = view.table, view.words, view.words.feature(feature)
-        split = view.tree.split(view.node.id) if feature == view.in_use else table.split(feature)
-        self._runner.cancel()
+        table, words = view.table, view.words
+        name = words.feature(feature)
         if words.schema.features[feature].categorical:
             mix = Mix.of(table.rows, feature)
-            self._use(plot=False)
-            self.query_one(Page).show(
-                lambda width: [mix_line(words, feature, mix, i, width) for i in range(min(500, len(mix.levels)))]
-            )
-            return f"each {name}" + ", the first 500" * (len(mix.levels) > 500)
+            cut_off = f", the first {MOST_CATEGORIES}" if len(mix.levels) > MOST_CATEGORIES else ""
+            return mix, f"each {name}{cut_off}"
+        if focus.hidden:
+            return "The curve is hidden until you answer.", name
         cuts = Cuts.of(table.rows, feature)
-        if focus.hidden or not len(cuts):
-            self._say(
-                "The curve is hidden until you answer." if focus.hidden else f"{name} has fewer than two values here."
-            )
-            return name
-        place = cuts.place(split.threshold) if split and split.kind is Kind.CUT else 0
-        self._use(plot=True)
-        self._runner.submit(
-            lambda: SplitCurve.of(cuts, place), lambda curve: curve.draw(self.query_one(Plot), words, place)
-        )
-        return f"{table.training_set.criterion.gain} at each cut of {name} · ◆ {words.split(cuts.split(place))}"
+        if not len(cuts):
+            return f"{name} has fewer than two values here.", name
+        split = view.split_on(feature)
+        place = cuts.place(split.threshold) if split and split.is_cut else 0
+        caption = f"{table.training_set.criterion.gain} at each cut of {name} · ◆ {words.split(cuts.split(place))}"
+        return SplitCurve.of(cuts, place).chart(words, place), caption
 
-    def on_unmount(self) -> None:
-        self._runner.cancel()
+    def draw(self, focus: Focus, content: Chart | Mix | str) -> None:
+        page, plot = self.query_one(Page), self.query_one(Plot)
+        plot.display = isinstance(content, Chart)
+        page.display = not isinstance(content, Chart)
+        if isinstance(content, Chart):
+            plot.draw(content)
+        elif isinstance(content, Mix):
+            page.show(lambda width: self._mix_lines(focus, content, width))
+        else:
+            page.show(lambda width: wrapped(self, content, width))
+
+    def _mix_lines(self, focus: Focus, mix: Mix, width: int) -> list[Text]:
+        shown = range(min(MOST_CATEGORIES, len(mix.levels)))
+        return [mix_line(focus.view.words, focus.feature, mix, index, width) for index in shown]
 
 
-class RowsTab(Tab):
+@dataclass(frozen=True, eq=False)
+class TableRows:
+    """A node's rows in the table's order, with the part of each that is here if any is fractional."""
+
+    rows: Array
+    parts: Floats | None
+
+
+class RowsTab(Tab[TableRows]):
     title_word = "Rows"
-    _shown: object = None
+    _drawn_table: GainTable | None = None
 
     def compose(self) -> ComposeResult:
         yield RowsPanel("node-rows")
 
-    def show(self, focus: Focus) -> str:
-        experiment, table = focus.view.experiment, focus.view.table
-        if table is not self._shown:
-            self._shown, sample = table, table.rows.sample
-            rows = experiment.train.rows[sample.rows]
-            order = np.argsort(rows, kind="stable")
-            self.query_one(RowsPanel).show(
-                experiment.roles, rows[order], sample.fraction[order] if (sample.fraction < 1).any() else None
-            )
-        return "← → more columns · enter what if"
+    def prepare(self, focus: Focus) -> tuple[TableRows, str]:
+        sample = focus.view.table.rows.sample
+        rows = focus.view.table_rows()
+        order = np.argsort(rows, kind="stable")
+        parts = sample.fraction[order] if (sample.fraction < 1).any() else None
+        return TableRows(rows[order], parts), "← → more columns · enter what if"
+
+    def draw(self, focus: Focus, content: TableRows) -> None:
+        # The cursor keeps its place for as long as the rows are the same.
+        if focus.view.table is not self._drawn_table:
+            self._drawn_table = focus.view.table
+            self.query_one(RowsPanel).show(focus.view.experiment.roles, content.rows, content.parts)
 
 
-class RuleTab(Tab):
+class RuleTab(LinesTab):
     title_word = "Rule"
 
-    def compose(self) -> ComposeResult:
-        yield Page()
-
-    def show(self, focus: Focus) -> str:
-        view, tree, node = focus.view, focus.view.tree, focus.view.node.id
-        lines = [Line("rule", rule(Words(tree.schema), tree, node), final=True)]
-        if not tree.schema.regression:
-            lines.append(Line("classes", view.words.counts(tree.nodes.value[node].tolist())))
+    def prepare(self, focus: Focus) -> tuple[Sequence[Line], str]:
+        view = focus.view
+        words, node = view.words, view.node
+        lines = [Line("rule", rule_of(Words(words.schema), node), final=True)]
+        if not words.schema.regression:
+            lines.append(Line("classes", words.counts(node.class_weights)))
         if not focus.hidden:
-            lines += [
-                Line(view.table.training_set.criterion.noun, figure(tree.nodes.impurity[node])),
-                Line("why", view.words.say(view.story)),
-            ]
-        if tree.nodes.tests[node] > 1:
-            lines.append(Line("blanks", view.words.surrogates(tree, node)))
-        self.query_one(Page).show(lambda width: working_lines(self, lines, width))
-        return "y copies the rule"
+            lines.append(Line(view.table.training_set.criterion.noun, figure(node.impurity)))
+            lines.append(Line("why", words.say(view.story)))
+        if node.has_surrogates:
+            lines.append(Line("blanks", words.surrogates_of(node)))
+        return lines, "y copies the rule"
 
 
-TABS: list[type[Tab]] = [WorkingTab, CurveTab, RowsTab, RuleTab]
+TABS: list[type[Tab[Any]]] = [WorkingTab, CurveTab, RowsTab, RuleTab]
 
 
 class Details(Container):
@@ -171,8 +185,10 @@ class Details(Container):
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
-        self._tabs, self._current = [tab() for tab in TABS], 0
+        self._tabs = [tab() for tab in TABS]
+        self._current = self._tabs[0]
         self._focus: Focus | None = None
+        self._runner = Runner(self)
 
     def compose(self) -> ComposeResult:
         yield from self._tabs
@@ -180,21 +196,33 @@ class Details(Container):
     def on_mount(self) -> None:
         self.switch(0)
 
+    def on_unmount(self) -> None:
+        self._runner.cancel()
+
+    def _tab_title(self, index: int) -> str:
+        """Markup, so that a click on it switches to the tab."""
+        tab = self._tabs[index]
+        style = "b reverse" if tab is self._current else "not b"
+        return f"[@click=screen.tab({index})][{style}] {index + 1} {tab.title_word} [/][/]"
+
     def switch(self, index: int) -> None:
-        had_focus, self._current = self.has_focus_within, index
-        names = []
-        for place, tab in enumerate(self._tabs):
-            tab.display = place == index
-            names.append(
-                f"[@click=screen.tab({place})][{'b reverse' if place == index else 'not b'}] {place + 1}"
-                f" {tab.title_word} [/][/]"
-            )
-        self.border_title = "".join(names)
+        had_focus = self.has_focus_within
+        self._current = self._tabs[index]
+        for tab in self._tabs:
+            tab.display = tab is self._current
+        self.border_title = "".join(map(self._tab_title, range(len(self._tabs))))
         if self._focus:
             self.show(self._focus)
         if had_focus:
-            self._tabs[index].children[0].focus()
+            self._current.children[0].focus()
 
     def show(self, focus: Focus) -> None:
         self._focus = focus
-        self.border_subtitle = plain(self._tabs[self._current].show(focus).strip())
+        tab = self._current
+
+        def draw(prepared: tuple[object, str]) -> None:
+            content, caption = prepared
+            tab.draw(focus, content)
+            self.border_subtitle = plain(caption.strip())
+
+        self._runner.replace(lambda: tab.prepare(focus), draw)

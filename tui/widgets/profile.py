@@ -8,12 +8,16 @@ from rich.text import Text
 from ...core.analysis.profile import Cuts, Mix
 from ...core.base.arrays import Floats, Ints
 from ...core.base.text import amount, figure, percent
+from ...core.base.text import width as text_width
+from ...core.data.columns import ColumnKind
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR
 from ..styled_text import bar, class_bar, fitted, spaced
-from .plot import Chart, Plot, Series
+from .plot import Chart, Point, Series
 
+BAR_WIDTH = 14
 TICKS = 6
+LONGEST_TICK = 7
 
 
 @dataclass(frozen=True)
@@ -26,32 +30,31 @@ class SplitCurve:
     def of(cls, cuts: Cuts, place: int) -> "SplitCurve":
         return cls(cuts, *cuts.curve(place))
 
-    def draw(self, plot: Plot, words: Words, place: int, gain: float | None = None) -> None:
+    def _tick_label(self, words: Words, place: int) -> str:
+        feature, threshold = self.cuts.feature, self.cuts.split(place).threshold
+        text = words.value(feature, threshold)
+        if words.schema.features[feature].kind is ColumnKind.DATE:
+            return text[: len("2021-04-03")]
+        return text if text_width(text) <= LONGEST_TICK else f"{threshold:.4g}"
+
+    def chart(self, words: Words, place: int, gain: float | None = None) -> Chart:
         """The cuts are evenly spaced, so that a few far values cannot squeeze the rest into a corner."""
-        cuts, x = self.cuts, self.places.astype(np.float64)
-
-        def label(tick: float) -> str:
-            threshold = cuts.split(round(tick)).threshold
-            text = words.value(cuts.feature, threshold)
-            return (
-                text
-                if len(text) <= 7
-                else text[:10]
-                if words.schema.features[cuts.feature].kind == "date"
-                else f"{threshold:.4g}"
-            )
-
-        mark = float(place), float(np.interp(place, x, self.gains)) if gain is None else gain
-        ticks = np.unique(np.linspace(0, len(cuts) - 1, TICKS).round()).tolist()
-        plot.draw(Chart([Series(x, self.gains, VALUE_COLOUR)], mark, ticks, label))
+        x = self.places.astype(np.float64)
+        if gain is None:
+            gain = float(np.interp(place, x, self.gains))
+        places = np.unique(np.linspace(0, len(self.cuts) - 1, TICKS).round()).tolist()
+        ticks = {tick: self._tick_label(words, int(tick)) for tick in places}
+        return Chart([Series(x, self.gains, VALUE_COLOUR)], Point(place, gain), ticks)
 
 
 def mix_line(words: Words, feature: int, mix: Mix, index: int, width: int) -> Text:
     level, answers = int(mix.levels[index]), mix.answers[index]
     name = fitted("(blank)" if level < 0 else words.value(feature, level), max(8, min(20, width - 36)))
-    if words.schema.regression:
-        low, span = min(0.0, float(mix.answers.min())), float(np.ptp(np.append(mix.answers, 0)))
-        graph, said = bar((answers[0] - low) / (span or 1), 14), f"mean {figure(answers[0])}"
-    else:
-        graph, said = class_bar(answers, 14), f"{percent(answers.max())} {words.label(int(answers.argmax()))}"
-    return spaced(name, fitted(amount(round(float(mix.weights[index]), 1)), 7, right=True), graph, said)
+    weight = fitted(amount(round(float(mix.weights[index]), 1)), 7, right=True)
+    if not words.schema.regression:
+        commonest = f"{percent(answers.max())} {words.label(int(answers.argmax()))}"
+        return spaced(name, weight, class_bar(answers, BAR_WIDTH), commonest)
+    # The bars' scale takes in zero.
+    mean = answers.item()
+    low, high = min(0.0, float(mix.answers.min())), max(0.0, float(mix.answers.max()))
+    return spaced(name, weight, bar((mean - low) / (high - low or 1), BAR_WIDTH), f"mean {figure(mean)}")
