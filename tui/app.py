@@ -106,7 +106,7 @@ class Treelab(App[None]):
 
     def _retry(self, request: Request) -> None:
         given: dict[str, Any] = dict(request.given)
-        form = Form(f"Reading {request.path.name}", READING_FORM.groups, Choices().changed(given).values, given.update)
+        form = Form(f"Reading {request.path.name}", READING_FORM, Choices().changed(given).values, given.update)
         self.push_screen(form, lambda _: self.open(replace(request, given=given)))
 
     def _after_saving(self, doing: str, then: Callable[[], object]) -> None:

@@ -85,8 +85,9 @@ class Runner:
         with self._lock:
             self._waiting.clear()
 
-    def report(self, error: TreelabError) -> None:
-        self._owner.app.notify(printable(on_screen(error.note)), severity="warning", markup=False, timeout=7)
+    def report(self, error: TreelabError, pressed: tuple[str, ...] = ()) -> None:
+        """`pressed` holds the keys that led to the screen in sight."""
+        self._owner.app.notify(printable(on_screen(error.note, pressed)), severity="warning", markup=False, timeout=7)
 
     def _drain(self) -> None:
         while True:

@@ -28,6 +28,7 @@ class DataScreen(FullScreen):
         Binding("r", "reading", show=False),
         Binding("d", "close", show=False),
     ]
+    OPENED_BY = (KEY_OF_ACT["data"],)
     keys = (("enter", "on/off"), ("#", "number/category"), ("t", "target"), ("r", "reading options"))
 
     def __init__(self, experiment: Experiment, change: Change, reading: Callable[[], object]) -> None:
@@ -53,7 +54,7 @@ class DataScreen(FullScreen):
         self._columns.show(experiment)
         self._rows.show(roles, np.arange(len(table)))
         notes = [
-            *(on_screen(note, pressed=(KEY_OF_ACT["data"],)) for note in experiment.notes[:MOST_NOTES]),
+            *(on_screen(note, self.OPENED_BY) for note in experiment.notes[:MOST_NOTES]),
             f"The target is {roles.columns[roles.target].name}: {roles.why_target}",
         ]
         self._notes.show(

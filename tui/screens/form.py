@@ -10,6 +10,7 @@ from textual.widgets import Static
 
 from ...core.base.options import SWITCH, Option, typed
 from ...core.settings.choices import OPTIONS
+from ..keys import FormPlace
 from ..naming import label_of, value_words
 from ..styled_text import BOLD, fitted, plain, spaced, theme_styles
 from ..widgets.bars import Hints
@@ -26,11 +27,13 @@ class Form(Dialog):
     ]
 
     def __init__(
-        self, title: str, groups: Sequence[str], values: Mapping[str, Any], apply: Callable[[dict[str, Any]], object]
+        self, title: str, place: FormPlace, values: Mapping[str, Any], apply: Callable[[dict[str, Any]], object]
     ) -> None:
         super().__init__()
-        self._title, self._values, self._apply = title, dict(values), apply
-        self._options = [option for group in groups for option in OPTIONS.values() if option.group == group]
+        self.place = place
+        self._title, self._apply = title, apply
+        self._values = dict(values)
+        self._options = [option for group in place.groups for option in OPTIONS.values() if option.group == group]
         self._implied: Mapping[str, Any] = {}
         self._menu, self._about = Menu(len(self._options), self._line), Static(id="about")
         self._menu.when_moved, self._menu.when_chosen = self._explain, self._edit

@@ -21,7 +21,7 @@ from ...core.workbench.columns import as_target
 from ...core.workbench.practice import mark, typed_gain
 from ...core.workbench.session import Session
 from ...core.workbench.view import View
-from ..keys import KEYS, READING_FORM, SETTINGS_FORM
+from ..keys import KEYS, READING_FORM, SETTINGS_FORM, FormPlace
 from ..widgets.rows import RowsPanel
 from .compare import Compare
 from .data import DataScreen
@@ -133,11 +133,11 @@ class Main(MainLayout):
             self.background.cancel()
 
     def action_settings(self) -> None:
-        self._open_form("Settings", SETTINGS_FORM.groups)
+        self._open_form("Settings", SETTINGS_FORM)
 
-    def _open_form(self, title: str, groups: tuple[str, ...]) -> None:
+    def _open_form(self, title: str, place: FormPlace) -> None:
         self._pause()
-        form = Form(title, groups, self.view.experiment.choices.values, self._change)
+        form = Form(title, place, self.view.experiment.choices.values, self._change)
         form.show(self.view.experiment.choices.values, vars(self.view.timeline.training_set.settings))
         self.app.push_screen(form)
 
@@ -162,7 +162,7 @@ class Main(MainLayout):
     def action_data(self) -> None:
         self._open(
             lambda view: DataScreen(
-                view.experiment, self.change_columns, partial(self._open_form, "Reading", READING_FORM.groups)
+                view.experiment, self.change_columns, partial(self._open_form, "Reading", READING_FORM)
             )
         )
 

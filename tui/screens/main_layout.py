@@ -88,10 +88,18 @@ class MainLayout(Screen[None]):
                 then()
 
         def failed(error: TreelabError) -> None:
-            self.acts.report(error)
+            self.acts.report(error, self._pressed)
             self.acts.submit(self.session.view, self.draw)
 
         self.acts.submit(work, done, failed)
+
+    @property
+    def _pressed(self) -> tuple[str, ...]:
+        """The keys that led to the screen in sight, which a message there need not tell again."""
+        screen = self.app.screen
+        if isinstance(screen, Form):
+            return screen.place.keys
+        return screen.OPENED_BY if isinstance(screen, DataScreen) else ()
 
     def change_columns(self, values: Callable[[Experiment], dict[str, Any]]) -> None:
         self.act(lambda session: session.change(values(session.state.experiment)))
