@@ -83,9 +83,10 @@ class Treelab(App[None]):
     def _opened(self, opened: tuple[Session, View]) -> None:
         while len(self.screen_stack) > 1:
             self.pop_screen()
-        self.main = Main(*opened)
+        session, view = opened
+        self.main = Main(session, view)
         self.push_screen(self.main)
-        train = opened[1].experiment.train
+        train = view.experiment.train
         if len(train) * len(train.features) > PRELOAD_CELLS:
             self.set_timer(0.3, lambda: self._preloader.replace(partial(jit.preload, exercise), lambda _: None))
 

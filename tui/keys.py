@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from textual.binding import Binding
 
+NOT_IN_FOOTER = 9
+
 
 @dataclass(frozen=True)
 class Key:
@@ -14,7 +16,7 @@ class Key:
     label: str
     about: str
     # Where the footer has no room for every key, those of the lowest rank stay.
-    rank: int = 9
+    rank: int = NOT_IN_FOOTER
 
     @property
     def binding(self) -> Binding:

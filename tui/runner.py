@@ -39,7 +39,8 @@ class Runner:
     everyone: ClassVar[WeakSet["Runner"]] = WeakSet()
 
     def __init__(self, owner: DOMNode) -> None:
-        self._owner, self._lock = owner, threading.Lock()
+        self._owner = owner
+        self._lock = threading.Lock()
         self._waiting: deque[_Job] = deque()
         # The jobs whose results have not reached the UI yet.
         self._open: list[_Job] = []
@@ -57,7 +58,7 @@ class Runner:
 
     @property
     def status(self) -> str:
-        return next((job.monitor.status for job in self._open[:1]), "")
+        return self._open[0].monitor.status if self._open else ""
 
     def submit(
         self,

@@ -19,25 +19,24 @@ HAND_ROUNDING = 0.0015
 
 
 def _slips(counts: SplitCounts, criterion: Criterion) -> Iterator[tuple[float, str]]:
-    gain, impurities, noun = counts.gain(criterion), counts.impurities(criterion), criterion.noun
-    equal = float(impurities[0] - impurities[1:][counts.weights[1:] > 0].mean())
-    yield equal, "You weighted the branches equally. Weight each by its share of the rows."
+    """The number that each usual slip would give, and what to tell the learner."""
+    gain, noun = counts.gain(criterion), criterion.noun
+    # The node's own figures stand first, and then each branch's.
+    impurities = counts.impurities(criterion)
+    before, known_weight = float(impurities[0]), float(counts.weights[0])
+    of_branches = impurities[1:][counts.weights[1:] > 0]
+    yield before - float(of_branches.mean()), "You weighted the branches equally. Weight each by its share of the rows."
     after = "conditional entropy" if criterion is ENTROPY else f"{noun} after the split"
     yield counts.after(criterion), f"That is the {after}. Subtract it from the node's own {noun}."
-    yield float(impurities[0]), f"That is the node's own {noun}. Subtract the branches' weighted {noun} from it."
+    yield before, f"That is the node's own {noun}. Subtract the branches' weighted {noun} from it."
     if counts.left_out:
-        yield (
-            gain * counts.node_weight / float(counts.weights[0]),
-            "That is the gain on the known rows. Multiply it by their share.",
-        )
+        on_known_rows = gain * counts.node_weight / known_weight
+        yield on_known_rows, "That is the gain on the known rows. Multiply it by their share."
     if criterion is ENTROPY:
         yield gain * math.log(2), "You used natural logarithms. Entropy in bits takes log₂."
         yield gain * math.log10(2), "You used base-10 logarithms. Entropy in bits takes log₂."
         yield gain / (counts.information or 1), "That is the gain ratio: the gain divided by the split information."
-        yield (
-            gain / (float(impurities[0]) or 1),
-            "That is the share of entropy removed: the gain divided by the node's entropy.",
-        )
+        yield gain / (before or 1), "That is the share of entropy removed: the gain divided by the node's entropy."
     if not criterion.regression:
         other = GINI if criterion is ENTROPY else ENTROPY
         yield counts.gain(other), f"That is the decrease in {other.noun}, and this tree measures {noun}."
@@ -73,4 +72,6 @@ def mark(words: Words, table: GainTable, feature: int, typed: str) -> list[Line]
         winner = "No feature" if table.winner is None else words.feature(table.winner)
         lines = [Line("not quite", f"{winner} wins, not {name}. {reason.why}", final=True)]
     counts = table.division(feature)
-    return [*lines, _mark_gain(counts, table.training_set.criterion, typed)] if counts and typed.strip() else lines
+    if counts and typed.strip():
+        lines.append(_mark_gain(counts, table.training_set.criterion, typed))
+    return lines

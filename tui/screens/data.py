@@ -34,11 +34,9 @@ class DataScreen(FullScreen):
     def __init__(self, experiment: Experiment, change: Change, reading: Callable[[], object]) -> None:
         super().__init__()
         self._experiment, self._change, self._reading = experiment, change, reading
-        self._columns, self._rows, self._notes = (
-            ColumnsPanel("all-columns", change),
-            RowsPanel("all-rows"),
-            Page("notes"),
-        )
+        self._columns = ColumnsPanel("all-columns", change)
+        self._rows = RowsPanel("all-rows")
+        self._notes = Page("notes")
 
     def body(self) -> Iterable[Widget]:
         yield titled(self._columns, "Columns")
@@ -49,7 +47,8 @@ class DataScreen(FullScreen):
         self.show(self._experiment)
 
     def show(self, experiment: Experiment) -> None:
-        self._experiment, table, roles = experiment, experiment.table, experiment.roles
+        self._experiment = experiment
+        table, roles = experiment.table, experiment.roles
         self.title_bar.show(f"{table.name} · {counted(len(table), 'row')} · {table.sheet.form}")
         self._columns.show(experiment)
         self._rows.show(roles, np.arange(len(table)))

@@ -17,6 +17,8 @@ from ..widgets.bars import Hints
 from ..widgets.lines import Menu
 from .prompt import Dialog, Prompt
 
+LABEL_WIDTH = 24
+
 
 class Form(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -35,8 +37,10 @@ class Form(Dialog):
         self._values = dict(values)
         self._options = [option for group in place.groups for option in OPTIONS.values() if option.group == group]
         self._implied: Mapping[str, Any] = {}
-        self._menu, self._about = Menu(len(self._options), self._line), Static(id="about")
-        self._menu.when_moved, self._menu.when_chosen = self._explain, self._edit
+        self._menu = Menu(len(self._options), self._line)
+        self._menu.when_moved = self._explain
+        self._menu.when_chosen = self._edit
+        self._about = Static(id="about")
         # The choice that was tried last, and for which option.
         self._tried: tuple[Option, Any] | None = None
 
@@ -58,25 +62,27 @@ class Form(Dialog):
     def _option(self) -> Option:
         return self._options[self._menu.cursor]
 
+    def _default_words(self, option: Option) -> str:
+        """The default, and what it comes to if that differs: such as 'auto → cost-complexity'."""
+        steps = [value_words(option.default)]
+        implied = self._implied.get(option.name)
+        if implied != option.default:
+            steps.append(typed(implied))
+        return " → ".join(step for step in steps if step) or "–"
+
     def _line(self, index: int, width: int) -> Text:
         option, styles = self._options[index], theme_styles(self)
-        value, implied = self._values[option.name], self._implied.get(option.name)
-        group = option.group if index == 0 or self._options[index - 1].group != option.group else ""
-        words = value_words(value)
+        opens_group = index == 0 or self._options[index - 1].group != option.group
+        group = fitted(option.group if opens_group else "", 9, styles.key)
+        label, value = label_of(option.name), self._values[option.name]
         if value == option.default:
-            shown = plain(" → ".join(filter(None, [words, typed(implied) * (implied != value)])) or "–", styles.muted)
-        else:
-            shown = plain(words, styles.accent)
-        return spaced(
-            fitted(group, 9, styles.key),
-            fitted(label_of(option.name), 24, BOLD if value != option.default else ""),
-            shown,
-        )
+            return spaced(group, fitted(label, LABEL_WIDTH), plain(self._default_words(option), styles.muted))
+        return spaced(group, fitted(label, LABEL_WIDTH, BOLD), plain(value_words(value), styles.accent))
 
     def _explain(self) -> None:
         option = self._option
-        takes = "" if option.domain is SWITCH else f" Takes {option.domain.words}."
-        self._about.update(plain(option.help + takes * bool(option.domain.choices)))
+        about = f"{option.help} Takes {option.domain.words}." if option.domain.choices else option.help
+        self._about.update(plain(about))
 
     def _set(self, option: Option, value: Any) -> None:
         self._values[option.name] = value
@@ -107,11 +113,8 @@ class Form(Dialog):
             self.action_cycle(1)
             return
         about = f"{option.help} Takes {option.domain.words}; nothing stands for the default."
-        self.app.push_screen(
-            Prompt(
-                label_of(option.name),
-                about,
-                lambda text: self._set(option, option.parse(text.strip())),
-                typed(self._values[option.name]),
-            )
-        )
+
+        def use(text: str) -> None:
+            self._set(option, option.parse(text.strip()))
+
+        self.app.push_screen(Prompt(label_of(option.name), about, use, typed(self._values[option.name])))

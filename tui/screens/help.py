@@ -1,15 +1,19 @@
 """All keys, and what the numbers mean."""
 
 from collections.abc import Iterable
+from itertools import chain, zip_longest
 
 from rich.text import Text
 from textual.widget import Widget
 
+from ...core.base.text import width as text_width
 from ..keys import GROUPS, PANEL_KEYS
 from ..styled_text import fitted, hanging, plain, spaced, theme_styles
 from ..widgets.lines import Page
 from .full_screen import FullScreen, titled
 
+# A page wider than this has its keys in two columns.
+WIDE = 110
 MEANINGS = [
     ("gini", "1 − Σ p², over the classes' shares p. 0 is a pure node. CART ranks by its decrease, Δgini."),
     ("gain", "The entropy −Σ p log₂ p before a split, less the branches' weighted entropy. ID3 ranks by it."),
@@ -44,27 +48,27 @@ class Help(FullScreen):
 
     def _section(self, title: str, pairs: Iterable[tuple[str, str]], width: int) -> list[Text]:
         styles, pairs = theme_styles(self), list(pairs)
-        size = max(5, *(len(key) for key, _ in pairs))
+        size = max(5, *(text_width(key) for key, _ in pairs))
         lines = [
             line for key, about in pairs for line in hanging(self, fitted(key, size, styles.key), plain(about), width)
         ]
         return [plain(title, styles.accent), *lines, Text()]
 
+    def _key_sections(self, width: int) -> list[list[Text]]:
+        groups = {title: [(key.shown, key.about) for key in keys] for title, keys in GROUPS.items()}
+        groups["In a panel"] = PANEL_KEYS
+        return [self._section(title, pairs, width) for title, pairs in groups.items()]
+
+    def _keys_in_two_columns(self, width: int) -> list[Text]:
+        column = (width - 2) // 2
+        sections = self._key_sections(column)
+        on_the_left = len(sections) // 2 + 1
+        sides = zip_longest(chain(*sections[:on_the_left]), chain(*sections[on_the_left:]), fillvalue=Text())
+        return [spaced(fitted(left, column + 1), right) for left, right in sides]
+
     def _lines(self, width: int) -> list[Text]:
-        column = (width - 2) // 2 if width > 110 else width
-        sections = [
-            self._section(title, ((key.shown, key.about) for key in keys), column) for title, keys in GROUPS.items()
-        ]
-        sections.append(self._section("In a panel", PANEL_KEYS, column))
-        half = len(sections) // 2 + (column < width)
-        left, right = ([line for section in part for line in section] for part in (sections[:half], sections[half:]))
-        if column < width:
-            left += [Text()] * (len(right) - len(left))
-            left, right = (
-                [spaced(fitted(line, column + 1), *right[place : place + 1]) for place, line in enumerate(left)],
-                [],
-            )
-        return [*left, *right, *self._section("What the numbers and marks mean", MEANINGS, width)]
+        keys = self._keys_in_two_columns(width) if width > WIDE else chain(*self._key_sections(width))
+        return [*keys, *self._section("What the numbers and marks mean", MEANINGS, width)]
 
     def action_help(self) -> None:
         self.action_close()

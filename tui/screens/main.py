@@ -207,7 +207,8 @@ class Main(MainLayout):
         self.app.push_screen(Prompt(title, "Three decimals will do. Type nothing to skip it.", answer))
 
     def action_practice(self) -> None:
-        self.practising, self.answer = not self.practising, None
+        self.practising = not self.practising
+        self.answer = None
         if self.practising:
             self.gains.focus()
         self._do(Session.select_next if self.practising else lambda session: None)

@@ -49,14 +49,22 @@ class MainLayout(Screen[None]):
     def __init__(self, session: Session, view: View) -> None:
         super().__init__()
         self.session, self.view = session, view
-        self.acts, self.background = Runner(self), Runner(self)
-        self.practising = self.resampling = self.writing = False
+        # Acts on the session run in order; resampling runs beside them.
+        self.acts = Runner(self)
+        self.background = Runner(self)
+        self.practising = False
+        self.resampling = False
+        self.writing = False
         self.answer: Answer | None = None
         self._resampled: GainTable | None = None
-        self.title_bar, self.story = TitleBar(self.acts), Static(id="story")
-        self.columns, self.tree_panel = ColumnsPanel("columns", self.change_columns), TreePanel("tree")
-        self.gains, self.details = GainsPanel("gains"), Details("details")
-        self.tree_panel.when_moved, self.gains.when_moved = self._select, self.draw_details
+        self.title_bar = TitleBar(self.acts)
+        self.story = Static(id="story")
+        self.columns = ColumnsPanel("columns", self.change_columns)
+        self.tree_panel = TreePanel("tree")
+        self.gains = GainsPanel("gains")
+        self.details = Details("details")
+        self.tree_panel.when_moved = self._select
+        self.gains.when_moved = self.draw_details
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -142,8 +150,10 @@ class MainLayout(Screen[None]):
             self.notify(text.plain, markup=False, timeout=10)
 
     def draw(self, view: View, notices: Sequence[Part] = ()) -> None:
-        before, self.view = self.view, view
-        self.writing &= bool(self.acts.pending)
+        before = self.view
+        self.view = view
+        if not self.acts.pending:
+            self.writing = False
         experiment, timeline = view.experiment, view.timeline
         self._draw_title(view)
         self._draw_tree(view)
@@ -182,11 +192,12 @@ class MainLayout(Screen[None]):
 
     def _next_shares(self, batches: Iterator[tuple[int, Floats]]) -> None:
         def show(batch: tuple[int, Floats] | None) -> None:
-            if batch:
-                self.gains.show_win_shares(batch[1])
-                self.gains.border_subtitle = plain(
-                    f"wins: share of {batch[0]}{'…' * (batch[0] < RESAMPLES)} bootstrap resamples"
-                )
-                self._next_shares(batches)
+            if batch is None:
+                return
+            done, shares = batch
+            count = f"{done}…" if done < RESAMPLES else str(done)
+            self.gains.show_win_shares(shares)
+            self.gains.border_subtitle = plain(f"wins: share of {count} bootstrap resamples")
+            self._next_shares(batches)
 
         self.background.submit(lambda: next(batches, None), show)

@@ -34,7 +34,8 @@ class Picker(Dialog):
     def compose(self) -> ComposeResult:
         with self.box(self._title):
             menu = Menu(len(self._names), self._line)
-            menu.cursor, menu.styles.height = self._cursor, min(len(self._names), 16)
+            menu.cursor = self._cursor
+            menu.styles.height = min(len(self._names), 16)
             menu.when_chosen = lambda: self.close(partial(self._use, menu.cursor))
             yield menu
             yield Hints(("enter", "choose"), ("/", "find"), ("esc", "cancel"))

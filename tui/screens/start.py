@@ -11,7 +11,8 @@ from ...sample_data import FOLDER, SAMPLES
 from .picker import Picker
 from .prompt import Prompt
 
-WAYS = {"Type a path…": "a table, or a saved .treelab file", "Browse…": "look through the folders"}
+TYPE, BROWSE = "Type a path…", "Browse…"
+CHOICES = {TYPE: "a table, or a saved .treelab file", BROWSE: "look through the folders", **SAMPLES}
 
 
 def typed_path(text: str) -> Path:
@@ -19,10 +20,15 @@ def typed_path(text: str) -> Path:
     text = text.strip()
     if not text or "\0" in text:
         raise TreelabError("Type a file's name.")
-    return Path(os.path.expanduser(text[1:-1] if len(text) > 2 and text[0] == text[-1] in "'\"" else text))  # noqa: PTH111 (Path's raises on ~unknown)
+    is_quoted = len(text) > 2 and text[0] == text[-1] and text[0] in "'\""
+    if is_quoted:
+        text = text[1:-1]
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on ~unknown)
 
 
 def file_picker(app: App[None], title: str, use: Callable[[Path], object]) -> Picker:
+    names = list(CHOICES)
+
     def typed(text: str) -> Callable[[], object]:
         if not os.path.isfile(path := typed_path(text)):  # noqa: PTH113 (Path's raises on a name that is too long)
             raise TreelabError(f"There is no file {path}.")
@@ -33,14 +39,13 @@ def file_picker(app: App[None], title: str, use: Callable[[Path], object]) -> Pi
             use(path)
 
     def chosen(index: int) -> None:
-        if index == 0:
+        if names[index] == TYPE:
             app.push_screen(Prompt(title, f"Relative to {Path.cwd()}", typed))
-        elif index == 1:
+        elif names[index] == BROWSE:
             from textual_fspicker import FileOpen
 
             app.push_screen(FileOpen(title="Open"), browsed)
         else:
             use(FOLDER / names[index])
 
-    names, about = list(WAYS | SAMPLES), list((WAYS | SAMPLES).values())
-    return Picker(title, names, about.__getitem__, chosen)
+    return Picker(title, names, lambda index: CHOICES[names[index]], chosen)

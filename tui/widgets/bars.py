@@ -6,9 +6,14 @@ from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
-from ..keys import KEYS, Key
+from ..keys import KEYS, NOT_IN_FOOTER, Key
 from ..runner import Runner
 from ..styled_text import fitted, hints, plain, spaced, theme_styles
+
+SPINNER = "◐◓◑◒"
+TICK_SECONDS = 0.1
+# Work that ends within so many ticks shows no spinner.
+QUIET_TICKS = 2
 
 
 class TitleBar(Widget):
@@ -16,20 +21,21 @@ class TitleBar(Widget):
 
     def __init__(self, *runners: Runner) -> None:
         super().__init__()
-        self._runners, self._left, self._right = runners, Text(), Text()
-        self._status, self._busy_ticks = "", 0
+        self._runners = runners
+        self._left, self._right = Text(), Text()
+        self._status = ""
+        self._busy_ticks = 0
 
     def on_mount(self) -> None:
-        self.set_interval(0.1, self._poll)
+        self.set_interval(TICK_SECONDS, self._poll)
 
     def _poll(self) -> None:
         busy = [runner for runner in self._runners if runner.pending]
         self._busy_ticks = self._busy_ticks + 1 if busy else 0
-        status = (
-            f"{'◐◓◑◒'[self._busy_ticks // 2 % 4]} {busy[0].status or 'Working'} · esc stops"
-            if self._busy_ticks > 2
-            else ""
-        )
+        status = ""
+        if self._busy_ticks > QUIET_TICKS:
+            spinner = SPINNER[self._busy_ticks // 2 % len(SPINNER)]
+            status = f"{spinner} {busy[0].status or 'Working'} · esc stops"
         if status != self._status:
             self._status = status
             self.refresh()
@@ -65,9 +71,12 @@ class KeyBar(Widget):
             await self.screen.run_action(action)
 
     def render(self) -> Text:
-        ranked = sorted((key for key in KEYS if key.rank < 9), key=lambda key: key.rank)
-        while len(lines := self._lines([key for key in KEYS if key in ranked])) > self.size.height and ranked:
-            ranked.pop()
+        kept = sorted((key for key in KEYS if key.rank != NOT_IN_FOOTER), key=lambda key: key.rank)
+        while True:
+            lines = self._lines([key for key in KEYS if key in kept])
+            if len(lines) <= self.size.height or not kept:
+                break
+            kept.pop()
         return Text("\n", no_wrap=True).join(lines)
 
 

@@ -8,35 +8,46 @@ from textual.dom import DOMNode
 
 from ...core.base.text import width as text_width
 from ...core.explain.working import GAP, Line
-from ..styled_text import BOLD, fitted, hanging, plain, theme_styles
+from ..styled_text import BOLD, ThemeStyles, fitted, hanging, plain, theme_styles
+
+EQUALS = " = "
 
 
-def working_lines(node: DOMNode, lines: Sequence[Line], width: int) -> list[Text]:
+def working_lines(widget: DOMNode, lines: Sequence[Line], width: int) -> list[Text]:
     """Each block between gaps lines up on its own."""
-    blocks = groupby(lines, lambda line: line == GAP)
-    return [text for gap, block in blocks for text in ([Text()] if gap else _block(node, list(block), width))]
+    result = []
+    for is_gap, block in groupby(lines, lambda line: line == GAP):
+        result += [Text()] if is_gap else _block(widget, list(block), width)
+    return result
 
 
-def _block(node: DOMNode, lines: Sequence[Line], width: int) -> list[Text]:
-    styles, result = theme_styles(node), []
-    labels = min(max((text_width(line.label) for line in lines), default=0), max(10, width // 4))
+def _statement(line: Line, equals_at: int, room: int, styles: ThemeStyles) -> Text:
+    """The line's text, and its result if it has one."""
+    if not line.result:
+        return plain(line.text, BOLD if line.final else "")
+    text = plain(line.text)
+    latest_start = room - text_width(EQUALS + line.result)
+    if latest_start < text.cell_len <= room:
+        # The result goes under its sum, with its equals sign.
+        text.pad_right(room - text.cell_len)
+    text.pad_right(max(0, min(equals_at, latest_start) - text.cell_len))
+    return Text.assemble(text, EQUALS, plain(line.result, styles.accent if line.final else BOLD))
+
+
+def _block(widget: DOMNode, lines: Sequence[Line], width: int) -> list[Text]:
+    styles = theme_styles(widget)
+    label_width = min(max(text_width(line.label) for line in lines), max(10, width // 4))
+    room = width - label_width - 1
     # The results line up behind the longest sum that fits on one line.
-    room = width - labels - 1
-    sums = max(
-        (text_width(line.text) for line in lines if line.result and text_width(line.text + line.result) + 3 <= room),
-        default=0,
-    )
+    fitting = [line for line in lines if line.result and text_width(line.text + EQUALS + line.result) <= room]
+    equals_at = max((text_width(line.text) for line in fitting), default=0)
+    result = []
     for line in lines:
-        text = plain(line.text, BOLD if line.final and not line.result else "")
-        if line.result:
-            if text.cell_len + 3 + text_width(line.result) > room >= text.cell_len:
-                # The result goes under its sum, with its equals sign.
-                text.pad_right(room - text.cell_len)
-            text.pad_right(max(0, min(sums, room - 3 - text_width(line.result)) - text.cell_len))
-            text = Text.assemble(text, " = ", plain(line.result, styles.accent if line.final else BOLD))
-        label = fitted(line.label, labels, styles.accent if line.final else styles.muted)
-        if text_width(line.label) > labels:
-            result += hanging(node, Text(end=""), plain(line.label, styles.muted), width)
-            label = fitted("", labels)
-        result += hanging(node, label, text, width)
+        text = _statement(line, equals_at, room, styles)
+        label = fitted(line.label, label_width, styles.accent if line.final else styles.muted)
+        if text_width(line.label) > label_width:
+            # A long label has a line to itself.
+            result += hanging(widget, Text(end=""), plain(line.label, styles.muted), width)
+            label = fitted("", label_width)
+        result += hanging(widget, label, text, width)
     return result
