@@ -149,7 +149,7 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         rows, columns = self.model_.read(Table(sheet, ReadOptions()))
         for column in columns:
             for note in column.notes:
-                warnings.warn(f"{column.name}: {note}", stacklevel=3)
+                warnings.warn(str(note.about(column.name)), stacklevel=3)
         return rows
 
     @property
@@ -191,7 +191,7 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             raise TreelabError(f"{form.name} is not text, so it needs a path.")
         result = export(ExportRequest(self._saved().model, **options), form)
         for note in result.notes:
-            warnings.warn(note, stacklevel=2)
+            warnings.warn(str(note), stacklevel=2)
         if target is None:
             return result.data.decode()
         write_bytes(target, result.data)

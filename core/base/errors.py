@@ -37,4 +37,9 @@ def unknown(what: str, name: str, known: Collection[str]) -> TreelabError:
     )
 
 
-OUT_OF_MEMORY = "There is not enough memory for this. Take fewer rows or columns, or limit the tree with --max-depth."
+OUT_OF_MEMORY = Note(
+    "There is not enough memory for this. Take fewer rows or columns, or limit the tree with ",
+    Setting("max_depth"),
+    ".",
+    code="out-of-memory",
+)

@@ -62,7 +62,8 @@ class Note:
 
     def worded(self, naming: Naming) -> str:
         text = self.text(naming)
-        if self.overruled_by is None:
+        # A note that says in its own words what the setting does needs no remark on it.
+        if self.overruled_by is None or self.overruled_by in self.parts:
             return text
         remark = f" ({naming(self.overruled_by)} overrules)"
         if text.endswith("."):

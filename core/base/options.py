@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import TreelabError
+from .notes import Setting
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -69,7 +70,7 @@ class Option:
     domain: Domain
     help: str
     group: str
-    # For a switch with three states, the flag that turns it off.
+    # For a switch with three states, the name for turning it off.
     opposite: str = ""
 
     @property
@@ -92,7 +93,7 @@ class Option:
         return value
 
     def _refusal(self, value: object) -> TreelabError:
-        return TreelabError(f"{self.flag} must be {self.domain.words}, not {value!r}.")
+        return TreelabError(Setting(self.name), f" must be {self.domain.words}, not {value!r}.", code="bad-value")
 
 
 def typed(value: object) -> str:

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ..base.arrays import Array, Bools, Floats
+from ..base.notes import Note
 
 # A blank among whole numbers and dates. It is NumPy's NaT.
 NO_VALUE = np.iinfo(np.int64).min
@@ -93,9 +94,9 @@ class Column:
     field: Field
     # Floats, int64 whole numbers, int64 microseconds since 1970, or int32 codes of the levels.
     values: Array
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     # What is ambiguous in the column. It stops the work only if the column is used.
-    doubt: str = ""
+    doubt: Note | None = None
 
     @property
     def name(self) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
 from ..base.errors import TreelabError
+from ..base.notes import Setting
 from .columns import Column, ColumnKind, Field, as_floats, blanks
 
 MOST_CLASSES = 1000
@@ -20,8 +21,11 @@ LARGEST = 1e120
 def check_classes(name: str, count: int) -> None:
     if count > MOST_CLASSES:
         raise TreelabError(
-            f"The target '{name}' has {count:,} classes; treelab takes up to {MOST_CLASSES:,}. "
-            "Choose another with --target, or give --task regression for numbers."
+            f"The target '{name}' has {count:,} classes; treelab takes up to {MOST_CLASSES:,}. Choose another with ",
+            Setting("target"),
+            ", or give ",
+            Setting("task", "regression"),
+            " for numbers.",
         )
 
 

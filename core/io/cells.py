@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Array, Ints
+from ..base.notes import Note
 from ..data.columns import ColumnKind, Field, blanks
 
 SAMPLE = 200
@@ -83,7 +84,7 @@ class Sheet:
     cells: Sequence[Cells]
     # The line, or sheet row, that each row came from.
     lines: Ints
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     form: str = ""
     separator: str = ""
     header: bool = True

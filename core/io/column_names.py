@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..base.arrays import Ints
 from ..base.errors import TreelabError, listing, unknown
+from ..base.notes import Note
 from .cells import Cells, Sheet
 from .inference.blanks_and_levels import trim
 
@@ -20,7 +21,7 @@ def _holds_anything(cells: Cells) -> bool:
     return any(map(trim, cells.texts(0, 10))) or any(map(trim, cells.listed().distinct))
 
 
-def name_columns(header: Sequence[str] | None, cells: Sequence[Cells], lines: Ints, notes: list[str]) -> Sheet:
+def name_columns(header: Sequence[str] | None, cells: Sequence[Cells], lines: Ints, notes: list[Note]) -> Sheet:
     """Trim the names, make them distinct, and drop the columns that have neither a name nor a value."""
     check_width(len(cells))
     given = [str(trim(name)) for name in header] if header else [""] * len(cells)
@@ -41,7 +42,7 @@ def name_columns(header: Sequence[str] | None, cells: Sequence[Cells], lines: In
         used.add(name)
         names.append(name)
     if renamed:
-        notes = [*notes, f"Names that stand twice are numbered: {listing(renamed)}"]
+        notes = [*notes, Note(f"Names that stand twice are numbered: {listing(renamed)}", code="names-numbered")]
     nameless = frozenset(place for place, index in enumerate(kept) if header and not given[index])
     return Sheet(names, [cells[i] for i in kept], lines, notes, header=header is not None, nameless=nameless)
 

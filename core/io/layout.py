@@ -5,12 +5,14 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base.errors import TreelabError, listing
+from ..base.notes import Note, Setting
 from .cells import Cells, Listed, Sheet
 from .column_names import name_columns
 from .inference.blanks_and_levels import BLANK_WORDS, GAP_WORDS, trim
@@ -35,7 +37,17 @@ class Layout:
     header: Row | None
     body: list[Row]
     width: int
-    notes: list[str]
+    notes: list[Note]
+
+
+class NotData(Enum):
+    """Why a row below the header is skipped."""
+
+    EMPTY = "empty"
+    REPEATED_HEADER = "a repeat of the header"
+    CAPTION = "a caption"
+    UNITS = "units"
+    TOTALS = "totals"
 
 
 def _filled(row: Row) -> list[str]:
@@ -130,28 +142,32 @@ def _top(rows: list[Row], profile: _Profile, known: Collection[str]) -> int:
     return rows.index(max(leading, key=lambda row: len(set(_filled(row))))) if leading else 0
 
 
-def _why_not_data(index: int, rows: list[Row], header: Row | None, width: int, profile: _Profile) -> str:
+def _why_not_data(index: int, rows: list[Row], header: Row | None, width: int, profile: _Profile) -> NotData | None:
     row = rows[index]
     filled = _filled(row)
     if header and _same(row, header) and width > 1:
-        return "a repeat of the header"
+        return NotData.REPEATED_HEADER
     last = index >= len(rows) - 3
     if len(filled) == 1 < width and row.cells[0].strip() and not _is_quantity(filled[0]):
         before_header = header and index + 1 < len(rows) and _same(rows[index + 1], header)
         apart = last and index and row.line > rows[index - 1].line + 1 and width > 2
         if before_header or apart or (len(row.cells) == 1 and (width > 2 or filled[0][0] in "#`")):
-            return "a caption"
+            return NotData.CAPTION
     numbers, words = profile.kinds(row)
     if index == 0 and header and words and not numbers and not any(profile.repeats(row)) and len(rows) > 2:
-        return "units" if words > 1 or len(filled) < width or filled[0][0] in "([" else ""
+        return NotData.UNITS if words > 1 or len(filled) < width or filled[0][0] in "([" else None
     if last and numbers and TOTAL.fullmatch(filled[0].rstrip(":")):
-        return "totals" if profile.seen[row.cells.index(next(c for c in row.cells if c.strip()))][filled[0]] < 2 else ""
-    return ""
+        return (
+            NotData.TOTALS
+            if profile.seen[row.cells.index(next(c for c in row.cells if c.strip()))][filled[0]] < 2
+            else None
+        )
+    return None
 
 
 def find_layout(rows: list[Row], options: ReadOptions, known: Collection[str] = ()) -> Layout:
     """`known` holds the names that a model expects in the header."""
-    skipped: defaultdict[str, list[int]] = defaultdict(list)
+    skipped: defaultdict[NotData, list[int]] = defaultdict(list)
     rows = [row for row in rows if row.line > (options.skip_rows or 0)]
     filled = [row for row in rows if any(map(str.strip, row.cells))]
     if not filled:
@@ -175,7 +191,7 @@ def find_layout(rows: list[Row], options: ReadOptions, known: Collection[str] = 
             row for row in rows if row.line >= first.line + has_header and (row.cells or row.line < filled[-1].line)
         ]
     elif empty:
-        skipped["empty"] = [row.line for row in empty]
+        skipped[NotData.EMPTY] = [row.line for row in empty]
 
     body, short, opening = [], [], header.cells[0].strip() if header else None
     for index, row in enumerate(rest):
@@ -190,7 +206,11 @@ def find_layout(rows: list[Row], options: ReadOptions, known: Collection[str] = 
         if len(cells) > width and _reach(row) > width:
             raise TreelabError(
                 f"line {row.line} has {_reach(row)} cells, but the table has {width} columns. "
-                "Put quotes round a value that holds the separator, or give --sep or --skip-rows."
+                "Put quotes round a value that holds the separator, or give ",
+                Setting("sep"),
+                " or ",
+                Setting("skip_rows"),
+                ".",
             )
         body.append(row)
     if not body:
@@ -198,13 +218,17 @@ def find_layout(rows: list[Row], options: ReadOptions, known: Collection[str] = 
 
     notes = []
     if top:
-        notes.append(f"{_lines([row.line for row in filled[:top]])} skipped as a title (--skip-rows overrules)")
+        text = f"{_lines([row.line for row in filled[:top]])} skipped as a title"
+        notes.append(Note(text, code="title-skipped", overruled_by=Setting("skip_rows")))
     if not has_header and options.header is None:
-        notes.append("The first row looks like data, so the columns are named c1, c2 … (--header overrules)")
+        text = "The first row looks like data, so the columns are named c1, c2 …"
+        notes.append(Note(text, code="no-header", overruled_by=Setting("header", True)))
     for why, lines in skipped.items():
-        notes.append(f"{_lines(lines)} skipped as {why}" + ("" if why == "empty" else " (--keep-rows overrules)"))
+        keep_rows = None if why is NotData.EMPTY else Setting("keep_rows")
+        notes.append(Note(f"{_lines(lines)} skipped as {why.value}", code="rows-skipped", overruled_by=keep_rows))
     if short:
-        notes.append(f"{_lines(short)} had too few cells; the last columns are read as blank there")
+        text = f"{_lines(short)} had too few cells; the last columns are read as blank there"
+        notes.append(Note(text, code="short-rows"))
     return Layout(header, body, width, notes)
 
 

@@ -21,6 +21,10 @@ def set_aside_note(set_aside: Mapping[str, Role]) -> Note:
     return Note(f"Set aside {named}", code="set-aside", overruled_by=Setting("features"))
 
 
+def blank_target_note(target: Column) -> Note:
+    return Note(f"{counted(target.missing, 'row')} with a blank {target.name} left out", code="blank-target")
+
+
 @dataclass(frozen=True, eq=False)
 class Roles:
     table: Table
@@ -67,13 +71,13 @@ class Roles:
         return "regression" if self.regression else "classification"
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """What was guessed, skipped or read as a blank in the columns that matter."""
         pairs = zip(self.columns, self.by_column, strict=True)
         notes = self.table.notes(column for column, role in pairs if not role.is_set_aside_by_user)
         target = self.columns[self.target]
         if target.missing:
-            notes.append(f"{counted(target.missing, 'row')} with a blank {target.name} left out")
+            notes.append(blank_target_note(target))
         return notes
 
     @cached_property

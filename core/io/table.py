@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..base.errors import TreelabError, counted, did_you_mean, listing
+from ..base.notes import Note, Setting
 from ..base.options import updated
 from ..base.parallel import map_threads, threads
 from ..base.progress import stage
@@ -50,7 +51,7 @@ class Table:
             try:
                 return cls(source.sheet(options, known), options, origin)
             except TreelabError as error:
-                raise TreelabError(f"{origin.name}: {error}") from None
+                raise TreelabError(error.note.about(origin.name), code=error.note.code) from None
 
     @classmethod
     def like_training(cls, path: Path, trained: Trained, given: Mapping[str, Any] | None = None) -> "Table":
@@ -104,7 +105,13 @@ class Table:
         kinds = dict.fromkeys(self.names.find_all(options.categorical), ColumnKind.CATEGORICAL)
         for index in self.names.find_all(options.numeric):
             if kinds.setdefault(index, ColumnKind.NUMERIC) is not ColumnKind.NUMERIC:
-                raise TreelabError(f"Column '{self.sheet.names[index]}' is in both --categorical and --numeric.")
+                raise TreelabError(
+                    f"Column '{self.sheet.names[index]}' is in both ",
+                    Setting("categorical"),
+                    " and ",
+                    Setting("numeric"),
+                    ".",
+                )
         with stage("Reading columns", len(self.sheet.names)) as progress:
 
             def read(index: int) -> Column:
@@ -150,7 +157,7 @@ class Table:
 
     def require_clear(self, column: Column) -> None:
         if column.doubt:
-            raise TreelabError(f"Column '{column.name}' of {self.name}: {column.doubt}")
+            raise TreelabError(f"Column '{column.name}' of {self.name}: ", column.doubt, code=column.doubt.code)
 
-    def notes(self, columns: Iterable[Column]) -> list[str]:
-        return self.sheet.notes + [f"{column.name}: {note}" for column in columns for note in column.notes]
+    def notes(self, columns: Iterable[Column]) -> list[Note]:
+        return self.sheet.notes + [note.about(column.name) for column in columns for note in column.notes]

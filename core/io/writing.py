@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ..base.errors import TreelabError, counted
+from ..base.notes import Note, Setting
 from ..base.progress import checkpoint, stage
 from ..data.columns import ColumnKind, blanks, show_number
 from .cells import Cells, Stored, Typed
@@ -54,7 +55,7 @@ def would_run(text: str) -> bool:
     )
 
 
-def write_csv(output: Output, stream: BinaryIO, raw: bool = False, separator: str = ",") -> list[str]:
+def write_csv(output: Output, stream: BinaryIO, raw: bool = False, separator: str = ",") -> list[Note]:
     guarded = 0
 
     def safe(texts: Sequence[str]) -> Sequence[str]:
@@ -75,11 +76,10 @@ def write_csv(output: Output, stream: BinaryIO, raw: bool = False, separator: st
     put([[name] for name in safe(output.names)])
     for chunk in output.chunks():
         put([safe(texts) for texts in chunk])
-    note = (
-        f"{counted(guarded, 'cell')} that a spreadsheet would run as a formula got a leading apostrophe (--raw leaves"
-        " them)"
-    )
-    return [note] * bool(guarded)
+    if not guarded:
+        return []
+    text = f"{counted(guarded, 'cell')} that a spreadsheet would run as a formula got a leading apostrophe"
+    return [Note(text, " (", Setting("raw"), " leaves them)", code="formulas-disarmed", overruled_by=Setting("raw"))]
 
 
 def _as_number(text: str) -> float | None:
@@ -146,7 +146,7 @@ def write_parquet(output: Output, stream: BinaryIO) -> None:
     parquet.write_table(pa.Table.from_arrays(arrays, list(output.names)), stream)
 
 
-def write_table(output: Output, stream: BinaryIO, path: Path | None, raw: bool) -> list[str]:
+def write_table(output: Output, stream: BinaryIO, path: Path | None, raw: bool) -> list[Note]:
     """Write in the format of the path's ending. Returns notes."""
     ending = path.suffix.lower() if path else ""
     if ending in (".xls", ".ods", ".gz", ".json", ".treelab"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..base.errors import TreelabError
+from ..base.notes import Setting
 from ..base.options import Domain, count_or_share, declared, is_number, is_whole, option, updated, whole
 from ..io.options import ColumnOptions, ReadOptions
 from .model_settings import Settings
@@ -38,7 +39,9 @@ class Choices:
     def changed(self, values: Mapping[str, Any]) -> "Choices":
         scoring = updated(self.scoring, values)
         if scoring.test and scoring.test_size:
-            raise TreelabError("--test and --test-size each give the rows to score on; give one.")
+            raise TreelabError(
+                Setting("test"), " and ", Setting("test_size"), " each give the rows to score on; give one."
+            )
         return Choices(
             updated(self.reading, values), updated(self.columns, values), updated(self.settings, values), scoring
         )

@@ -83,3 +83,19 @@ def test_save_and_load(estimator):
     assert type(again) is type(estimator)
     assert again.get_params() == estimator.get_params()
     assert np.array_equal(again.predict(X), estimator.predict(X))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("max_depth", 0), ("n_estimators", 0), ("random_state", -1), ("n_jobs", 0)]
+)
+def test_a_refusal_names_the_parameter(name, value):
+    with pytest.raises(TreelabError, match=f"^{name} must be"):
+        ForestClassifier(**{name: value}).fit([[1], [2]], ["a", "b"])
+
+
+def test_notes_and_reasons_are_plain_strings_worded_for_python():
+    X = pd.DataFrame({"tree": ["fir", "fir", "FIR", "yew"], "age": [4, 2, 7, 5]})
+    model = TreeClassifier(features=["tree"], prune="none").fit(X, list("aaab"))
+    assert model.notes_ == ["tree: read 'FIR' as 'fir' (keep_case keeps cases apart)"]
+    assert model.set_aside_ == {"age": "not in features"}
+    assert type(model.set_aside_["age"]) is str

@@ -20,6 +20,7 @@ from ...core.growing.training_set import TrainingSet
 from ...core.models import model
 from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
+from .naming import with_flags
 from .output import print_grid, print_json, print_notes
 from .running import watched
 
@@ -45,7 +46,7 @@ def _record(
         "depth": max(each.depth for each in fitted.trees),
         **{key: _score_record(score) for key, score in scores.items()},
         "importance": {key: dict(zip(names, values.tolist(), strict=True)) for key, values in importances.items()},
-        "notes": experiment.notes,
+        "notes": [with_flags(note) for note in experiment.notes],
     }
 
 

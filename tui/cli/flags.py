@@ -12,6 +12,7 @@ from ...core.base.errors import unknown
 from ...core.base.options import NAMES, SWITCH, Option
 from ...core.settings.choices import OPTIONS
 from ...sample_data import FOLDER, SAMPLES
+from .naming import flags_of
 from .running import reporting
 
 Given = Mapping[str, Any]
@@ -51,7 +52,7 @@ def _parameter(option: Option) -> inspect.Parameter:
     def complete(incomplete: str) -> list[str]:
         return [choice for choice in domain.choices if choice.startswith(incomplete)]
 
-    flag = option.flag + f"/--{option.opposite}" * bool(option.opposite)
+    flag = "/".join(flags_of(option))
     extras: dict[str, Any] = {} if domain is SWITCH else {"metavar": domain.metavar}
     extras |= {"autocompletion": complete} if domain.choices else {}
     default = typer.Option(None, flag, help=about, show_default=False, **extras)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ...core.base.files import check_output, writing
+from ...core.base.notes import Part
 from ...core.base.options import NAMES
 from ...core.experiment import model_file
 from ...core.export.predictions import Wanted, predict_table
@@ -45,13 +46,13 @@ def predict(
     """
     wanted = Wanted(proba, explain, None if keep is None else NAMES.parse(keep), name)
 
-    def work() -> list[str]:
+    def work() -> list[Part]:
         saved = model_file.load(model)
         if output:
             check_output(output, [model, file, saved.origin.path if saved.origin else None])
         table = Table.like_training(file, saved.trained, given)
         result, notes = predict_table(saved.model, table, wanted)
         with writing(output) if output else nullcontext(sys.stdout.buffer) as stream:
-            return notes + write_table(result, stream, output, raw)
+            return [*notes, *write_table(result, stream, output, raw)]
 
     print_notes(watched(work))

@@ -12,6 +12,7 @@ from typing import NoReturn, TypeVar
 
 from ...core.base.errors import OUT_OF_MEMORY, TreelabError
 from ...core.base.files import discard_unfinished
+from ...core.base.notes import Part
 from ...core.base.progress import Monitor
 from ...core.base.text import printable
 from .naming import with_flags
@@ -29,8 +30,8 @@ def _leave(status: int) -> NoReturn:
     os._exit(status)
 
 
-def _refuse(message: str) -> NoReturn:
-    print(f"treelab: {printable(message)}", file=sys.stderr)
+def _refuse(message: Part) -> NoReturn:
+    print(f"treelab: {printable(with_flags(message))}", file=sys.stderr)
     _leave(BAD_INPUT)
 
 
@@ -41,7 +42,7 @@ def reporting() -> Iterator[None]:
         yield
         sys.stdout.flush()
     except TreelabError as error:
-        _refuse(with_flags(error.note))
+        _refuse(error.note)
     except MemoryError:
         _refuse(OUT_OF_MEMORY)
     except KeyboardInterrupt:

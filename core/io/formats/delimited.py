@@ -13,6 +13,7 @@ import chardet
 import numpy as np
 
 from ...base.errors import TreelabError
+from ...base.notes import Note, Setting
 from ...base.progress import checkpoint
 from ..cells import Sheet
 from ..column_names import check_width, name_columns
@@ -42,14 +43,18 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         )["encoding"]
     )
     if name is None:
-        raise TreelabError("this does not look like text, a workbook or Parquet. If it is text, give --encoding.")
+        raise TreelabError(
+            "this does not look like text, a workbook or Parquet. If it is text, give ", Setting("encoding"), "."
+        )
     if simple and name == "ascii":
         return data, name
     try:
         return data.decode(name).removeprefix("\ufeff").encode(), name
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise TreelabError(f"line {line} is not valid {name}. Give the file's encoding with --encoding.") from None
+        raise TreelabError(
+            f"line {line} is not valid {name}. Give the file's encoding with ", Setting("encoding"), "."
+        ) from None
 
 
 def lines_of(data: bytes) -> Iterator[str]:
@@ -188,5 +193,5 @@ def read_delimited(data: bytes, options: ReadOptions, known: Collection[str]) ->
     word = next((word for word, mark in SEPARATORS.items() if mark == separator), repr(separator))
     notes = sheet.notes
     if not options.encoding and not encoding.lower().startswith(("ascii", "utf")):
-        notes = [f"Read as {encoding} text (--encoding overrules)", *notes]
+        notes = [Note(f"Read as {encoding} text", code="encoding-guessed", overruled_by=Setting("encoding")), *notes]
     return replace(sheet, form=f"{encoding} text, {word}-separated", separator=separator, notes=notes)

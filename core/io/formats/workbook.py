@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ...base.errors import TreelabError, listing, unknown
+from ...base.notes import Note, Setting
 from ...data.columns import show_number
 from ..cells import Sheet, Stored
 from ..layout import MOST_TITLES, Row, find_layout, sheet_of
@@ -51,5 +52,6 @@ def read_workbook(data: bytes, options: ReadOptions, known: Collection[str]) -> 
     notes = sheet.notes
     if len(wanted) > 1:
         others = listing([f"'{other}'" for other in names if other != name])
-        notes = [f"Read the sheet '{name}'; there is also {others} (--sheet overrules)", *notes]
+        text = f"Read the sheet '{name}'; there is also {others}"
+        notes = [Note(text, code="sheet-guessed", overruled_by=Setting("sheet")), *notes]
     return replace(sheet, form=f"workbook, sheet '{name}'", notes=notes)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...base.errors import TreelabError, counted, listing
+from ...base.notes import Note, Setting
 from ...data.columns import Column, ColumnKind, Field
 from ..cells import SAMPLE, Cells, Listed, Stored, Typed
 from .blanks_and_levels import GAP_WORDS, are_cased_codes, level_key, natural_order, trim, unify
@@ -38,10 +39,12 @@ class _Texts:
         wanted = set(words)
         return self.table.where(np.array([text in wanted for text in self.texts])[self.listed.codes])
 
-    def blank_notes(self) -> list[str]:
+    def blank_notes(self) -> list[Note]:
         words = [word for word in self.blank if word]
+        if not words:
+            return []
         cells = counted(sum(self.blank[word] for word in words), "cell")
-        return [f"{_quoted(words)} read as blank in {cells} (--not-na overrules)"] if words else []
+        return [Note(f"{_quoted(words)} read as blank in {cells}", code="blank-words", overruled_by=Setting("not_na"))]
 
 
 def _quickly(like: Field, cells: Cells, table: Conventions) -> Column | None:
@@ -63,7 +66,9 @@ def _quickly(like: Field, cells: Cells, table: Conventions) -> Column | None:
     else:
         return None
     column = Column(field, values)
-    return replace(column, notes=(f"{counted(blank, 'cell')} read as blank",)) if (blank := column.missing) else column
+    if not column.missing:
+        return column
+    return replace(column, notes=(Note(f"{counted(column.missing, 'cell')} read as blank", code="blank-cells"),))
 
 
 def _quantity_column(texts: _Texts, found: Quantities) -> Column | None:
@@ -72,7 +77,8 @@ def _quantity_column(texts: _Texts, found: Quantities) -> Column | None:
         return None
     notes = texts.blank_notes() + found.notes
     if words := [text for text in texts.filled if text not in found.values]:
-        notes.append(f"{_quoted(words)} read as blank, on {texts.where(words)} (--categorical overrules)")
+        remark = f"{_quoted(words)} read as blank, on {texts.where(words)}"
+        notes.append(Note(remark, code="stray-words", overruled_by=Setting("categorical")))
     return Column(found.field, values[texts.listed.codes], tuple(notes), found.doubt)
 
 
@@ -89,7 +95,7 @@ def _mostly(texts: _Texts, found: Quantities) -> bool:
     )
 
 
-def _category_column(name: str, texts: _Texts, notes: list[str]) -> Column:
+def _category_column(name: str, texts: _Texts, notes: list[Note]) -> Column:
     table = texts.table
     if (
         "NA" in texts.blank
@@ -98,53 +104,71 @@ def _category_column(name: str, texts: _Texts, notes: list[str]) -> Column:
         and not table.na_is_blank
     ):
         texts.filled["NA"] = texts.blank.pop("NA")
-        notes.append("'NA' is read as a code like its neighbours (--na-values NA overrules)")
+        remark = "'NA' is read as a code like its neighbours"
+        notes.append(Note(remark, code="na-is-a-code", overruled_by=Setting("na_values", ("NA",))))
     keep_case = table.options.keep_case or are_cased_codes(list(texts.filled))
     level = unify(texts.filled, keep_case)
     levels = natural_order(set(level.values()))
     spellings = sorted((str(text), str(chosen)) for text, chosen in level.items() if text != chosen)
     if spellings:
         merged = listing([f"'{text}' as '{chosen}'" for text, chosen in spellings], 4)
-        notes.append(f"read {merged} (--keep-case keeps cases apart)")
+        setting = Setting("keep_case")
+        notes.append(
+            Note(f"read {merged} (", setting, " keeps cases apart)", code="spellings-merged", overruled_by=setting)
+        )
     dotted = [text for text in levels if text.endswith(".") and level_key(text[:-1], keep_case) in level]
     if dotted:
-        notes.append(f"{_quoted(dotted)} on {texts.where(dotted)} differs from another category only by its full stop")
+        remark = f"{_quoted(dotted)} on {texts.where(dotted)} differs from another category only by its full stop"
+        notes.append(Note(remark, code="full-stop"))
     code = {chosen: index for index, chosen in enumerate(levels)}
     codes = np.array([code[level[text]] if text in level else -1 for text in texts.texts], np.int32)
     field = Field(name, ColumnKind.CATEGORICAL, tuple(map(str, levels)), tuple(spellings), keep_case)
     return Column(field, codes[texts.listed.codes], tuple(texts.blank_notes() + notes))
 
 
+def _guessed_column(like: Field, texts: _Texts) -> Column:
+    """Dates or numbers if nearly all the texts are; or else categories, with a note if that was a near thing."""
+    filled = list(texts.filled)
+    sample = filled[:SAMPLE]
+    dated = sum(read_date(text) is not None for text in sample) >= len(sample) / 2
+    if dated:
+        found = read_dates(like, filled, texts.table)
+    elif any(map(read_number, sample)):
+        found = read_numbers(like, filled, texts.table, certain=False)
+    else:
+        return _category_column(like.name, texts, [])
+
+    notes = []
+    if _mostly(texts, found):
+        if column := _quantity_column(texts, found):
+            return column
+        remark = "read as categories, because its whole numbers are too long to hold exactly"
+        notes.append(Note(remark, code="numbers-too-long"))
+    elif sum(texts.filled[text] for text in found.values) > 0.8 * texts.filled.total():
+        words = [text for text in filled if text not in found.values]
+        remark = f"read as categories because of {_quoted(words)} on {texts.where(words)}"
+        setting = Setting("na_values" if dated else "numeric")
+        notes.append(Note(remark, code="words-among-quantities", overruled_by=setting))
+    return _category_column(like.name, texts, notes)
+
+
 def read_column(name: str, cells: Cells, table: Conventions, kind: ColumnKind | None = None) -> Column:
-    """The column as numbers, dates or categories: as `kind` says, or else as its cells suggest."""
+    """The column as numbers or as categories, if `kind` says which; or else as its cells suggest."""
     like = Field(name, ColumnKind.NUMERIC)
     if kind is not ColumnKind.CATEGORICAL and (column := _quickly(like, cells, table)):
         return column
     texts = _Texts(cells, table)
-    filled, notes = list(texts.filled), []
-    if not filled and kind is not ColumnKind.CATEGORICAL:
+    filled = list(texts.filled)
+    if kind is ColumnKind.CATEGORICAL:
+        return _category_column(name, texts, [])
+    if not filled:
         return Column(like, np.full(len(cells), np.nan), tuple(texts.blank_notes()))
-    if kind is ColumnKind.NUMERIC:
-        found = read_numbers(like, filled, table, certain=True)
-        if found.values and (column := _quantity_column(texts, found)):
-            return column
-        raise TreelabError(f"Column '{name}' cannot be read as numbers: it holds {_quoted(filled)}.")
     if kind is None:
-        sample = filled[:SAMPLE]
-        dated = 2 * sum(map(bool, map(read_date, sample))) >= len(sample)
-        if dated or any(map(read_number, sample)):
-            found = read_dates(like, filled, table) if dated else read_numbers(like, filled, table, certain=False)
-            if _mostly(texts, found):
-                if column := _quantity_column(texts, found):
-                    return column
-                notes.append("read as categories, because its whole numbers are too long to hold exactly")
-            elif sum(texts.filled[text] for text in found.values) > 0.8 * texts.filled.total():
-                words = [text for text in filled if text not in found.values]
-                fix = "--na-values" if dated else "--numeric"
-                notes.append(
-                    f"read as categories because of {_quoted(words)} on {texts.where(words)} ({fix} overrules)"
-                )
-    return _category_column(name, texts, notes)
+        return _guessed_column(like, texts)
+    found = read_numbers(like, filled, table, certain=True)
+    if found.values and (column := _quantity_column(texts, found)):
+        return column
+    raise TreelabError(f"Column '{name}' cannot be read as numbers: it holds {_quoted(filled)}.")
 
 
 def levels_by_value(field: Field) -> dict[float, int]:
@@ -165,10 +189,12 @@ def _codes_like(field: Field, texts: _Texts) -> Column:
         return valued.get(float(text), -1) if found < 0 and isinstance(text, Stored) and read_number(text) else found
 
     codes = {text: code(text) for text in texts.texts}
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     if unseen := [text for text in texts.filled if codes[text] < 0]:
         cells = counted(sum(texts.filled[text] for text in unseen), "cell")
-        notes = (f"{_quoted(unseen)} never came up in training; {cells} treated as blank",)
+        notes = (
+            Note(f"{_quoted(unseen)} never came up in training; {cells} treated as blank", code="unseen-category"),
+        )
     return Column(field, np.array([codes[text] for text in texts.texts], np.int32)[texts.listed.codes], notes)
 
 

@@ -114,7 +114,7 @@ def test_blanks_and_stray_words_are_reported():
 
 def test_an_ambiguous_date_is_asked_about():
     path = written("day,y\n03/04/2021,a\n05/06/2021,b\n")
-    with pytest.raises(TreelabError, match="--dayfirst or --monthfirst"):
+    with pytest.raises(TreelabError, match="dayfirst=True or dayfirst=False"):
         read_table(path)
     assert read_table(path, dayfirst=False).day[0] == pd.Timestamp("2021-03-04")
 
@@ -144,7 +144,25 @@ def test_a_column_that_the_user_leaves_out_is_no_guess():
 
 def test_rows_with_a_blank_target_are_counted():
     experiment = experiment_of(CLEAN + "40,Ely,\n")
-    assert (len(experiment.train), experiment.notes) == (5, ["1 row with a blank y left out"])
+    assert len(experiment.train) == 5
+    assert [str(note) for note in experiment.notes] == ["1 row with a blank y left out"]
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "setting"),
+    [
+        ("Survey\n\n" + CLEAN, "title-skipped", "skip_rows"),
+        (CLEAN.partition("\n")[2], "no-header", "header"),
+        (CLEAN + "\nSource: the register\n", "rows-skipped", "keep_rows"),
+        (CLEAN.replace("47", "N/A"), "blank-words", "not_na"),
+        (CLEAN.replace("52,Ely", "52,ELY"), "spellings-merged", "keep_case"),
+        (CLEAN.replace("47", "$47"), "units-dropped", "categorical"),
+        (CLEAN.replace(",", ";").replace("47", "47,5"), "decimal-comma", "decimal"),
+    ],
+)
+def test_a_guess_carries_its_code_and_the_setting_that_overrules_it(text, code, setting):
+    notes = experiment_of(text).roles.notes
+    assert [(note.code, note.overruled_by.name) for note in notes if note.overruled_by] == [(code, setting)]
 
 
 @pytest.mark.parametrize("junk", ["", "Title\n\n"])

@@ -20,7 +20,7 @@ def predicted(file=None, query=QUERY, train=TRAIN, raw=False, **wanted):
     notes += write_table(output, stream, file and Path(file), raw)
     if file:
         return written(stream.getvalue(), file)
-    return list(csv.DictReader(io.StringIO(stream.getvalue().decode(), newline=""))), notes
+    return list(csv.DictReader(io.StringIO(stream.getvalue().decode(), newline=""))), list(map(str, notes))
 
 
 @pytest.mark.parametrize("text", ["=1+1", "@SUM(A1)", "+1+1", "-2+3", "\t=1", " =1", "-cmd|' /C calc'!A0", "+A1"])
