@@ -13,6 +13,8 @@ from ..base.notes import Note
 
 # A blank among whole numbers and dates. It is NumPy's NaT.
 NO_VALUE = np.iinfo(np.int64).min
+# A blank among the codes of categories.
+NO_LEVEL = -1
 EPOCH = datetime(1970, 1, 1)
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
@@ -86,7 +88,16 @@ def is_wide(values: Array) -> bool:
 
 
 def all_whole(values: Array) -> bool:
-    return values.dtype.kind == "i" or all(bool((part == np.floor(part)).all()) for part in (values[:100], values))
+    if values.dtype.kind == "i":
+        return True
+    # The first values nearly always show a fraction, if there is one.
+    head = values[:100]
+    return np.array_equal(head, np.floor(head)) and np.array_equal(values, np.floor(values))
+
+
+def _recoded(codes: Array, new_codes: Array) -> Array:
+    """Each code replaced by its new one. A blank, being -1, finds the blank that is put last."""
+    return np.asarray(np.append(new_codes, NO_LEVEL).astype(np.int32)[codes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,19 +132,20 @@ class Column:
 
     def take(self, rows: Array) -> "Column":
         """These rows alone, with no trace of the levels that only other rows hold."""
-        values, field = self.values[rows], self.field
+        values = self.values[rows]
+        field = self.field
         if not field.categorical:
             return Column(field, values)
+        # Shifted by one, so that the blanks are counted first and can be dropped.
         held = np.bincount(values + 1, minlength=len(field.levels) + 1)[1:] > 0
-        levels = tuple(level for level, kept in zip(field.levels, held, strict=True) if kept)
+        levels = tuple(level for level, is_held in zip(field.levels, held, strict=True) if is_held)
         kept = set(levels)
-        spellings = tuple(pair for pair in field.spellings if pair[1] in kept)
-        codes = np.append(np.cumsum(held) - 1, -1).astype(np.int32)[values]
-        return Column(replace(field, levels=levels, spellings=spellings), codes)
+        spellings = tuple((spelling, level) for spelling, level in field.spellings if level in kept)
+        return Column(replace(field, levels=levels, spellings=spellings), _recoded(values, np.cumsum(held) - 1))
 
     def coded_as(self, field: Field) -> Array:
         """The values with another field's codes. A level that it lacks becomes a blank."""
         if field.levels == self.field.levels:
             return self.values
         code = {level: index for index, level in enumerate(field.levels)}
-        return np.asarray(np.array([code.get(level, -1) for level in self.field.levels] + [-1], np.int32)[self.values])
+        return _recoded(self.values, np.array([code.get(level, NO_LEVEL) for level in self.field.levels]))

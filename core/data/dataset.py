@@ -84,7 +84,9 @@ class Dataset:
 
     def labelled(self) -> "Dataset":
         """The rows that have a target."""
-        return (self.take(np.flatnonzero(~blanks(self.target.values))) if self.target.missing else self).checked()
+        if not self.target.missing:
+            return self.checked()
+        return self.take(np.flatnonzero(~blanks(self.target.values))).checked()
 
     def checked(self) -> "Dataset":
         check_classes(self.target.name, len(self.target.field.levels))

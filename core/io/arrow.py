@@ -55,6 +55,7 @@ class ArrowText(Cells):
         return numbers
 
     def matching(self, texts: list[str]) -> Ints:
+        """The rows that hold one of these texts."""
         wanted = pa.array(texts, self.array.type)
         return np.flatnonzero(pc.is_in(pc.utf8_trim_whitespace(self.array), wanted).to_numpy())
 
@@ -84,13 +85,13 @@ class ArrowNumbers(Cells):
         return list(self.head[start:stop]) if stop <= len(self.head) else self.text().texts(start, stop)
 
     def plain_numbers(self, blank_words: frozenset[str]) -> Array | None:
-        return (
-            _values(self.array)
-            if blank_words >= set(map(str.lower, BLANKS))
-            else self.text().plain_numbers(blank_words)
-        )
+        if blank_words >= set(map(str.lower, BLANKS)):
+            return _values(self.array)
+        # The user keeps a word that pyarrow has already read as a blank.
+        return self.text().plain_numbers(blank_words)
 
     def matching(self, texts: list[str]) -> Ints:
+        """Of the texts that are ever asked for, only a blank can stand among numbers."""
         return np.flatnonzero(self.array.is_null().to_numpy()) if self.array.null_count else np.zeros(0, np.int64)
 
     def rough_texts(self, rows: Ints) -> list[str]:
@@ -107,7 +108,9 @@ def _values(numbers: pa.ChunkedArray) -> Array:
 
 
 def _cast(texts: pa.ChunkedArray, whole: bool) -> Array | None:
-    for kind in (pa.int64(), pa.float64()) if whole else (pa.float64(),):
+    """The texts as numbers; None if some are not, or if floats would merge long whole numbers."""
+    kinds = [pa.int64(), pa.float64()] if whole else [pa.float64()]
+    for kind in kinds:
         try:
             numbers = texts.cast(kind)
         except pa.ArrowInvalid:

@@ -8,10 +8,18 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Array, Ints
+from ..base.errors import listing
 from ..base.notes import Note
 from ..data.columns import ColumnKind, Field, blanks
 
+# How many of a column's first cells a quick guess looks at.
 SAMPLE = 200
+
+
+def line_numbers(lines: Sequence[int]) -> str:
+    """Such as 'line 4' or 'lines 4, 9'."""
+    noun = "lines" if len(lines) > 1 else "line"
+    return f"{noun} {listing(lines, 5)}"
 
 
 class Stored(str):
@@ -19,6 +27,8 @@ class Stored(str):
 
 
 class Cells(ABC):
+    """One column's cells. Each source holds them in the form that is cheapest for it."""
+
     @abstractmethod
     def __len__(self) -> int: ...
 
@@ -36,6 +46,8 @@ class Cells(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Listed(Cells):
+    """Each distinct text once, and for every row the place of its text."""
+
     distinct: list[str]
     codes: Array
 
@@ -72,7 +84,8 @@ class Typed(Cells):
         return Listed(Typed(self.kind, distinct).texts(0, len(distinct)), codes)
 
     def texts(self, start: int, stop: int) -> list[str]:
-        part, show = self.values[start:stop], Field("", self.kind).show
+        part = self.values[start:stop]
+        show = Field("", self.kind).show
         return ["" if blank else Stored(show(v)) for v, blank in zip(part.tolist(), blanks(part), strict=True)]
 
 
@@ -85,6 +98,7 @@ class Sheet:
     # The line, or sheet row, that each row came from.
     lines: Ints
     notes: list[Note] = field(default_factory=list)
+    # The format in words, such as "utf-8 text, comma-separated".
     form: str = ""
     separator: str = ""
     header: bool = True

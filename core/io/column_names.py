@@ -10,6 +10,8 @@ from .cells import Cells, Sheet
 from .inference.blanks_and_levels import trim
 
 MOST_COLUMNS = 100_000
+# Into how many pieces its commas may cut one name.
+MOST_PIECES = 6
 
 
 def check_width(columns: int) -> None:
@@ -18,7 +20,28 @@ def check_width(columns: int) -> None:
 
 
 def _holds_anything(cells: Cells) -> bool:
+    # The first cells nearly always tell, and listing a long column is slow.
     return any(map(trim, cells.texts(0, 10))) or any(map(trim, cells.listed().distinct))
+
+
+def _distinct_names(given: list[str]) -> tuple[list[str], list[str]]:
+    """A name for each column, and those of the names that had to be numbered."""
+    # A made-up name must not take one that the file gives to a later column.
+    reserved = set(given)
+    used: set[str] = set()
+    names: list[str] = []
+    numbered: list[str] = []
+    for place, own in enumerate(given, 1):
+        name = stem = own or f"c{place}"
+        copy = 1
+        while name in used or (name != own and name in reserved):
+            copy += 1
+            name = f"{stem}_{copy}"
+        if copy > 1:
+            numbered.append(name)
+        used.add(name)
+        names.append(name)
+    return names, numbered
 
 
 def name_columns(header: Sequence[str] | None, cells: Sequence[Cells], lines: Ints, notes: list[Note]) -> Sheet:
@@ -28,19 +51,10 @@ def name_columns(header: Sequence[str] | None, cells: Sequence[Cells], lines: In
     kept = [i for i, name in enumerate(given) if name or _holds_anything(cells[i])]
     if not kept:
         raise TreelabError("the table has no columns.")
-    # With no header a column is known by its place, so an empty one between others must keep that.
-    kept = kept if header else list(range(kept[0], kept[-1] + 1))
-    names: list[str] = []
-    taken, used, renamed = set(given), set(), []
-    for place, index in enumerate(kept, 1):
-        name = stem = given[index] or f"c{place}"
-        copy = 1
-        while name in used or (name != given[index] and name in taken):
-            copy += 1
-            name = f"{stem}_{copy}"
-        renamed += [name] if copy > 1 else []
-        used.add(name)
-        names.append(name)
+    if not header:
+        # With no header a column is known by its place, so an empty one between others must keep that.
+        kept = list(range(kept[0], kept[-1] + 1))
+    names, renamed = _distinct_names([given[index] for index in kept])
     if renamed:
         notes = [*notes, Note(f"Names that stand twice are numbered: {listing(renamed)}", code="names-numbered")]
     nameless = frozenset(place for place, index in enumerate(kept) if header and not given[index])
@@ -56,6 +70,7 @@ class Names:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.exact = {name: index for index, name in enumerate(names)}
+        # None where several names differ only by case or spacing.
         self.loose: dict[str, int | None] = {}
         for name, index in self.exact.items():
             self.loose[_loose(name)] = None if _loose(name) in self.loose else index
@@ -70,9 +85,10 @@ class Names:
 
     def find_all(self, pieces: Sequence[str]) -> list[int]:
         """Find names that were typed with commas between them, though a name may hold commas too."""
-        found, start = [], 0
+        found = []
+        start = 0
         while start < len(pieces):
-            ends = range(start + 1, min(len(pieces), start + 6) + 1)
+            ends = range(start + 1, min(len(pieces), start + MOST_PIECES) + 1)
             end = next((end for end in ends if self.get(",".join(pieces[start:end])) is not None), start + 1)
             found.append(self.find(",".join(pieces[start:end])))
             start = end

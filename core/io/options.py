@@ -37,6 +37,13 @@ class ReadOptions:
     decimal: str | None = option(None, one_of(".", ","), "Reading", "The decimal mark.")
     dayfirst: bool | None = option(None, SWITCH, "Reading", "Whether 03/04 is 3 April or March 4.", "monthfirst")
 
+    @property
+    def separator(self) -> str | None:
+        """The character that `sep` stands for."""
+        if self.sep is None:
+            return None
+        return "\t" if self.sep == "\\t" else SEPARATORS.get(self.sep, self.sep)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnOptions:

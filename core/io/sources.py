@@ -22,12 +22,16 @@ from .options import ReadOptions
 STANDARD_INPUT = Path("-")
 # A file's bytes, its text, its cells and its numbers are in memory together for a moment.
 MEMORY_PER_BYTE = 5
+GZIP_START = b"\x1f\x8b"
+# Up to this many bytes, the free memory is not asked for.
 ALWAYS_FITS = 50_000_000
 
 # A format is known by its content, since files are often misnamed. Anything else is a text table.
 READERS = [
     (re.compile(rb"PAR1.*PAR1\Z", re.DOTALL), read_parquet),
+    # A zip archive (xlsx, ods), or an OLE file (xls).
     (re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"), read_workbook),
+    # @relation, after any byte-order mark and comments.
     (re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation", re.IGNORECASE), read_arff),
 ]
 
@@ -97,7 +101,7 @@ class Source:
 
     def sheet(self, options: ReadOptions, known: Collection[str]) -> Sheet:
         """`known` holds the names that a model expects in the header."""
-        data = _unzipped(self.data) if self.data.startswith(b"\x1f\x8b") else self.data
+        data = _unzipped(self.data) if self.data.startswith(GZIP_START) else self.data
         if not data or data.isspace():
             raise TreelabError("the file is empty.")
         reader = next((reader for start, reader in READERS if start.match(data)), read_delimited)

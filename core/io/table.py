@@ -13,7 +13,7 @@ from ..base.notes import Note, Setting
 from ..base.options import updated
 from ..base.parallel import map_threads, threads
 from ..base.progress import stage
-from ..data.columns import Column, ColumnKind, Field, blanks
+from ..data.columns import NO_LEVEL, Column, ColumnKind, Field, blanks
 from ..data.dataset import check_classes
 from .cells import Sheet
 from .column_names import Names
@@ -23,6 +23,9 @@ from .inference.infer_types import read_column, read_like
 from .layout import LONG
 from .options import SEPARATORS, ColumnOptions, ReadOptions
 from .sources import Origin, Source
+
+# A header of c1, c2 …, the names that columns get when a file has none.
+MADE_UP_HEADER = re.compile(rb"\W*c\d+\b")
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,28 @@ class Trained:
     # Its count of columns, if it had no header; else 0.
     width: int
 
+    def options_for(self, data: bytes) -> ReadOptions:
+        """The options to read another file with. Its layout is its own, but words mean what they meant in training."""
+        start = data[:10_000]
+        options = ReadOptions(
+            na_values=self.options.na_values, not_na=self.options.not_na, keep_case=self.options.keep_case
+        )
+        # No guess would find an unusual separator or encoding, so those of the training file stand where they can.
+        sep, encoding = self.options.sep, self.options.encoding
+        if sep and sep not in (*SEPARATORS, *SEPARATORS.values()) and sep.encode() in start:
+            options = replace(options, sep=sep)
+        if encoding not in (None, "utf-8", "utf8") and "\ufffd" in data.decode(errors="replace"):
+            options = replace(options, encoding=encoding)
+        if self.width and not MADE_UP_HEADER.match(start):
+            options = replace(options, header=False)
+        return options
+
 
 class Table:
     def __init__(self, sheet: Sheet, options: ReadOptions, origin: Origin | None = None) -> None:
-        self.sheet, self.options, self.origin = sheet, options, origin
+        self.sheet = sheet
+        self.options = options
+        self.origin = origin
         self.names = Names(sheet.names)
         self._conventions = Conventions(sheet, options)
         self._columns: dict[tuple[int, ColumnKind | None], Column] = {}
@@ -55,24 +76,10 @@ class Table:
 
     @classmethod
     def like_training(cls, path: Path, trained: Trained, given: Mapping[str, Any] | None = None) -> "Table":
-        """A file to predict or score. Its layout is its own, but words mean what they meant in training."""
-        source, old = Source.open(path), trained.options
-        start = source.data[:10_000]
-        # No guess would find an unusual separator or encoding, so those of the training file stand where they can.
-        unusual = old.sep not in (None, *SEPARATORS, *SEPARATORS.values())
-        options = ReadOptions(
-            sep=old.sep if unusual and str(old.sep).encode() in start else None,
-            encoding=old.encoding
-            if old.encoding
-            and old.encoding not in ("utf-8", "utf8")
-            and "\ufffd" in source.data.decode(errors="replace")
-            else None,
-            header=None if not trained.width or re.match(rb"\W*c\d+\b", start) else False,
-            na_values=old.na_values,
-            not_na=old.not_na,
-            keep_case=old.keep_case,
-        )
-        table = cls.read(source, updated(options, given or {}), frozenset(trained.names), hashed=False)
+        """A file to predict or score. `given` holds the reading options that the user gave for this file."""
+        source = Source.open(path)
+        options = updated(trained.options_for(source.data), given or {})
+        table = cls.read(source, options, frozenset(trained.names), hashed=False)
         width = len(table.sheet.names)
         lacks_target = width + 1 == trained.width and f"c{trained.width}" not in trained.names
         if trained.width and not table.sheet.header and width != trained.width and not lacks_target:
@@ -129,7 +136,7 @@ class Table:
         check_classes(column.name, len(first))
         cells = self.sheet.cells[index]
         levels = tuple(str(trim(cells.texts(row, row + 1)[0])) for row in np.flatnonzero(~blank)[first].tolist())
-        values = np.full(len(blank), -1, np.int32)
+        values = np.full(len(blank), NO_LEVEL, np.int32)
         values[~blank] = codes
         return Column(Field(column.name, ColumnKind.CATEGORICAL, levels), values, column.notes)
 
@@ -150,12 +157,15 @@ class Table:
         if not field.categorical or not column.missing:
             return column
         own = self.column(self.names.find(field.name), ColumnKind.CATEGORICAL)
+        # The rows that hold something, though not a class that the field knows.
         new = (column.values < 0) & (own.values >= 0)
-        extra, values = own.take(new), column.values.copy()
+        extra = own.take(new)
+        values = column.values.copy()
         values[new] = extra.values + len(field.levels)
         return Column(replace(field, levels=field.levels + extra.field.levels), values)
 
     def require_clear(self, column: Column) -> None:
+        """Refuse a column that could be read in two ways."""
         if column.doubt:
             raise TreelabError(f"Column '{column.name}' of {self.name}: ", column.doubt, code=column.doubt.code)
 

@@ -5,7 +5,9 @@ import io
 import math
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -21,8 +23,11 @@ from .inference.numbers import is_number
 CHUNK_CELLS = 200_000
 # A first look, over many cells joined by NUL, that passes over plain negative numbers.
 MAY_RUN = re.compile(r"\0 *(?:[=@+\t\r]|-(?![\d.]+\0))")
+# A lone sign, or signs and words, as in +ve or - not known.
 HARMLESS = re.compile(r"[-+=@]|[-+]+(?: ?[^\W\d_]+)*")
-SHEET_ROWS, SHEET_COLUMNS, CELL_LENGTH = 1_048_576, 16_384, 32_767
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+CELL_LENGTH = 32_767
 # A spreadsheet keeps 15 digits.
 SHEET_WHOLE = 10**15
 
@@ -42,6 +47,10 @@ class Output:
             for start in range(0, self.size, step):
                 yield [cells.texts(start, start + step) for cells in self.cells]
                 progress.advance(step)
+
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        for chunk in self.chunks():
+            yield from zip(*chunk, strict=True)
 
 
 def would_run(text: str) -> bool:
@@ -63,7 +72,7 @@ def write_csv(output: Output, stream: BinaryIO, raw: bool = False, separator: st
         if raw or not MAY_RUN.search("\0" + "\0".join(texts) + "\0"):
             return texts
         risky = set(filter(would_run, set(texts)))
-        guarded += sum(map(risky.__contains__, texts))
+        guarded += sum(text in risky for text in texts)
         return ["'" + text if text in risky else text for text in texts]
 
     def put(columns: Sequence[Sequence[str]]) -> None:
@@ -100,21 +109,18 @@ def write_workbook(output: Output, stream: BinaryIO) -> None:
         )
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
-        sheet, row = book.add_worksheet("predictions"), 0
-        for chunk in [[[name] for name in output.names], *output.chunks()]:
-            for texts in zip(*chunk, strict=True):
-                checkpoint()
-                for column, text in enumerate(texts):
-                    value = _as_number(text) if row else None
-                    if len(text) > CELL_LENGTH:
-                        raise TreelabError(
-                            f"Row {row} has a cell that is too long for a workbook. Write .csv or .parquet."
-                        )
-                    if value is not None and (isinstance(value, float) or abs(value) < SHEET_WHOLE):
-                        sheet.write_number(row, column, value)
-                    elif text:
-                        sheet.write_string(row, column, text)
-                row += 1
+        sheet = book.add_worksheet("predictions")
+        for row, texts in enumerate(chain([output.names], output.rows())):
+            checkpoint()
+            for column, text in enumerate(texts):
+                if len(text) > CELL_LENGTH:
+                    raise TreelabError(f"Row {row} has a cell that is too long for a workbook. Write .csv or .parquet.")
+                is_header = row == 0
+                value = None if is_header else _as_number(text)
+                if value is not None and (isinstance(value, float) or abs(value) < SHEET_WHOLE):
+                    sheet.write_number(row, column, value)
+                elif text:
+                    sheet.write_string(row, column, text)
     stream.write(buffer.getbuffer())
 
 
@@ -122,17 +128,17 @@ def _arrow_array(cells: Cells) -> Any:
     import pyarrow as pa
 
     if isinstance(cells, Typed):
-        return pa.array(
-            cells.values, pa.timestamp("us") if cells.kind is ColumnKind.DATE else None, mask=blanks(cells.values)
-        )
+        kind = pa.timestamp("us") if cells.kind is ColumnKind.DATE else None
+        return pa.array(cells.values, kind, mask=blanks(cells.values))
     listed = cells.listed()
-    filled = [text or None for text in listed.distinct]
-    numbers = [text and _as_number(text) for text in filled]
-    try:
-        distinct = pa.array(numbers) if any(filled) and numbers.count(None) == filled.count(None) else None
-    except pa.ArrowInvalid:
-        distinct = None
-    return (pa.array(filled, pa.large_string()) if distinct is None else distinct).take(np.asarray(listed.codes))
+    codes = np.asarray(listed.codes)
+    texts = [text or None for text in listed.distinct]
+    numbers = [_as_number(text) if text else None for text in texts]
+    if any(texts) and numbers.count(None) == texts.count(None):
+        # Long whole numbers beside fractions fit no one type, and stay text.
+        with suppress(pa.ArrowInvalid):
+            return pa.array(numbers).take(codes)
+    return pa.array(texts, pa.large_string()).take(codes)
 
 
 def write_parquet(output: Output, stream: BinaryIO) -> None:
@@ -151,7 +157,10 @@ def write_table(output: Output, stream: BinaryIO, path: Path | None, raw: bool) 
     ending = path.suffix.lower() if path else ""
     if ending in (".xls", ".ods", ".gz", ".json", ".treelab"):
         raise TreelabError(f"Predictions cannot be written as {ending}. Use .csv, .tsv, .xlsx or .parquet.")
-    if ending in (".xlsx", ".parquet"):
-        (write_workbook if ending == ".xlsx" else write_parquet)(output, stream)
+    if ending == ".xlsx":
+        write_workbook(output, stream)
+        return []
+    if ending == ".parquet":
+        write_parquet(output, stream)
         return []
     return write_csv(output, stream, raw, "\t" if ending == ".tsv" else ",")

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from ...base.errors import TreelabError
 from ..cells import Sheet
-from ..layout import Layout, Row, sheet_of
+from ..layout import Layout, sheet_of
 from ..options import ReadOptions
+from ..rows import Row
 from .delimited import lines_of, to_utf8
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -22,7 +23,8 @@ def _values(line: str) -> list[str]:
 
 def _sparse(number: int, line: str, zeros: list[str]) -> list[str]:
     """A row such as {1 x, 3 y}. A value that is left out is 0, or a nominal attribute's first label."""
-    cells, values = zeros.copy(), _values(line.strip("{}"))
+    cells = zeros.copy()
+    values = _values(line.strip("{}"))
     try:
         for index, value in zip(values[::2], values[1::2], strict=True):
             cells[int(index)] = value
@@ -31,20 +33,29 @@ def _sparse(number: int, line: str, zeros: list[str]) -> list[str]:
     return cells
 
 
+def _cells(number: int, line: str, zeros: list[str]) -> list[str]:
+    return _sparse(number, line, zeros) if line.startswith("{") else _values(line)
+
+
 def read_arff(data: bytes, options: ReadOptions, known: Collection[str]) -> Sheet:
     names: list[str] = []
+    # What a sparse row means by leaving each attribute out.
     zeros: list[str] = []
-    nominal, body, in_data = set(), [], False
-    for number, line in enumerate(map(str.strip, lines_of(to_utf8(data, options.encoding)[0])), 1):
-        if in_data and (cells := _sparse(number, line, zeros) if line.startswith("{") else _values(line)):
+    nominal: set[int] = set()
+    body: list[Row] = []
+    in_data = False
+    text, _ = to_utf8(data, options.encoding)
+    for number, line in enumerate(map(str.strip, lines_of(text)), 1):
+        if in_data and (cells := _cells(number, line, zeros)):
             if len(cells) != len(names):
                 raise TreelabError(f"line {number} has {len(cells)} values for {len(names)} attributes.")
             body.append(Row(number, cells))
         elif match := ATTRIBUTE.match(line):
-            labels = _values(match[2].strip("{} ")) if match[2].startswith("{") else []
+            name, kind = match.groups()
+            labels = _values(kind.strip("{} ")) if kind.startswith("{") else []
             if labels:
                 nominal.add(len(names))
-            names.append("".join(_values(match[1])))
+            names.append("".join(_values(name)))
             zeros.append(labels[0] if labels else "0")
         in_data = in_data or line.lower().startswith("@data")
     if not body or not names:

@@ -21,8 +21,13 @@ def cell_text(value: object) -> str:
     return Stored(value) if isinstance(value, int | np.integer) and not isinstance(value, bool) else str(value)
 
 
+def _listed(distinct: list[Any], codes: Array) -> Listed:
+    """pandas gives a blank the code -1. Here it is one more text, the empty one."""
+    return Listed([*map(cell_text, distinct), ""], np.where(codes < 0, len(distinct), codes))
+
+
 def array_cells(values: Array) -> Cells:
-    """One column of a NumPy array."""
+    """One column of a NumPy array. Its kinds are float, integer, unsigned, date (M), duration (m) and complex."""
     kind = values.dtype.kind
     if kind == "f":
         return Typed(ColumnKind.NUMERIC, values if values.itemsize in (4, 8) else values.astype(np.float64))
@@ -37,24 +42,23 @@ def array_cells(values: Array) -> Cells:
     try:
         codes, distinct = pd.factorize(values)
     except TypeError:
+        # Some cell cannot be hashed, such as a list.
         codes, distinct = pd.factorize(np.array([str(value) for value in values], object))
-    return Listed([*map(cell_text, distinct.tolist()), ""], np.where(codes < 0, len(distinct), codes))
+    return _listed(distinct.tolist(), codes)
 
 
 def series_cells(series: "pd.Series[Any]") -> Cells:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        codes = series.cat.codes.to_numpy().astype(np.int32)
-        return Listed(
-            [*map(cell_text, dtype.categories.tolist()), ""], np.where(codes < 0, len(dtype.categories), codes)
-        )
+        return _listed(dtype.categories.tolist(), series.cat.codes.to_numpy().astype(np.int32))
     if isinstance(dtype, pd.StringDtype):
         return ArrowText.of(series)
     if dtype.kind == "M":
         return array_cells(pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy())
     if isinstance(dtype, np.dtype) or dtype.kind == "m":
         return array_cells(series.to_numpy())
-    if dtype.kind == "i" or (dtype.kind == "u" and not (series.dropna().to_numpy(np.uint64) >> 63).any()):
+    # What remains are pandas' own types, which have their own blank.
+    if dtype.kind == "i" or (dtype.kind == "u" and not (series.dropna().to_numpy(np.uint64) >= 2**63).any()):
         return Typed(ColumnKind.NUMERIC, series.astype("Int64").to_numpy(np.int64, na_value=NO_VALUE))
     return array_cells(series.to_numpy(np.float64, na_value=np.nan) if dtype.kind == "f" else series.to_numpy(object))
 

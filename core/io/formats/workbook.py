@@ -9,8 +9,9 @@ from ...base.errors import TreelabError, listing, unknown
 from ...base.notes import Note, Setting
 from ...data.columns import show_number
 from ..cells import Sheet, Stored
-from ..layout import MOST_TITLES, Row, find_layout, sheet_of
+from ..layout import find_layout, sheet_of
 from ..options import ReadOptions
+from ..rows import MOST_TITLES, Row
 
 
 def _text(cell: object) -> str:
@@ -21,17 +22,23 @@ def _text(cell: object) -> str:
     return cell.isoformat(" ").removesuffix(" 00:00:00") if isinstance(cell, datetime) else str(cell)
 
 
+def _sheet_name(given: str, names: list[str]) -> str:
+    """A sheet is given by its name or, if none has that name, by its number."""
+    if given in names:
+        return given
+    by_number = {str(place): name for place, name in enumerate(names, 1)}
+    if given not in by_number:
+        raise unknown("sheet", given, names)
+    return by_number[given]
+
+
 def read_workbook(data: bytes, options: ReadOptions, known: Collection[str]) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = wanted = book.sheet_names
-        if options.sheet is not None:
-            by_number = {str(place): name for place, name in enumerate(names, 1)}
-            if options.sheet not in [*names, *by_number]:
-                raise unknown("sheet", options.sheet, names)
-            wanted = [options.sheet if options.sheet in names else by_number[options.sheet]]
+        names = book.sheet_names
+        wanted = names if options.sheet is None else [_sheet_name(options.sheet, names)]
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             for name in wanted

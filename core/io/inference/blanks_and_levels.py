@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from ..options import ReadOptions
 
@@ -44,11 +45,12 @@ def are_cased_codes(texts: Sequence[str]) -> bool:
 def natural_order(levels: Iterable[str]) -> list[str]:
     """Sorted, with numbers first and by value."""
 
-    def key(level: str) -> tuple[int, float, str]:
-        try:
-            return (0, float(level), level) if level[-1].isdigit() else (1, 0, level)
-        except ValueError:
-            return 1, 0, level
+    def key(level: str) -> tuple[bool, float, str]:
+        """Whether the level is a word, its value, and its text. The last digit keeps inf and nan among the words."""
+        if level[-1].isdigit():
+            with suppress(ValueError):
+                return False, float(level), level
+        return True, 0, level
 
     return sorted(levels, key=key)
 

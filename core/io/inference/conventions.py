@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from ...base.arrays import Bools
-from ...base.errors import listing
-from ..cells import SAMPLE, Sheet, Typed
+from ..cells import SAMPLE, Cells, Sheet, Typed, line_numbers
 from ..options import ReadOptions
 from .blanks_and_levels import blank_words, trim
 from .dates import read_date
@@ -25,6 +24,7 @@ def sole(proofs: Iterable[Proof | None]) -> Proof | None:
 
 
 def are_codes(texts: Iterable[str]) -> bool:
+    """Whether the texts are two capitals each, as countries are. Among those, NA is Namibia."""
     others = set(texts) - {"NA", ""}
     return bool(others) and all(map(CODE.fullmatch, others))
 
@@ -38,10 +38,14 @@ class Conventions:
     def blank_words(self) -> frozenset[str]:
         return blank_words(self.options)
 
+    @property
+    def _written(self) -> list[Cells]:
+        """The columns that came as text. Only those follow a convention."""
+        return [cells for cells in self.sheet.cells if not isinstance(cells, Typed)]
+
     @cached_property
     def _samples(self) -> list[set[str]]:
-        written = [cells for cells in self.sheet.cells if not isinstance(cells, Typed)]
-        return [{trim(text) for text in cells.texts(0, SAMPLE)} for cells in written]
+        return [{trim(text) for text in cells.texts(0, SAMPLE)} for cells in self._written]
 
     @cached_property
     def decimal(self) -> str | None:
@@ -60,9 +64,11 @@ class Conventions:
     @cached_property
     def na_is_blank(self) -> bool:
         """Whether some column that is not of two-letter codes holds NA."""
-        written = (cells.listed().distinct for cells in self.sheet.cells if not isinstance(cells, Typed))
-        return any("NA" in texts and not are_codes(texts) for texts in ({*map(trim, each)} for each in written))
+        for cells in self._written:
+            texts = set(map(trim, cells.listed().distinct))
+            if "NA" in texts and not are_codes(texts):
+                return True
+        return False
 
     def where(self, rows: Bools) -> str:
-        lines = self.sheet.lines[rows]
-        return f"line{'s' if len(lines) > 1 else ''} {listing(lines.tolist(), 5)}"
+        return line_numbers(self.sheet.lines[rows].tolist())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...data.columns import EPOCH
 
 MONTHS = "january february march april may june july august september october november december"
+# By the first three letters, the first four (Sept), or the whole name.
 MONTH_NUMBERS = {name[:n]: i for i, name in enumerate(MONTHS.split(), 1) for n in (3, 4, None)}
 TIME = (
     r"(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[AP]M)?"
@@ -34,7 +35,11 @@ class Reading(NamedTuple):
     @property
     def order(self) -> bool | None:
         """Whether this cell proves that the day comes first, or that it does not."""
-        return True if self.monthfirst is None else False if self.dayfirst is None else None
+        if self.monthfirst is None:
+            return True
+        if self.dayfirst is None:
+            return False
+        return None
 
 
 def _moment(parts: dict[str, str | None], day: str, month: str) -> int | None:
@@ -43,14 +48,19 @@ def _moment(parts: dict[str, str | None], day: str, month: str) -> int | None:
 
     year, hour = number("year"), number("hour")
     if len(parts["year"] or "") == 2:
+        # POSIX's rule for a year of two digits.
         year += 2000 if year < 69 else 1900
     if parts["half"]:
-        hour = hour % 12 + 12 * (parts["half"].upper() == "PM")
+        hour %= 12
+        if parts["half"].upper() == "PM":
+            hour += 12
     offset = timedelta(hours=number("hours"), minutes=number("minutes"))
+    if parts["east"] == "-":
+        offset = -offset
     try:
         start = datetime(year, MONTH_NUMBERS.get(month.lower()) or int(month), int(day), hour, number("minute"))
         start += timedelta(seconds=float((parts["second"] or "0").replace(",", ".")))
-        return (start - (-offset if parts["east"] == "-" else offset) - EPOCH) // timedelta(microseconds=1)
+        return (start - offset - EPOCH) // timedelta(microseconds=1)
     except (ValueError, OverflowError):
         return None
 
@@ -63,6 +73,7 @@ def read_date(text: str) -> Reading | None:
                 first, second = match["first"], match["next"]
                 reading = Reading(_moment(parts, first, second), _moment(parts, second, first))
             else:
-                reading = Reading(*[_moment(parts, match["day"], match["month"])] * 2)
+                moment = _moment(parts, match["day"], match["month"])
+                reading = Reading(moment, moment)
             return None if reading == (None, None) else reading
     return None

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...base.errors import TreelabError, counted, listing
 from ...base.notes import Note, Setting
-from ...data.columns import Column, ColumnKind, Field
+from ...data.columns import NO_LEVEL, Column, ColumnKind, Field
 from ..cells import SAMPLE, Cells, Listed, Stored, Typed
 from .blanks_and_levels import GAP_WORDS, are_cased_codes, level_key, natural_order, trim, unify
 from .conventions import Conventions, are_codes
@@ -32,8 +32,10 @@ class _Texts:
         self.filled: Counter[str] = Counter()
         self.blank: Counter[str] = Counter()
         for text, count in zip(self.texts, self.listed.counts().tolist(), strict=True):
-            if count:
-                (self.blank if text.lower() in table.blank_words else self.filled)[text] += count
+            if count and text.lower() in table.blank_words:
+                self.blank[text] += count
+            elif count:
+                self.filled[text] += count
 
     def where(self, words: list[str]) -> str:
         wanted = set(words)
@@ -47,16 +49,19 @@ class _Texts:
         return [Note(f"{_quoted(words)} read as blank in {cells}", code="blank-words", overruled_by=Setting("not_na"))]
 
 
-def _quickly(like: Field, cells: Cells, table: Conventions) -> Column | None:
+def _plain_column(like: Field, cells: Cells, table: Conventions) -> Column | None:
     """Typed cells, and long columns of plain numbers, need no look at each text."""
+    if any(map(read_number, table.options.na_values)):
+        # A number that stands for a blank, such as -999, has to be found by its text.
+        return None
     if isinstance(cells, Typed):
-        marked = any(map(read_number, table.options.na_values))
-        return None if marked else Column(Field(like.name, cells.kind), cells.values)
-    if table.options.decimal == "," or any(map(read_number, table.options.na_values)):
+        return Column(Field(like.name, cells.kind), cells.values)
+    if table.options.decimal == ",":
         return None
     values = cells.plain_numbers(table.blank_words)
     if values is None:
         return None
+    # The short cut reads 1.234 with a decimal point. It stands only where the full look would do the same.
     if values.dtype.kind == "i":
         field = Field(like.name, ColumnKind.NUMERIC)
     elif any("." in text and not GROUPED.fullmatch(text.strip()) for text in cells.texts(0, SAMPLE)):
@@ -82,12 +87,14 @@ def _quantity_column(texts: _Texts, found: Quantities) -> Column | None:
     return Column(found.field, values[texts.listed.codes], tuple(notes), found.doubt)
 
 
-def _mostly(texts: _Texts, found: Quantities) -> bool:
+def _has_only_slips(texts: _Texts, found: Quantities) -> bool:
     """Whether the texts without a value are few enough to be slips, and not categories."""
     kept = {word.lower() for word in texts.table.options.not_na}
     words = [text for text in texts.filled if text not in found.values and text.lower() not in GAP_WORDS - kept]
-    if not words or not found.values:
-        return bool(found.values)
+    if not found.values:
+        return False
+    if not words:
+        return True
     return (
         len(set(found.values.values())) > FEW_NUMBERS
         and len({word.casefold() for word in words}) <= MOST_STRAY_WORDS
@@ -121,7 +128,7 @@ def _category_column(name: str, texts: _Texts, notes: list[Note]) -> Column:
         remark = f"{_quoted(dotted)} on {texts.where(dotted)} differs from another category only by its full stop"
         notes.append(Note(remark, code="full-stop"))
     code = {chosen: index for index, chosen in enumerate(levels)}
-    codes = np.array([code[level[text]] if text in level else -1 for text in texts.texts], np.int32)
+    codes = np.array([code[level[text]] if text in level else NO_LEVEL for text in texts.texts], np.int32)
     field = Field(name, ColumnKind.CATEGORICAL, tuple(map(str, levels)), tuple(spellings), keep_case)
     return Column(field, codes[texts.listed.codes], tuple(texts.blank_notes() + notes))
 
@@ -139,7 +146,7 @@ def _guessed_column(like: Field, texts: _Texts) -> Column:
         return _category_column(like.name, texts, [])
 
     notes = []
-    if _mostly(texts, found):
+    if _has_only_slips(texts, found):
         if column := _quantity_column(texts, found):
             return column
         remark = "read as categories, because its whole numbers are too long to hold exactly"
@@ -155,7 +162,7 @@ def _guessed_column(like: Field, texts: _Texts) -> Column:
 def read_column(name: str, cells: Cells, table: Conventions, kind: ColumnKind | None = None) -> Column:
     """The column as numbers or as categories, if `kind` says which; or else as its cells suggest."""
     like = Field(name, ColumnKind.NUMERIC)
-    if kind is not ColumnKind.CATEGORICAL and (column := _quickly(like, cells, table)):
+    if kind is not ColumnKind.CATEGORICAL and (column := _plain_column(like, cells, table)):
         return column
     texts = _Texts(cells, table)
     filled = list(texts.filled)
@@ -183,14 +190,19 @@ def _codes_like(field: Field, texts: _Texts) -> Column:
     valued = levels_by_value(field) if any(isinstance(text, Stored) for text in texts.texts) else {}
 
     def code(text: str) -> int:
-        if text in exact or text in texts.blank:
-            return exact.get(text, -1)
-        found = keyed.get(level_key(text, field.keep_case), -1)
-        return valued.get(float(text), -1) if found < 0 and isinstance(text, Stored) and read_number(text) else found
+        if text in exact:
+            return exact[text]
+        if text in texts.blank:
+            return NO_LEVEL
+        if (key := level_key(text, field.keep_case)) in keyed:
+            return keyed[key]
+        if isinstance(text, Stored) and read_number(text):
+            return valued.get(float(text), NO_LEVEL)
+        return NO_LEVEL
 
     codes = {text: code(text) for text in texts.texts}
     notes: tuple[Note, ...] = ()
-    if unseen := [text for text in texts.filled if codes[text] < 0]:
+    if unseen := [text for text in texts.filled if codes[text] == NO_LEVEL]:
         cells = counted(sum(texts.filled[text] for text in unseen), "cell")
         notes = (
             Note(f"{_quoted(unseen)} never came up in training; {cells} treated as blank", code="unseen-category"),
@@ -202,7 +214,7 @@ def read_like(field: Field, cells: Cells, table: Conventions) -> Column:
     """The column as the model's training column was read."""
     if field.categorical:
         return _codes_like(field, _Texts(cells, table))
-    if (column := _quickly(field, cells, table)) and column.field.kind is field.kind:
+    if (column := _plain_column(field, cells, table)) and column.field.kind is field.kind:
         return Column(field, column.values)
     texts = _Texts(cells, table)
     filled = list(texts.filled)
@@ -210,7 +222,8 @@ def read_like(field: Field, cells: Cells, table: Conventions) -> Column:
     found = read_dates(field, filled, table) if dated else read_numbers(field, filled, table, certain=True)
     words = [text for text in filled if text not in found.values and text.lower() not in GAP_WORDS]
     column = _quantity_column(texts, found)
-    if column is None or (words and (not found.values or len(words) > max(MOST_STRAY_WORDS, len(filled) / 5))):
+    too_many_words = len(words) > max(MOST_STRAY_WORDS, len(filled) / 5)
+    if column is None or too_many_words or (words and not found.values):
         held = f"{_quoted(words or filled)} on {texts.where(words or filled)}"
         raise TreelabError(
             f"Column '{field.name}' held {'dates' if dated else 'numbers'} in training, but holds {held}."

@@ -8,12 +8,14 @@ from ..cells import Stored
 
 PLAIN = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿₫₱]|(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|INR|CAD|AUD)\b)"
+# A number with what may stand round it: a sign before or after, money, percent or a unit.
 DRESSED = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<inner>-?)"
     r"(?P<digits>\d[\d.,' ]*?|[.,]\d+)(?P<power>[eE][-+]?\d+)?(?P<trailing>-?)"
     rf" ?(?P<after>{CURRENCY}|[%元円원]|[^\W\d_][^\d\s]{{0,7}}\d?|°[CF]?)?"
 )
 SIGN = re.compile(rf"{CURRENCY}|[%元円원]")
+# The digits and thousands separators that each decimal mark allows. Groups of two are India's.
 FORMS = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}([,' ])(?:\d{2,3}\1)*\d{3})(?:\.\d*)?", re.ASCII),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}([.' ])(?:\d{3}\1)*\d{3})(?:,\d+)?", re.ASCII),
@@ -32,10 +34,15 @@ class Reading(NamedTuple):
     @property
     def mark(self) -> str | None:
         """The decimal mark that this cell proves."""
-        return "." if self.comma is None else "," if self.point is None else None
+        if self.comma is None:
+            return "."
+        if self.point is None:
+            return ","
+        return None
 
 
 def _value(text: str) -> float:
+    """A whole number stays exact, unless it is so long that no float could hold it."""
     digits = text.lstrip("+-")
     return int(text) if digits.isdigit() and len(digits) < 300 else float(text)
 
@@ -47,6 +54,7 @@ def read_number(text: str) -> Reading | None:
             return Reading(value, value)
         return Reading(value, _value(text.replace(".", "")) if GROUPED.fullmatch(text) else None)
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("’", "'")
+    # Accountants put a negative amount in brackets.
     bracketed = text.startswith("(") and text.endswith(")")
     match = DRESSED.fullmatch(text[1:-1] if bracketed else text)
     if not match:
