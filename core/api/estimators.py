@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,9 +26,7 @@ from ..experiment.importance import by_impurity
 from ..experiment.metrics import score
 from ..export import ExportRequest, export, format_for
 from ..growing.training_set import TrainingSet
-from ..io.cells import Sheet
-from ..io.column_names import name_columns
-from ..io.formats.frames import array_cells, cell_text, frame_sheet
+from ..io.formats.frames import cell_text, frame_sheet
 from ..io.options import ColumnOptions, ReadOptions
 from ..io.role_guesses import Role
 from ..io.roles import choose_features, set_aside_note
@@ -37,19 +35,7 @@ from ..models.model import Model, fit
 from ..settings.choices import Choices
 from ..settings.model_settings import Settings, TreeSettings
 from ..tree.routing import Rows
-
-
-def _array_sheet(X: Any, names: Sequence[str] | None) -> Sheet:
-    matrix = np.array(X, object) if isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "US" else X
-    matrix = check_array(matrix, dtype=None, ensure_all_finite=False)
-    if names is None or len(names) != matrix.shape[1]:
-        names = [f"c{place + 1}" for place in range(matrix.shape[1])]
-    return replace(name_columns(names, [*map(array_cells, matrix.T)], np.arange(1, len(matrix) + 1), []), separator=",")
-
-
-def _is_frame(X: Any) -> bool:
-    """Whether X's columns have names to be matched by."""
-    return isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns)
+from .inputs import array_sheet, is_frame, names_by_place, row_weights
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -68,9 +54,9 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _settings(self) -> Settings:
-        seed = (
-            self.random_state if is_whole(self.random_state) else check_random_state(self.random_state).randint(2**31)
-        )
+        seed = self.random_state
+        if not is_whole(seed):
+            seed = check_random_state(seed).randint(2**31)
         values = {each.name: getattr(self, each.name) for each in declared(TreeSettings)}
         if isinstance(self.class_weight, Mapping):
             values["class_weight"] = {cell_text(name): weight for name, weight in self.class_weight.items()}
@@ -91,8 +77,8 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
 
     def _features(self, X: Any) -> tuple[list[Column], list[int]]:
         """X's columns, and the places of those to use. A DataFrame's identifiers and free text are set aside."""
-        table = Table(frame_sheet(X) if _is_frame(X) else _array_sheet(X, None), ReadOptions())
-        columns, roles = choose_features(table, self._column_options(), guess=_is_frame(X), jobs=self.n_jobs)
+        table = Table(frame_sheet(X) if is_frame(X) else array_sheet(X, None), ReadOptions())
+        columns, roles = choose_features(table, self._column_options(), guess=is_frame(X), jobs=self.n_jobs)
         set_aside = {column.name: role for column, role in zip(columns, roles, strict=True) if not role.is_used}
         self.set_aside_ = {name: str(role.note) for name, role in set_aside.items()}
         self.notes_ = [str(note) for note in table.notes(columns)]
@@ -111,18 +97,14 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             raise TreelabError(
                 f"Input y contains NaN in row {int(np.argmax(pd.isna(y))) + 1}. Leave out rows with a blank target."
             )
-        weights = None if sample_weight is None else np.asarray(sample_weight, np.float64)
-        if weights is not None and weights.shape not in ((), y.shape):
-            raise TreelabError(f"sample_weight has shape {weights.shape}, but there are {len(y)} rows.")
-        weights = None if weights is None else np.broadcast_to(weights, y.shape)
-        dataset = Dataset(
-            [columns[index] for index in used], self._target(name, y), weights, np.arange(len(y), dtype=np.int32)
-        ).checked()
+        weights = row_weights(sample_weight, y)
+        features = [columns[index] for index in used]
+        dataset = Dataset(features, self._target(name, y), weights, np.arange(len(y), dtype=np.int32)).checked()
         folds = () if self.cv is None else check_cv(self.cv, y, classifier=not dataset.schema.regression).split(y, y)
         training_set = TrainingSet(
             dataset, self._settings(), [(np.asarray(grow), np.asarray(check)) for grow, check in folds]
         )
-        self._adopt(fit(training_set), [column.name for column in columns], _is_frame(X))
+        self._adopt(fit(training_set), [column.name for column in columns], is_frame(X))
         if (answers := self.model_.out_of_bag) is not None:
             seen = np.flatnonzero(~np.isnan(answers[:, 0]))
             figures = score(answers[seen], dataset.take(seen), dataset).figures if len(seen) else {}
@@ -130,7 +112,9 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _adopt(self, model: Model, names: Sequence[str], named: bool) -> None:
-        self.model_, self._names, self.n_features_in_ = model, list(names), len(names)
+        self.model_ = model
+        self._names = list(names)
+        self.n_features_in_ = len(names)
         if named:
             self.feature_names_in_ = np.array(names, object)
         elif hasattr(self, "feature_names_in_"):
@@ -139,8 +123,8 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
     def _rows(self, X: Any) -> Rows:
         """A DataFrame's columns are matched by name, and an array's by position."""
         check_is_fitted(self)
-        by_name = _is_frame(X) and hasattr(self, "feature_names_in_")
-        sheet = frame_sheet(X) if by_name else _array_sheet(X, self._names)
+        by_name = is_frame(X) and hasattr(self, "feature_names_in_")
+        sheet = frame_sheet(X) if by_name else array_sheet(X, self._names)
         if not by_name and len(sheet.names) != self.n_features_in_:
             raise TreelabError(
                 f"X has {len(sheet.names)} features, but {type(self).__name__} is expecting {self.n_features_in_}"
@@ -252,14 +236,18 @@ def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
     """The fitted estimator in a .treelab file."""
     saved = model_file.load(Path(path))
     model, settings = saved.model, saved.model.settings
-    kinds = (TreeRegressor, ForestRegressor) if model.schema.regression else (TreeClassifier, ForestClassifier)
     values = {each.name: getattr(settings, each.name) for each in declared(TreeSettings)}
-    values |= {"n_estimators": settings.forest} if settings.forest else {}
-    estimator: TreeClassifier | TreeRegressor = kinds[bool(settings.forest)](**values, random_state=settings.seed)
+    estimator: TreeClassifier | TreeRegressor
+    if settings.forest:
+        forest = ForestRegressor if model.schema.regression else ForestClassifier
+        estimator = forest(**values, n_estimators=settings.forest, random_state=settings.seed)
+    else:
+        tree = TreeRegressor if model.schema.regression else TreeClassifier
+        estimator = tree(**values, random_state=settings.seed)
     names = [field.name for field in model.schema.features]
     if saved.nameless_width:
         # An array has the training table's columns, less the target.
-        names = [name for place in range(saved.nameless_width) if (name := f"c{place + 1}") != model.schema.target.name]
+        names = [name for name in names_by_place(saved.nameless_width) if name != model.schema.target.name]
     estimator._adopt(model, names, not saved.nameless_width)
     if isinstance(estimator, TreeClassifier):
         labels = model.schema.labels

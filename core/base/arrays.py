@@ -41,7 +41,10 @@ def ranges(first: Ints, counts: Ints) -> Ints:
 
 def groups(keys: Array) -> list[tuple[int, Ints]]:
     """Each distinct key, with the positions that hold it."""
+    if not len(keys):
+        return []
     order = np.argsort(keys, kind="stable")
     ordered = keys[order]
-    edges = [0, *(np.flatnonzero(ordered[1:] != ordered[:-1]) + 1).tolist(), len(keys)] if len(keys) else []
+    changes = np.flatnonzero(ordered[1:] != ordered[:-1]) + 1
+    edges = [0, *changes.tolist(), len(keys)]
     return [(int(ordered[start]), order[start:stop]) for start, stop in pairwise(edges)]

@@ -32,9 +32,8 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> TreelabError:
-    return TreelabError(
-        f"There is no {what} '{name}'." + (did_you_mean(name, known) or f" There are: {listing([*known], 12)}.")
-    )
+    hint = did_you_mean(name, known) or f" There are: {listing([*known], 12)}."
+    return TreelabError(f"There is no {what} '{name}'.{hint}", code="unknown-name")
 
 
 OUT_OF_MEMORY = Note(

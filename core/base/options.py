@@ -20,6 +20,7 @@ Options = TypeVar("Options", bound="DataclassInstance")
 class Domain:
     """The values that an option takes, and how they are typed."""
 
+    # What completes "… must be", in a refusal.
     words: str
     holds: Callable[[Any], bool]
     parse: Callable[[str], Any] = str
@@ -78,7 +79,8 @@ class Option:
         return "--" + self.name.replace("_", "-")
 
     def check(self, value: Any) -> None:
-        if not (value is None and self.default is None) and not self.domain.holds(value):
+        left_unset = value is None and self.default is None
+        if not left_unset and not self.domain.holds(value):
             raise self._refusal(value)
 
     def parse(self, text: str) -> Any:
@@ -106,11 +108,13 @@ def typed(value: object) -> str:
 
 
 def option(default: Value, domain: Domain, group: str, help: str, opposite: str = "") -> Value:
-    return field(default=default, metadata={"option": (domain, help, group, opposite)})
+    """A dataclass field that declares an option. The field's name is the option's."""
+    declaration = {"domain": domain, "help": help, "group": group, "opposite": opposite}
+    return field(default=default, metadata={"option": declaration})
 
 
 def declared(record: "DataclassInstance | type[DataclassInstance]") -> list[Option]:
-    return [Option(f.name, f.default, *f.metadata["option"]) for f in fields(record) if "option" in f.metadata]
+    return [Option(f.name, f.default, **f.metadata["option"]) for f in fields(record) if "option" in f.metadata]
 
 
 def checked(record: Options) -> Options:
@@ -121,5 +125,10 @@ def checked(record: Options) -> Options:
 
 def updated(record: Options, values: Mapping[str, Any]) -> Options:
     """The record with those of the values that belong to it."""
-    own = {each.name: values[each.name] for each in declared(record) if each.name in values}
-    return checked(replace(record, **{k: tuple(v) if isinstance(v, list) else v for k, v in own.items()}))
+    own = {}
+    for each in declared(record):
+        if each.name in values:
+            value = values[each.name]
+            # JSON and Python's users give lists, where the records hold tuples.
+            own[each.name] = tuple(value) if isinstance(value, list) else value
+    return checked(replace(record, **own))

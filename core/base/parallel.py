@@ -15,13 +15,19 @@ Result = TypeVar("Result")
 _crowded = ContextVar("crowded", default=False)
 
 
+def _cores() -> int:
+    """The cores that this process may use, which in a container can be fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def threads(jobs: int | None) -> int:
     """The threads to use. None is all cores; a negative count is joblib's, where -1 is all."""
     if _crowded.get():
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     jobs = jobs or -1
-    return jobs if jobs > 0 else max(1, cores + 1 + jobs)
+    return jobs if jobs > 0 else max(1, _cores() + 1 + jobs)
 
 
 def _task(watcher: Monitor, work: Callable[[Item], Result], item: Item) -> Result:
@@ -53,7 +59,8 @@ def map_trees(label: str, work: Callable[[Item], Result], items: Sequence[Item],
 
 def spread(work: Callable[[Item], Iterable[Item]], items: Iterable[Item], count: int) -> None:
     """Run tasks that give rise to more tasks. The newest goes first, so that few wait in memory."""
-    waiting, watcher = list(items), monitor()
+    waiting = list(items)
+    watcher = monitor()
     if count == 1:
         while waiting:
             checkpoint()
@@ -77,5 +84,6 @@ def map_threads(work: Callable[[Item], Result], items: Sequence[Item], count: in
         results[index] = work(items[index])
         return ()
 
+    # Reversed, because the newest task goes first.
     spread(run, reversed(range(len(items))), max(1, min(count, len(items))))
     return [results[index] for index in range(len(items))]

@@ -35,9 +35,12 @@ class Monitor:
     @property
     def status(self) -> str:
         """The outermost stage that is running, such as 'Growing 40%'."""
-        for outer in self.stages[:1]:
-            return f"{outer.label} {min(outer.done / outer.total, 1):.0%}" if outer.total else outer.label
-        return ""
+        # A copy, since the working thread may end the stage at any moment.
+        stages = self.stages.copy()
+        if not stages:
+            return ""
+        outer = stages[0]
+        return f"{outer.label} {min(outer.done / outer.total, 1):.0%}" if outer.total else outer.label
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -56,6 +59,7 @@ def monitor() -> Monitor:
 
 
 def checkpoint() -> None:
+    """Stop here, if the user has cancelled the work."""
     if (current := _monitor.get()) and current.cancelled:
         raise Cancelled
 
@@ -64,7 +68,8 @@ def checkpoint() -> None:
 def stage(label: str, total: float = 0, *, urgent: bool = False) -> Iterator[Stage]:
     """Name the work inside. An urgent stage is shown in place of the stages around it."""
     checkpoint()
-    stages, current = monitor().stages, Stage(label, total)
+    stages = monitor().stages
+    current = Stage(label, total)
     stages.insert(0 if urgent else len(stages), current)
     try:
         yield current

@@ -36,31 +36,51 @@ DataFile = Annotated[
 
 def located(path: Path) -> Path:
     """A bundled sample's file for `sample:NAME`; any other path as it is."""
-    name, samples = str(path).removeprefix("sample:"), [Path(each).stem for each in SAMPLES]
-    if name == str(path):
+    if not str(path).startswith("sample:"):
         return path
-    if name.removesuffix(".csv") not in samples:
+    name = str(path).removeprefix("sample:")
+    stem = name.removesuffix(".csv")
+    samples = [Path(each).stem for each in SAMPLES]
+    if stem not in samples:
         raise unknown("sample", name, samples)
-    return FOLDER / f"{name.removesuffix('.csv')}.csv"
+    return FOLDER / f"{stem}.csv"
 
 
 def _parameter(option: Option) -> inspect.Parameter:
+    """The parameter from which Typer makes an option's flag. Its value is None unless the user types the flag."""
     domain = option.domain
-    about = option.help + ("" if option.default in (None, False, ()) else f" Default: {option.default}.")
-    kind: object = list[str] | None if domain is NAMES else bool | None if domain is SWITCH else str | None
+    about = option.help
+    if option.default not in (None, False, ()):
+        about += f" Default: {option.default}."
 
     def complete(incomplete: str) -> list[str]:
         return [choice for choice in domain.choices if choice.startswith(incomplete)]
 
-    flag = "/".join(flags_of(option))
-    extras: dict[str, Any] = {} if domain is SWITCH else {"metavar": domain.metavar}
-    extras |= {"autocompletion": complete} if domain.choices else {}
-    default = typer.Option(None, flag, help=about, show_default=False, **extras)
+    kind: object
+    if domain is SWITCH:
+        kind = bool | None
+    elif domain is NAMES:
+        kind = list[str] | None
+    else:
+        kind = str | None
+    default = typer.Option(
+        None,
+        "/".join(flags_of(option)),
+        help=about,
+        show_default=False,
+        metavar=None if domain is SWITCH else domain.metavar,
+        autocompletion=complete if domain.choices else None,
+    )
     return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
 
 
 def _value(option: Option, typed: bool | str | list[str]) -> Any:
-    return typed if isinstance(typed, bool) else option.parse(",".join(typed) if isinstance(typed, list) else typed)
+    if isinstance(typed, bool):
+        return typed
+    if isinstance(typed, list):
+        # A flag that takes names may be repeated.
+        return option.parse(",".join(typed))
+    return option.parse(typed)
 
 
 def command(*groups: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -75,9 +95,13 @@ def command(*groups: str) -> Callable[[Callable[..., None]], Callable[..., None]
             with reporting():
                 typed = {option: values.pop(option.name) for option in options}
                 given = {option.name: _value(option, text) for option, text in typed.items() if text not in (None, [])}
-                values |= {"file": located(values["file"])} if values.get("file") else {}
-                function(**values, **({"given": given} if groups else {}))
+                if values.get("file"):
+                    values["file"] = located(values["file"])
+                if groups:
+                    values["given"] = given
+                function(**values)
 
+        # Typer reads a command's flags from its signature.
         parameters = [*own, *map(_parameter, options)]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}

@@ -74,7 +74,8 @@ def main() -> None:
     # What the imports make lives to the end, so the collector need never look at it.
     gc.disable()
     try:
-        app = build(sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None)
+        first_word = sys.argv[1] if len(sys.argv) > 1 else None
+        app = build(first_word if first_word in COMMANDS else None)
         gc.freeze()
         gc.enable()
         app(prog_name="treelab")

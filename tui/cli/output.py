@@ -25,7 +25,11 @@ def print_notes(notes: Iterable[Part]) -> None:
 
 
 def print_grid(grid: Grid) -> None:
-    print("\n".join(["", *[grid.title] * bool(grid.title), *laid_out(grid)]))
+    print()
+    if grid.title:
+        print(grid.title)
+    for line in laid_out(grid):
+        print(line)
 
 
 def _plain(value: Any) -> Any:

@@ -19,7 +19,11 @@ from .naming import with_flags
 
 Result = TypeVar("Result")
 
-BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+# Exit statuses. A shell reports a signal as 128 and its number.
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+# Work that ends sooner than this shows no progress.
 QUIET_SECONDS = 0.5
 
 
@@ -56,7 +60,8 @@ def reporting() -> Iterator[None]:
 
 def watched(work: Callable[[], Result]) -> Result:
     """Do the work on another thread, so that this one can show its progress and hear Ctrl+C."""
-    monitor, outcome = Monitor(), Future[Result]()
+    monitor = Monitor()
+    outcome = Future[Result]()
 
     def run() -> None:
         try:
@@ -66,7 +71,8 @@ def watched(work: Callable[[], Result]) -> Result:
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    start, shown = time.monotonic(), ""
+    start = time.monotonic()
+    shown = ""
     try:
         while not wait([outcome], 0.1).done:
             status = printable(monitor.status)[:70]

@@ -17,8 +17,11 @@ def _check_exists(file: Path) -> None:
     if file == STANDARD_INPUT:
         raise TreelabError("The workbench takes its keys from standard input. Name a file, or use `treelab fit -`.")
     if not Path(file).exists():
-        hint = did_you_mean(str(file), ("describe", "gains", "fit", "predict", "export"))
-        hint = f" The bundled sample is sample:{file.stem}." if file.name in SAMPLES else hint
+        if file.name in SAMPLES:
+            hint = f" The bundled sample is sample:{file.stem}."
+        else:
+            # A mistyped command is taken for a file.
+            hint = did_you_mean(str(file), ("describe", "gains", "fit", "predict", "export"))
         raise TreelabError(f"Cannot read {file}: there is no such file.{hint}")
 
 
@@ -37,6 +40,7 @@ def workbench(
 
     Example: treelab weather.csv --algorithm id3
     """
+    # Refuse bad flags here, before the screen is taken over.
     Choices().changed(given)
     if file is not None:
         _check_exists(file)
