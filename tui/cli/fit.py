@@ -77,9 +77,9 @@ def fit(
     Example: treelab fit titanic.csv --test-size 0.25 -o titanic.treelab
     """
     choices = Choices().changed(given)
-    if output:
-        check_output(output, [file, Path(choices.scoring.test) if choices.scoring.test else None])
     experiment = watched(lambda: Experiment.open(file, choices))
+    if output:
+        check_output(output, experiment.inputs)
     print_notes([*experiment.notes, *experiment.roles.guesses])
     fitted = watched(lambda: model.fit(TrainingSet(experiment.train, choices.settings)))
     scores = watched(lambda: all_scores(fitted, experiment.train, experiment.test, choices.scoring.cv))

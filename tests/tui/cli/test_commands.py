@@ -99,6 +99,7 @@ def test_help_version_and_completion():
         (["fit", "."], "Cannot read"),
         (["fit", "data.csv", "--max-depth", "deep"], "--max-depth must be"),
         (["fit", "data.csv", "-o", "./data.csv"], "does not write over"),
+        (["fit", "sample:weather", "--test", "data.csv", "-o", "data.csv"], "does not write over"),
         (["fit", "data.csv", "-o", "no/folder.treelab"], "no folder"),
         (["fit", "data.csv", "--cv", "99"], "more folds"),
         (["predict", "data.csv", "data.csv"], "not a treelab model"),
