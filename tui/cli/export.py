@@ -1,6 +1,7 @@
 """treelab export"""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -10,9 +11,11 @@ import typer
 from ...core import export as exports
 from ...core.base.errors import TreelabError
 from ...core.base.files import check_output, write_bytes
+from ...core.base.notes import Part
 from ...core.experiment import model_file
 from ...core.experiment.reopening import reopen
 from .flags import DataFile, ModelFile, command
+from .naming import as_flag
 from .output import print_notes
 from .running import watched
 
@@ -75,8 +78,8 @@ def export(
         if output:
             check_output(output, [model, data, saved.origin.path if saved.origin else None])
         renames = _renames(rename or [], set(saved.model.schema.names))
-        request = exports.ExportRequest(saved.model, table, renames, depth, tree, saved.choices.reading)
-        notes: list[str] = []
+        request = exports.ExportRequest(saved.model, table, renames, depth, tree, saved.choices.reading, naming=as_flag)
+        notes: Sequence[Part] = []
         if chosen.needs_rows:
             experiment, fitted, notes = reopen(saved, model, data)
             request = replace(request, model=fitted, experiment=experiment)

@@ -13,6 +13,7 @@ from ...core.experiment.experiment import Experiment
 from ...core.experiment.importance import by_impurity, by_permutation
 from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores
+from ...core.explain.labels import MOST_LEVELS_DRAWN
 from ...core.explain.tables import importance_grid, score_grids, score_note
 from ...core.export.plain import tree_lines
 from ...core.export.request import ExportRequest
@@ -20,7 +21,7 @@ from ...core.growing.training_set import TrainingSet
 from ...core.models import model
 from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
-from .naming import with_flags
+from .naming import as_flag, with_flags
 from .output import print_grid, print_json, print_notes
 from .running import watched
 
@@ -28,14 +29,18 @@ MOST_LINES = 200
 
 
 def _score_record(score: Score) -> dict[str, Any]:
-    confusion = {"classes": list(score.classes), "confusion": score.confusion.tolist()} if score.classes else {}
-    return {**score.figures, "rows": score.rows, **confusion}
+    record: dict[str, Any] = {**score.figures, "rows": score.rows}
+    if score.classes:
+        record["classes"] = list(score.classes)
+        record["confusion"] = score.confusion.tolist()
+    return record
 
 
 def _record(
     experiment: Experiment, fitted: model.Model, scores: Mapping[str, Score], importances: Mapping[str, Floats]
 ) -> dict[str, Any]:
-    tree, names = fitted.trees[0], [field.name for field in fitted.schema.features]
+    tree = fitted.trees[0]
+    names = [field.name for field in fitted.schema.features]
     return {
         "target": fitted.schema.target.name,
         "task": experiment.roles.task,
@@ -53,8 +58,9 @@ def _record(
 def _print_tree(request: ExportRequest) -> None:
     print(request.heading)
     if len(request.trees) == 1:
-        tree, depth = request.single, request.cut(MOST_LINES)[0]
-        print("\n".join(["", *tree_lines(request.words(8), tree, depth)]))
+        tree = request.single
+        depth, _ = request.cut(MOST_LINES)
+        print("\n".join(["", *tree_lines(request.words(MOST_LEVELS_DRAWN), tree, depth)]))
         if depth < tree.depth:
             print(f"\nShown to depth {depth} of {tree.depth}. Save it with -o, and `treelab export` prints it all.")
 
@@ -91,11 +97,11 @@ def fit(
     if as_json:
         print_json(_record(experiment, fitted, scores, importances))
         return
-    request = ExportRequest(fitted)
+    request = ExportRequest(fitted, naming=as_flag)
     _print_tree(request)
     for grid in score_grids(request.words(), scores):
         print_grid(grid)
     if importances["impurity"].any():
         print_grid(importance_grid(request.words(), {f"by {key}": values for key, values in importances.items()}))
     if note := score_note(fitted, scores):
-        print(f"\n{note}")
+        print(f"\n{with_flags(note)}")

@@ -9,7 +9,7 @@ from ...core.base.errors import counted
 from ...core.base.text import figure
 from ...core.criteria import ENTROPY, GINI
 from ...core.experiment.experiment import Experiment
-from ...core.explain.labels import Words
+from ...core.explain.labels import MOST_LEVELS, Words
 from ...core.explain.reasons import why_feature
 from ...core.explain.tables import Grid, gain_grid
 from ...core.explain.working import working
@@ -18,19 +18,22 @@ from ...core.growing.grower import bare_root
 from ...core.io.column_names import Names
 from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
+from .naming import as_flag
 from .output import print_grid, print_json, print_notes
 from .running import watched
 
 
 def _impurities(table: GainTable) -> dict[str, float]:
     own = table.training_set.criterion
-    return {own.name: table.impurity} | (
-        {} if own.regression else {each.name: table.impurity_by(each) for each in (ENTROPY, GINI)}
-    )
+    impurities = {own.name: table.impurity}
+    if not own.regression:
+        impurities |= {each.name: table.impurity_by(each) for each in (ENTROPY, GINI)}
+    return impurities
 
 
 def _record(words: Words, table: GainTable) -> dict[str, Any]:
-    schema, candidates = table.training_set.schema, []
+    schema = table.training_set.schema
+    candidates = []
     for feature in table.ranked():
         split = table.split(feature)
         record = split_record(schema, split) if split else {"feature": schema.features[feature].name, "threshold": None}
@@ -70,7 +73,7 @@ def gains(
     table = watched(lambda: GainTable.at(experiment.training_set, bare_root(experiment.training_set), 0))
     schema = experiment.training_set.schema
     feature = table.winner if worked is None else Names([field.name for field in schema.features]).find(worked)
-    words = Words(schema, most_levels=6)
+    words = Words(schema, most_levels=MOST_LEVELS, naming=as_flag)
     print_notes([*experiment.notes, *experiment.roles.guesses])
     if as_json:
         print_json(_record(words, table))
