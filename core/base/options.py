@@ -74,10 +74,6 @@ class Option:
     # For a switch with three states, the name for turning it off.
     opposite: str = ""
 
-    @property
-    def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
-
     def check(self, value: Any) -> None:
         left_unset = value is None and self.default is None
         if not left_unset and not self.domain.holds(value):

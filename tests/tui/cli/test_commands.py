@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from making import CHINESE, DIABETES, TITANIC, WEATHER, json_of, output_of, treelab, written
 from treelab.core.settings.choices import OPTIONS
+from treelab.tui.cli.naming import flag_of
 
 COMMAND = [sys.executable, "-m", "treelab.tui.cli"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
@@ -76,7 +77,7 @@ def test_a_kaggle_submission_and_exports():
 
 def test_help_version_and_completion():
     text = output_of("fit", "--help")
-    assert all(option.flag in text for option in OPTIONS.values())
+    assert all(flag_of(option.name) in text for option in OPTIONS.values())
     assert "Examples:" in output_of("--help")
     assert output_of("--version").startswith("treelab 0.")
     for words, place, wanted in [
