@@ -50,11 +50,12 @@ class _TreeSql:
             if node.is_leaf:
                 yield node, terms
                 continue
-            branch_to = dict(zip(node.children, node.branches, strict=True))
-            smallest_first = sorted(branch_to, key=lambda child: child.leaves_below)
+            children, branches = node.children, node.branches
+            smallest_first = sorted(branches, key=lambda branch: children[branch.index].leaves_below)
             if skip_last:
-                stack.append((smallest_first.pop(), terms))
-            stack += [(child, [*terms, term(node, branch_to[child])]) for child in reversed(smallest_first)]
+                largest = smallest_first.pop()
+                stack.append((children[largest.index], terms))
+            stack += [(children[branch.index], [*terms, term(node, branch)]) for branch in reversed(smallest_first)]
 
     def case(self, result: Callable[[Node], str], blended: Callable[[], str]) -> str:
         """The result of the one leaf that a row reaches, or the blend for a row that reaches several."""
@@ -98,6 +99,7 @@ def _prediction(request: ExportRequest, trees: Sequence[_TreeSql]) -> str:
     labels = [string(label) if isinstance(label, str) else str(label) for label in schema.labels]
 
     def mean(column: int) -> str:
+        """A forest's answer, by the rule in models/combining.py."""
         return f"({chain(' + ', [each.answer(column) for each in trees])}) / {len(trees)}"
 
     if len(trees) > 1:
