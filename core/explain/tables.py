@@ -8,17 +8,24 @@ import numpy as np
 from ..analysis.gains import GainTable
 from ..base.arrays import Floats
 from ..base.errors import counted
+from ..base.notes import Naming, Note, Setting, in_python
 from ..base.text import amount, figure, printable, width
 from ..data.columns import Column, ColumnKind
 from ..experiment.metrics import NAMES, Score, by_class
 from ..experiment.scores import LABELS
+from ..io.role_guesses import Role
 from ..io.roles import Roles
 from ..models.model import Model
 from .labels import Words
 from .reasons import why_feature
 
+# With more classes than this, the confusion matrix gives way to a row of figures for each of the commonest.
 MOST_CLASSES = 12
+MOST_CLASS_ROWS = 4 * MOST_CLASSES
 MOST_IMPORTANCES = 15
+# A column's sample of values: how many categories, and how many characters.
+SAMPLE_LEVELS = 4
+SAMPLE_LENGTH = 40
 
 
 @dataclass(frozen=True)
@@ -37,59 +44,65 @@ def kind_words(column: Column) -> str:
     return "date" if column.field.kind is ColumnKind.DATE else "number"
 
 
-def column_grid(roles: Roles) -> Grid:
-    rows = []
-    for index, (column, reason) in enumerate(zip(roles.columns, roles.reasons, strict=True)):
-        field = column.field
-        values = (
-            ", ".join(field.levels[:4]) + ", …" * (len(field.levels) > 4)
-            if field.categorical
-            else " to ".join(map(field.show, column.extremes or ()))
-        )
-        role = (
-            f"target ({roles.why_target})"
-            if index == roles.target
-            else reason
-            if reason == "weight"
-            else f"set aside: {reason}"
-            if reason
-            else "feature"
-        )
-        shown = printable(values)
-        rows.append(
-            [
-                printable(column.name),
-                kind_words(column),
-                f"{column.missing:,}",
-                shown[:39] + "…" if len(shown) > 40 else shown,
-                role,
-            ]
-        )
-    return Grid("", ["column", "kind", "blank", "values", "use"], rows, {2}, {roles.target})
+def _sample_values(column: Column) -> str:
+    """The first few categories, or the range."""
+    field = column.field
+    if field.categorical:
+        text = ", ".join(field.levels[:SAMPLE_LEVELS])
+        if len(field.levels) > SAMPLE_LEVELS:
+            text += ", …"
+    else:
+        text = " to ".join(map(field.show, column.extremes or ()))
+    text = printable(text)
+    return text[: SAMPLE_LENGTH - 1] + "…" if len(text) > SAMPLE_LENGTH else text
+
+
+def _use_words(roles: Roles, index: int, naming: Naming) -> str:
+    role = roles.by_column[index]
+    if role is Role.TARGET:
+        return f"target ({roles.why_target})"
+    text = role.note.worded(naming)
+    return text if role.is_used else f"set aside: {text}"
+
+
+def column_grid(roles: Roles, naming: Naming = in_python) -> Grid:
+    header = ["column", "kind", "blank", "values", "use"]
+    rows = [
+        [
+            printable(column.name),
+            kind_words(column),
+            f"{column.missing:,}",
+            _sample_values(column),
+            _use_words(roles, index, naming),
+        ]
+        for index, column in enumerate(roles.columns)
+    ]
+    return Grid("", header, rows, numbers={header.index("blank")}, marked={roles.target})
+
+
+def _more_row(left_out: int, header: Sequence[str]) -> list[str]:
+    """The last row of a table of features that is cut short."""
+    row = [""] * len(header)
+    row[header.index("feature")] = f"… and {left_out:,} more"
+    return row
 
 
 def gain_grid(words: Words, table: GainTable, most: int | None = None) -> Grid:
-    measures, ranked = list(table.measures.values()), table.ranked()[:most]
+    measures = list(table.measures.values())
+    ranked = table.ranked()[:most]
+    leading = ["", "feature", "split"]
+    header = [*leading, *(measure.title for measure in measures), ""]
     rows = []
     for feature in ranked:
         split = table.split(feature)
-        figures = [figure(measure.values[feature]) if split else "" for measure in measures]
         mark = "★" if feature == table.winner else ""
-        rows.append(
-            [
-                mark,
-                words.feature(feature),
-                words.split(split) if split else "",
-                *figures,
-                why_feature(words, table, feature).brief,
-            ]
-        )
+        brief = words.split(split) if split else ""
+        figures = [figure(measure.values[feature]) if split else "" for measure in measures]
+        rows.append([mark, words.feature(feature), brief, *figures, why_feature(words, table, feature).brief])
     if len(ranked) < len(table):
-        rows.append(["", f"… and {len(table) - len(ranked):,} more", *[""] * (len(measures) + 2)])
-    header = ["", "feature", "split", *(measure.title for measure in measures), ""]
-    return Grid(
-        "", header, rows, range(3, 3 + len(measures)), [place for place, f in enumerate(ranked) if f == table.winner]
-    )
+        rows.append(_more_row(len(table) - len(ranked), header))
+    winners = [place for place, feature in enumerate(ranked) if feature == table.winner]
+    return Grid("", header, rows, numbers=range(len(leading), len(leading) + len(measures)), marked=winners)
 
 
 def figure_grid(scores: Mapping[str, Score]) -> Grid:
@@ -97,77 +110,97 @@ def figure_grid(scores: Mapping[str, Score]) -> Grid:
     names = [name for name in NAMES if any(name in score.figures for score in scores.values())]
     rows = [[NAMES[name], *(figure(score.figures[name]) for score in scores.values())] for name in names]
     rows.append(["rows", *(f"{score.rows:,}" for score in scores.values())])
-    return Grid("", ["", *scores], rows, range(1, 1 + len(scores)), {0})
+    return Grid("", ["", *scores], rows, numbers=range(1, 1 + len(scores)), marked={0})
 
 
 def _confusion_grid(words: Words, label: str, score: Score) -> Grid:
-    names, measures = [words.shown(name) for name in score.classes], by_class(score.confusion)
-    shown = np.sort(np.argsort(-score.confusion.sum(axis=1), kind="stable")[: 4 * MOST_CLASSES])
-    columns = shown if len(names) <= MOST_CLASSES else shown[:0]
-    rows = [
-        [names[c], *(amount(n) for n in score.confusion[c, columns]), *(figure(m[c]) for m in measures.values())]
-        for c in shown
-    ]
-    header = ["truly ↓  said →" if len(columns) else "class", *(names[c] for c in columns), "precision", "recall", "F1"]
-    title = "Confusion matrix" if len(columns) else "The commonest classes" if len(shown) < len(names) else "Each class"
-    return Grid(f"{title}, {label} rows", header, rows, range(1, len(header)))
+    names = [words.shown(name) for name in score.classes]
+    commonest_first = np.argsort(-score.confusion.sum(axis=1), kind="stable")
+    true_classes = sorted(commonest_first[:MOST_CLASS_ROWS].tolist())
+    if len(names) <= MOST_CLASSES:
+        title = "Confusion matrix"
+        corner = "truly ↓  said →"
+        said_classes = true_classes
+    else:
+        title = "The commonest classes" if len(true_classes) < len(names) else "Each class"
+        corner = "class"
+        said_classes = []
+    measures = by_class(score.confusion).values()
+    rows = []
+    for code in true_classes:
+        counts = [amount(score.confusion[code, said]) for said in said_classes]
+        rows.append([names[code], *counts, *(figure(measure[code]) for measure in measures)])
+    header = [corner, *(names[said] for said in said_classes), "precision", "recall", "F1"]
+    return Grid(f"{title}, {label} rows", header, rows, numbers=range(1, len(header)))
 
 
 def _residual_grid(label: str, score: Score) -> Grid:
     marks = {"least": 0, "5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 95, "greatest": 100}
     row = [figure(value) for value in np.percentile(score.residuals, list(marks.values()))]
-    return Grid(f"Residuals (truth − prediction), {label} rows", list(marks), [row], range(len(marks)))
+    return Grid(f"Residuals (truth − prediction), {label} rows", list(marks), [row], numbers=range(len(marks)))
 
 
 def most_telling(scores: Mapping[str, Score]) -> str:
+    """The key of the score that says most about new rows."""
     return next(key for key in ("test", "cv", "oob", "train") if key in scores)
 
 
 def score_grids(words: Words, scores: Mapping[str, Score]) -> list[Grid]:
     """The figures, and the confusion matrix or residuals of the score that says most about new rows."""
     key = most_telling(scores)
-    detail = (
-        _residual_grid(LABELS[key], scores[key])
-        if words.schema.regression
-        else _confusion_grid(words, LABELS[key], scores[key])
-    )
+    if words.schema.regression:
+        detail = _residual_grid(LABELS[key], scores[key])
+    else:
+        detail = _confusion_grid(words, LABELS[key], scores[key])
     return [figure_grid({LABELS[name]: score for name, score in scores.items()}), detail]
 
 
-def score_note(model: Model, scores: Mapping[str, Score]) -> str:
+def score_note(model: Model, scores: Mapping[str, Score]) -> Note | None:
+    """What a reader should know before trusting these scores."""
     if model.edited:
-        note = (
+        why = (
             "This tree was edited by hand, and cross-validation cannot repeat that: it is scored only on held-out rows."
         )
-        return note if "test" in scores else f"{note} There are none; hold some out with --test-size before editing."
+        if "test" in scores:
+            return Note(why, code="edited-tree")
+        remedy = (" There are none; hold some out with ", Setting("test_size"), " before editing.")
+        return Note(why, *remedy, code="edited-tree-unscored")
     if "cv" in scores:
-        return (
-            "Cross-validation grows a whole tree with these settings in each fold; they have"
-            f" {amount(round(scores['cv'].figures['leaves'], 1))} leaves on average."
+        leaves = amount(round(scores["cv"].figures["leaves"], 1))
+        return Note(
+            f"Cross-validation grows a whole tree with these settings in each fold; "
+            f"they have {leaves} leaves on average.",
+            code="cross-validated",
         )
-    return (
-        ""
-        if len(scores) > 1
-        else "A training score flatters the tree. --test-size 0.25 or --cv 5 scores it on rows that it has not seen."
+    if len(scores) > 1:
+        return None
+    return Note(
+        "A training score flatters the tree. ",
+        Setting("test_size", 0.25),
+        " or ",
+        Setting("cv", 5),
+        " scores it on rows that it has not seen.",
+        code="training-score-only",
     )
 
 
 def importance_grid(words: Words, columns: Mapping[str, Floats]) -> Grid:
-    stacked = np.array(list(columns.values()))
-    order = [feature for feature in np.argsort(-stacked[0], kind="stable").tolist() if stacked[:, feature].any()]
-    rows = [
-        [
-            words.feature(feature),
-            *(
-                figure(value) if words.schema.regression else f"{round(value, 3) + 0.0:.3f}"
-                for value in stacked[:, feature]
-            ),
-        ]
-        for feature in order[:MOST_IMPORTANCES]
-    ]
-    if len(order) > len(rows):
-        rows.append([f"… and {len(order) - len(rows):,} more", *[""] * len(columns)])
-    return Grid("Importance", ["feature", *columns], rows, range(1, 1 + len(columns)))
+    """The features that matter by any measure, in the order of the first."""
+
+    def shown(importance: float) -> str:
+        if words.schema.regression:
+            return figure(importance)
+        # Adding 0.0 turns −0.0 into 0.0.
+        return f"{round(importance, 3) + 0.0:.3f}"
+
+    by_feature = np.column_stack(list(columns.values()))
+    ranked = np.argsort(-by_feature[:, 0], kind="stable").tolist()
+    ranked = [feature for feature in ranked if by_feature[feature].any()]
+    header = ["feature", *columns]
+    rows = [[words.feature(feature), *map(shown, by_feature[feature])] for feature in ranked[:MOST_IMPORTANCES]]
+    if len(ranked) > len(rows):
+        rows.append(_more_row(len(ranked) - len(rows), header))
+    return Grid("Importance", header, rows, numbers=range(1, len(header)))
 
 
 def laid_out(grid: Grid) -> list[str]:

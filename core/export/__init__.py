@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ..base.errors import TreelabError, listing, unknown
+from ..base.notes import Setting
 from ..base.progress import stage
 from .dot import as_dot
 from .html import as_html
@@ -62,7 +63,10 @@ def format_for(name: str | None, path: Path | None) -> Format:
         if path.suffix.lower() in each.endings:
             return each
     raise TreelabError(
-        f"The ending of {path.name} names no format. Give --format with one of: {listing([*FORMATS], 12)}."
+        f"The ending of {path.name} names no format. Give ",
+        Setting("format"),
+        f" with one of: {listing([*FORMATS], 12)}.",
+        code="no-format",
     )
 
 

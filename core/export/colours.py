@@ -1,27 +1,41 @@
 """Each class's one colour, on the screen and in pictures."""
 
 import colorsys
+from collections.abc import Iterable
 
-from ..tree.tree import Tree
+from ..tree.node import Node
 
 # Okabe and Ito's hues, which stay apart under colour blindness.
 PALETTE = ("#e69f00", "#3d9be9", "#009e73", "#cc79a7", "#d55e00", "#8f7ee7", "#a3a300", "#56b4c9")
 VALUE_COLOUR = PALETTE[1]
+# Steps of this part of the colour wheel keep each further hue far from those before it.
 GOLDEN = 0.618034
+# How much of a colour the palest tint has, and how much more the deepest.
+PALEST = 0.08
+TINT_RANGE = 0.6
+
+
+def _as_hex(channels: Iterable[float]) -> str:
+    """From red, green and blue, each 0 to 255."""
+    return "#" + "".join(f"{round(channel):02x}" for channel in channels)
 
 
 def class_colour(code: int) -> str:
     if code < len(PALETTE):
         return PALETTE[code]
-    return "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hls_to_rgb(code * GOLDEN % 1, 0.55, 0.55))
+    hue = code * GOLDEN % 1
+    return _as_hex(255 * channel for channel in colorsys.hls_to_rgb(hue, 0.55, 0.55))
 
 
-def fill_colour(tree: Tree, node: int) -> str:
-    """A pale tint that deepens with a node's purity, or with its value."""
-    if tree.schema.regression:
-        colour, strength = VALUE_COLOUR, tree.height_of(node)
-    else:
-        second, first = sorted([0.0, *tree.answers[node].tolist()])[-2:]
-        colour, strength = class_colour(int(tree.predictions[node])), first - second
-    parts = (255 - (255 - int(colour[at : at + 2], 16)) * (0.08 + 0.6 * strength) for at in (1, 3, 5))
-    return "#" + "".join(f"{round(part):02x}" for part in parts)
+def _tint(colour: str, strength: float) -> str:
+    """The colour mixed with white. The strength runs from 0 to 1."""
+    part = PALEST + TINT_RANGE * strength
+    return _as_hex(255 - (255 - channel) * part for channel in bytes.fromhex(colour.removeprefix("#")))
+
+
+def fill_colour(node: Node) -> str:
+    """A pale tint that deepens with the lead of a node's class over the next, or with its value."""
+    if node.tree.schema.regression:
+        return _tint(VALUE_COLOUR, node.height)
+    largest, runner_up, *_ = sorted([*node.shares, 0.0], reverse=True)
+    return _tint(class_colour(int(node.prediction)), largest - runner_up)

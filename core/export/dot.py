@@ -2,26 +2,37 @@
 
 from collections.abc import Sequence
 
-from .drawing import boxes
+from .drawing import Box, boxes
 from .request import Export, ExportRequest
+
+LONGEST_HEADING = 200
 
 
 def _quoted(lines: Sequence[str]) -> str:
     """Graphviz reads backslash escapes and HTML entities in a label."""
-    return (
-        '"' + "\\n".join(line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines) + '"'
-    )
+    escaped = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines)
+    return '"' + "\\n".join(escaped) + '"'
+
+
+def _node_line(box: Box, links: bool) -> str:
+    attributes = [f"label={_quoted(box.lines)}", f'fillcolor="{box.fill}"']
+    if box.is_cut:
+        attributes.append('style="filled,rounded,dashed"')
+    if links:
+        attributes.append(f'URL="#node-{box.node}"')
+    return f"  n{box.node} [{', '.join(attributes)}];"
+
+
+def _edge_line(box: Box) -> str:
+    padded = [f" {line} " for line in box.edge]
+    return f"  n{box.parent} -> n{box.node} [label={_quoted(padded)}];"
 
 
 def as_dot(request: ExportRequest, links: bool = False) -> Export:
-    """With `links`, each node leads to its section of the report."""
+    """With `links`, each node leads to its section of the report, and the caption is left to the report."""
     drawn, notes = boxes(request)
-    caption = [
-        " ",
-        request.heading[:200],
-        request.blanks,
-        *(note.partition(" (--")[0] + "." for note in notes if " (--" in note),
-    ]
+    # Whoever is shown a picture cannot change a setting, so the notes go without theirs.
+    caption = [" ", request.heading[:LONGEST_HEADING], request.blanks, *(note.text(request.naming) for note in notes)]
     lines = [
         "digraph tree {",
         (
@@ -32,8 +43,7 @@ def as_dot(request: ExportRequest, links: bool = False) -> Export:
         '  edge [fontname="Helvetica", fontsize=10, color="#777777", arrowsize=0.7];',
     ]
     for box in drawn:
-        extras = ', style="filled,rounded,dashed"' * box.is_cut + f', URL="#node-{box.node}"' * links
-        lines.append(f'  n{box.node} [label={_quoted(box.lines)}, fillcolor="{box.fill}"{extras}];')
-        if box.node:
-            lines.append(f"  n{box.parent} -> n{box.node} [label={_quoted([f' {line} ' for line in box.edge])}];")
+        lines.append(_node_line(box, links))
+        if box.parent is not None:
+            lines.append(_edge_line(box))
     return Export.of([*lines, "}"], notes)

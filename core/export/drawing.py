@@ -4,60 +4,68 @@ import textwrap
 from dataclasses import dataclass
 
 from ..base.errors import counted
+from ..base.notes import Note
 from ..base.text import figure
-from ..explain.labels import Words
-from ..tree.tree import Tree
+from ..explain.labels import MOST_LEVELS_DRAWN, Words
+from ..tree.node import Node
 from .colours import fill_colour
 from .request import ExportRequest
 
 # More nodes than this cannot be read on one page.
 MOST_NODES = 150
-MOST_LEVELS = 8
 LINE_WIDTH = 32
+MOST_WRAPPED_LINES = 6
 
 
 @dataclass(frozen=True)
 class Box:
     node: int
-    parent: int
+    # None at the root.
+    parent: int | None
     # The words on the line from the parent.
     edge: list[str]
     lines: list[str]
     fill: str
+    # Whether the drawing stops here though the tree goes on.
     is_cut: bool
 
 
 def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, LINE_WIDTH, max_lines=6, placeholder=" …") or [text]
+    return textwrap.wrap(text, LINE_WIDTH, max_lines=MOST_WRAPPED_LINES, placeholder=" …") or [text]
 
 
-def _box(request: ExportRequest, words: Words, tree: Tree, node: int, is_cut: bool) -> Box:
-    nodes, parent = tree.nodes, int(tree.nodes.parent[node])
-    answer = f"{words.target} = {words.prediction(tree, node)}"
-    lines = [answer] if tree.is_leaf[node] or is_cut else [words.feature(tree.split(node).feature)]
-    lines.append(f"{counted(nodes.rows[node], 'row')}, {request.model.criterion.noun} {figure(nodes.impurity[node])}")
-    if not tree.schema.regression:
-        lines.append(words.counts(nodes.value[node].tolist()))
-    elif lines[0] != answer:
+def _label(words: Words, node: Node, impurity_noun: str, is_cut: bool) -> list[str]:
+    answer = f"{words.target} = {words.prediction_of(node)}"
+    split = None if is_cut else node.split
+    lines = [
+        answer if split is None else words.feature(split.feature),
+        f"{counted(node.rows, 'row')}, {impurity_noun} {figure(node.impurity)}",
+    ]
+    if not words.schema.regression:
+        lines.append(words.counts(node.class_weights))
+    elif split is not None:
         lines.append(answer)
-    lines += ["by hand"] * bool(tree.by_hand[node])
-    lines += [f"… {counted(tree.leaves_below[node], 'leaf', 'leaves')} below"] * is_cut
-    edge = words.edge(tree, node) if node else ""
-    return Box(
-        node,
-        parent,
-        _wrapped(edge),
-        [part for line in lines if line for part in _wrapped(line)],
-        fill_colour(tree, node),
-        is_cut,
-    )
+    if node.by_hand:
+        lines.append("by hand")
+    if is_cut:
+        lines.append(f"… {counted(node.leaves_below, 'leaf', 'leaves')} below")
+    return [part for line in lines if line for part in _wrapped(line)]
 
 
-def boxes(request: ExportRequest) -> tuple[list[Box], list[str]]:
+def boxes(request: ExportRequest) -> tuple[list[Box], list[Note]]:
     """The nodes from top to bottom, and a note if the drawing is cut."""
-    tree, words = request.single, request.words(MOST_LEVELS)
-    depth, notes = request.cut(MOST_NODES)
-    return [
-        _box(request, words, tree, node, bool(tree.nodes.depth[node] == depth and tree.nodes.children[node]))
-        for node in tree.walk(depth)
-    ], notes
+    words = request.words(MOST_LEVELS_DRAWN)
+    cut = request.cut(MOST_NODES)
+    drawn = []
+    for node in request.single.root.walk(cut.depth):
+        is_cut = node.depth == cut.depth and not node.is_leaf
+        box = Box(
+            node=node.id,
+            parent=None if node.parent is None else node.parent.id,
+            edge=_wrapped(words.edge_to(node)),
+            lines=_label(words, node, request.model.criterion.noun, is_cut),
+            fill=fill_colour(node),
+            is_cut=is_cut,
+        )
+        drawn.append(box)
+    return drawn, cut.notes

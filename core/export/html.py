@@ -6,109 +6,142 @@ from importlib.resources import files
 
 from ..analysis.gains import GainTable
 from ..base.errors import TreelabError, counted
+from ..base.notes import Setting
 from ..base.progress import stage
 from ..base.text import printable
 from ..experiment.experiment import Experiment
 from ..experiment.importance import by_impurity
 from ..experiment.scores import all_scores
-from ..explain.labels import Words
+from ..explain.labels import MOST_LEVELS_DRAWN, Words
 from ..explain.reasons import why_leaf
-from ..explain.rules import rule
+from ..explain.rules import rule_of
 from ..explain.tables import Grid, gain_grid, importance_grid, score_grids, score_note
 from ..explain.working import working
 from ..growing.samples import samples_at
+from ..growing.training_set import TrainingSet
 from ..pruning.plan import growing_rows
-from .drawing import MOST_LEVELS, MOST_NODES
+from ..tree.node import Node
+from .drawing import MOST_NODES
 from .picture import as_picture
 from .request import Export, ExportRequest
 
 # How many features each node lists, and how many of those get their working.
 MOST_FEATURES = 30
 MOST_WORKED = 5
+# A picture with more leaves than this scrolls sideways, where a smaller one shrinks to the page.
+MOST_LEAVES_TO_FIT = 24
+HEAD = (
+    '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+)
 
 
-def _tag(name: str, text: str, style: str = "") -> str:
-    return f"<{name}{f' class={style}' * bool(style)}>{escape(printable(text))}</{name}>"
+def _element(name: str, html: str, style: str = "") -> str:
+    attribute = f" class={style}" if style else ""
+    return f"<{name}{attribute}>{html}</{name}>"
+
+
+def _text(name: str, text: str, style: str = "") -> str:
+    """An element that shows the text as it is, whatever it holds."""
+    return _element(name, escape(printable(text)), style)
 
 
 def _row(cells: Sequence[str], tag: str, numbers: Collection[int], marked: bool = False) -> str:
-    inside = "".join(_tag(tag, cell, "number" * (place in numbers)) for place, cell in enumerate(cells))
-    return f"<tr{' class=marked' * marked}>{inside}</tr>"
+    inside = "".join(_text(tag, cell, "number" if place in numbers else "") for place, cell in enumerate(cells))
+    return _element("tr", inside, "marked" if marked else "")
 
 
 def _table(grid: Grid) -> str:
+    title = _text("h3", grid.title) if grid.title else ""
     head = _row(grid.header, "th", grid.numbers) if grid.header else ""
     body = "".join(_row(row, "td", grid.numbers, place in grid.marked) for place, row in enumerate(grid.rows))
-    return (_tag("h3", grid.title) if grid.title else "") + f"<table>{head}{body}</table>"
+    return title + _element("table", head + body)
+
+
+def _figure(svg: str) -> str:
+    drawn_leaves = svg.count('class="node"') // 2
+    without_xml_prologue = svg[svg.index("<svg") :]
+    return _element("figure", without_xml_prologue, "wide" if drawn_leaves > MOST_LEAVES_TO_FIT else "")
 
 
 def _workings(words: Words, table: GainTable) -> Iterator[str]:
+    """The arithmetic for the best few features, folded but for the winner's."""
     for feature in table.ranked()[:MOST_WORKED]:
-        if split := table.split(feature):
-            lines = working(words, table, feature)
-            cells = [[line.label, line.text, line.result and f"= {line.result}"] for line in lines]
-            grid = Grid("", [], cells, {2}, {place for place, line in enumerate(lines) if line.final})
-            summary = _tag("summary", f"Working for {words.named(split)}")
-            yield f"<details{' open' * (feature == table.winner)}>{summary}{_table(grid)}</details>"
+        split = table.split(feature)
+        if split is None:
+            continue
+        lines = working(words, table, feature)
+        cells = [[line.label, line.text, f"= {line.result}" if line.result else ""] for line in lines]
+        final = {place for place, line in enumerate(lines) if line.final}
+        grid = Grid("", [], cells, numbers={2}, marked=final)
+        opening = "<details open>" if feature == table.winner else "<details>"
+        summary = _text("summary", f"Working for {words.named(split)}")
+        yield f"{opening}{summary}{_table(grid)}</details>"
 
 
-def _nodes(request: ExportRequest, experiment: Experiment) -> Iterator[str]:
-    tree, training_set, words = request.single, experiment.training_set, request.words(MOST_LEVELS)
-    nodes = list(tree.walk(request.cut(MOST_NODES)[0]))
-    samples = samples_at(training_set, tree, nodes, growing_rows(training_set))
+def _outcome(request: ExportRequest, training_set: TrainingSet, node: Node) -> str:
+    """Why the node is a leaf, or how it is split."""
+    words = request.words(MOST_LEVELS_DRAWN)
+    if node.split is None:
+        return f"A leaf. {why_leaf(training_set, request.single, node.id)}"
+    verb = "Split by hand" if node.by_hand else "Split"
+    return f"{verb} on {words.named(node.split)}. {words.surrogates_of(node)}"
+
+
+def _node_sections(request: ExportRequest, training_set: TrainingSet) -> Iterator[str]:
+    tree = request.single
+    words = request.words(MOST_LEVELS_DRAWN)
+    nodes = list(tree.root.walk(request.cut(MOST_NODES).depth))
+    samples = samples_at(training_set, tree, [node.id for node in nodes], growing_rows(training_set))
     with stage("Working", len(nodes)) as progress:
         for node in nodes:
             progress.advance()
-            yield f'<section id="node-{node}">' + _tag(
-                "h3", f"{words.branch(tree, node)} · {counted(tree.nodes.rows[node], 'row')}"
-            )
-            yield _tag("p", rule(request.words(), tree, node))
-            if tree.is_leaf[node]:
-                yield _tag("p", f"A leaf. {why_leaf(training_set, tree, node)}", "aside")
-            else:
-                split = tree.split(node)
-                how = " by hand" * bool(tree.by_hand[node])
-                yield _tag("p", f"Split{how} on {words.named(split)}. {words.surrogates(tree, node)}", "aside")
-            if tree.nodes.impurity[node] > 0:
-                table = GainTable(training_set, samples[node], int(tree.nodes.seed[node]))
+            heading = _text("h3", f"{words.branch_to(node)} · {counted(node.rows, 'row')}")
+            yield f'<section id="node-{node.id}">{heading}'
+            yield _text("p", rule_of(request.words(), node))
+            yield _text("p", _outcome(request, training_set, node), "aside")
+            if node.impurity > 0:
+                table = GainTable(training_set, samples[node.id], node.seed)
                 yield _table(gain_grid(words, table, MOST_FEATURES))
                 yield from _workings(words, table)
             yield "</section>"
 
 
+def _scores(request: ExportRequest, experiment: Experiment) -> Iterator[str]:
+    model, words = request.model, request.words()
+    # Cross-validation cannot repeat an edit.
+    folds = None if model.edited else experiment.choices.scoring.cv
+    scores = all_scores(model, experiment.train, experiment.test, folds)
+    yield from map(_table, score_grids(words, scores))
+    yield _text("p", words.say(score_note(model, scores) or ""), "aside")
+    yield _table(importance_grid(words, {"by impurity": by_impurity(model)}))
+
+
 def as_html(request: ExportRequest) -> Export:
-    experiment, model = request.experiment, request.model
+    experiment = request.experiment
     if experiment is None:
-        raise TreelabError("The HTML report needs the training rows. Name their file with --data.")
-    if len(model.trees) > 1:
-        raise TreelabError("The HTML report explains a single tree, and this model is a forest.")
-    picture, words = as_picture("svg", request, links=True), request.words()
-    svg = picture.data.decode()
-    scores = all_scores(
-        model, experiment.train, experiment.test, None if model.edited else experiment.choices.scoring.cv
-    )
-    drawn_leaves = svg.count('class="node"') // 2
+        raise TreelabError(
+            "The HTML report needs the training rows. Name their file with ", Setting("data"), ".", code="needs-rows"
+        )
+    if len(request.model.trees) > 1:
+        raise TreelabError("The HTML report explains a single tree, and this model is a forest.", code="needs-one-tree")
+    words = request.words()
+    picture = as_picture("svg", request, links=True)
+    title = f"Decision tree for {words.target}"
+    source = f"{experiment.table.name}, {counted(len(experiment.train), 'training row')}"
+    caption = ["Click a node for its gains and working.", request.blanks, *map(words.say, picture.notes)]
+    stylesheet = files(__package__).joinpath("report.css").read_text("utf-8")
     lines = [
-        (
-            '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><meta name="viewport"'
-            ' content="width=device-width">'
-        ),
-        _tag("title", f"Decision tree for {words.target}"),
-        f"<style>{files(__package__).joinpath('report.css').read_text('utf-8')}</style></head><body>",
-        _tag("h1", f"Decision tree for {words.target}"),
-        _tag(
-            "p",
-            f"{experiment.table.name}, {counted(len(experiment.train), 'training row')}. {request.heading}.",
-            "aside",
-        ),
-        f"<figure{' class=wide' * (drawn_leaves > 24)}>{svg[svg.index('<svg') :]}</figure>",
-        _tag("p", " ".join(["Click a node for its gains and working.", request.blanks, *picture.notes]), "aside"),
-        _tag("h2", "Scores"),
-        *map(_table, score_grids(words, scores)),
-        _tag("p", score_note(model, scores), "aside"),
-        _table(importance_grid(words, {"by impurity": by_impurity(model)})),
-        _tag("h2", "Nodes"),
-        *_nodes(request, experiment),
+        HEAD,
+        _text("title", title),
+        f"<style>{stylesheet}</style></head><body>",
+        _text("h1", title),
+        _text("p", f"{source}. {request.heading}.", "aside"),
+        _figure(picture.data.decode()),
+        _text("p", " ".join(caption), "aside"),
+        _text("h2", "Scores"),
+        *_scores(request, experiment),
+        _text("h2", "Nodes"),
+        *_node_sections(request, experiment.training_set),
         "</body></html>",
     ]
     return Export.of(lines, picture.notes)

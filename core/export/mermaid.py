@@ -6,19 +6,24 @@ from collections.abc import Sequence
 from .drawing import boxes
 from .request import Export, ExportRequest
 
+# Mermaid reads HTML and Markdown in a label, so these ASCII signs go as its #code; entities.
+SIGNS = re.compile(r"[!-'*+\-/:-<>@\[-`{-~]")
+
 
 def _quoted(lines: Sequence[str]) -> str:
-    """Mermaid reads HTML and Markdown in a label, so ASCII signs go as its #code; entities."""
-    return (
-        '"' + "<br>".join(re.sub(r"[!-'*+\-/:-<>@\[-`{-~]", lambda m: f"#{ord(m[0])};", line) for line in lines) + '"'
-    )
+    escaped = (SIGNS.sub(lambda sign: f"#{ord(sign.group())};", line) for line in lines)
+    return '"' + "<br>".join(escaped) + '"'
 
 
 def as_mermaid(request: ExportRequest) -> Export:
     drawn, notes = boxes(request)
-    lines = ["flowchart TD", *(f"  %% {note}" for note in (request.blanks, *notes))]
+    comments = [request.blanks, *(note.worded(request.naming) for note in notes)]
+    lines = ["flowchart TD", *(f"  %% {comment}" for comment in comments)]
     for box in drawn:
-        arrow = f"n{box.parent} -->|{_quoted(box.edge)}| " if box.node else ""
+        arrow = "" if box.parent is None else f"n{box.parent} -->|{_quoted(box.edge)}| "
         lines.append(f"  {arrow}n{box.node}({_quoted(box.lines)})")
-        lines.append(f"  style n{box.node} fill:{box.fill},stroke:#555,color:#000" + ",stroke-dasharray:4" * box.is_cut)
+        style = f"fill:{box.fill},stroke:#555,color:#000"
+        if box.is_cut:
+            style += ",stroke-dasharray:4"
+        lines.append(f"  style n{box.node} {style}")
     return Export.of(lines, notes)

@@ -5,32 +5,46 @@ import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from ..base.errors import TreelabError
+from ..base.notes import Note, Setting
 from ..base.progress import checkpoint
 from . import draw
 from .dot import as_dot
 from .request import Export, ExportRequest
 
-FONT_NOTE = (
+FONT_NOTE = Note(
     "No installed font has some of the labels' characters, so they are drawn as boxes. "
-    "Install a font that has them, such as Noto Sans CJK (Debian and Ubuntu: fonts-noto-cjk), and export again."
+    "Install a font that has them, such as Noto Sans CJK (Debian and Ubuntu: fonts-noto-cjk), and export again.",
+    code="no-font",
 )
 
 
 def as_picture(form: str, request: ExportRequest, links: bool = False) -> Export:
-    source, pipe = as_dot(request, links), subprocess.PIPE
+    source = as_dot(request, links)
+    command = [sys.executable, "-P", draw.__file__, form]
     with (
-        subprocess.Popen([sys.executable, "-P", draw.__file__, form], stdin=pipe, stdout=pipe, stderr=pipe) as process,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process,
         ThreadPoolExecutor(1) as pool,
     ):
-        talk = pool.submit(process.communicate, source.data)
+        # Another thread waits on Graphviz, so that this one can notice a cancellation.
+        drawing = pool.submit(process.communicate, source.data)
         try:
-            while not wait([talk], 0.1).done:
+            while not wait([drawing], timeout=0.1).done:
                 checkpoint()
         finally:
             process.kill()
-    picture, said = talk.result()
+    picture, messages = drawing.result()
     if process.returncode or not picture:
-        last = said.decode(errors="replace").strip().rpartition("\n")[2]
-        raise TreelabError(f"Graphviz could not draw the tree ({last}). Try a smaller --depth, or --format dot.")
+        _, _, last_message = messages.decode(errors="replace").strip().rpartition("\n")
+        raise TreelabError(
+            f"Graphviz could not draw the tree ({last_message}). Try a smaller ",
+            Setting("depth"),
+            ", or ",
+            Setting("format", "dot"),
+            ".",
+            code="graphviz-failed",
+        )
+    notes = list(source.notes)
     # An SVG holds text, which the viewer's own fonts draw.
-    return Export(picture, [*source.notes, *[FONT_NOTE] * (draw.NO_FONT.encode() in said and form != "svg")])
+    if draw.NO_FONT.encode() in messages and form != "svg":
+        notes.append(FONT_NOTE)
+    return Export(picture, notes)

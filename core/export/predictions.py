@@ -1,21 +1,26 @@
 """A model's answers for a table, as new columns beside the table's own."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 
 import numpy as np
 
-from ..base.arrays import Array, Ints
+from ..base.arrays import Array, Floats, Ints
 from ..base.errors import TreelabError, counted, listing
+from ..base.notes import Note, Part, Setting
 from ..base.text import figure, percent
 from ..data.columns import ColumnKind, as_floats, blanks
-from ..data.dataset import LARGEST
+from ..data.dataset import LARGEST, Schema
+from ..experiment.metrics import headline_figure, headline_name
 from ..explain.labels import Words
 from ..io.cells import Cells, Listed, Typed
 from ..io.table import Table
 from ..io.writing import Output
 from ..models.model import Model
-from ..tree.routing import Rows, visits
+from ..tree.node import Node
+from ..tree.routing import Rows, Visits, visits
 from ..tree.tree import Tree, decided
 
 # How many of a fractional row's paths are spelt out.
@@ -24,99 +29,122 @@ MOST_PATHS = 4
 
 @dataclass(frozen=True)
 class Wanted:
+    """Which columns the output has."""
+
     proba: bool = False
     explain: bool = False
     keep: tuple[str, ...] | None = None
     name: str = "prediction"
 
 
-def path_words(words: Words, tree: Tree, leaf: int) -> str:
-    nodes = tree.lineage(leaf)[1:]
-    steps = [f"({words.branch(tree, n)})" if words.blanks(tree, n) else words.branch(tree, n) for n in nodes] or [
-        "all rows"
-    ]
-    return f"{' and '.join(steps)} → {words.prediction(tree, leaf)}"
+def path_words(words: Words, leaf: Node) -> str:
+    """Such as 'Sex = male and (Age > 6.5 or blank) → 0 (83%)'."""
+    steps = leaf.lineage()[1:] or [leaf]
+    said = [f"({words.branch_to(step)})" if words.blanks_to(step) else words.branch_to(step) for step in steps]
+    return f"{' and '.join(said)} → {words.prediction_of(leaf)}"
+
+
+def _blend_words(paths: Sequence[str], fractions: Sequence[float]) -> str:
+    """One row's paths, the heaviest first."""
+    if len(paths) == 1:
+        return paths[0]
+    heaviest_first = sorted(zip(paths, fractions, strict=True), key=itemgetter(1), reverse=True)
+    parts = [f"{percent(fraction)} by {path}" for path, fraction in heaviest_first[:MOST_PATHS]]
+    if len(paths) > MOST_PATHS:
+        parts.append(f"and {len(paths) - MOST_PATHS} more")
+    return "; ".join(parts)
 
 
 def explanations(tree: Tree, rows: Rows) -> Listed:
     """Each row's path in words. A row with a blank says so where the path does not, and may take several."""
-    words, found = Words(tree.schema), visits(tree, rows)
-    paths = {leaf: path_words(words, tree, leaf) for leaf in np.unique(found.leaf).tolist()}
-    texts = [paths[leaf] for leaf in found.leaf.tolist()]
+    words = Words(tree.schema)
+    found = visits(tree, rows)
+    path_to = {leaf: path_words(words, tree.node(leaf)) for leaf in np.unique(found.leaf).tolist()}
+    texts = [path_to[leaf] for leaf in found.leaf.tolist()]
     if len(texts) > rows.size:
-        edges, fractions = (np.searchsorted(found.row, np.arange(rows.size + 1)).tolist(), found.fraction.tolist())
-
-        def blended(start: int, stop: int) -> str:
-            largest = sorted(range(start, stop), key=lambda visit: -fractions[visit])
-            parts = [f"{percent(fractions[visit])} by {texts[visit]}" for visit in largest[:MOST_PATHS]]
-            return "; ".join(parts) + f"; and {len(largest) - len(parts)} more" * (len(largest) > len(parts))
-
-        texts = [texts[start] if stop == start + 1 else blended(start, stop) for start, stop in pairwise(edges)]
-    for feature, blank_rows in _blank_on_path(tree, rows, found.row, found.leaf).items():
+        first_visits = np.searchsorted(found.row, np.arange(rows.size + 1)).tolist()
+        fractions = found.fraction.tolist()
+        texts = [_blend_words(texts[start:stop], fractions[start:stop]) for start, stop in pairwise(first_visits)]
+    for feature, blank_rows in _blank_on_path(tree, rows, found).items():
         for row in blank_rows.tolist():
             texts[row] += f" [{words.feature(feature)} is blank or unseen]"
     return Listed.of(texts)
 
 
-def _blank_on_path(tree: Tree, rows: Rows, row: Ints, leaf: Ints) -> dict[int, Ints]:
+def _blank_on_path(tree: Tree, rows: Rows, found: Visits) -> dict[int, Ints]:
     """For each feature, the rows that are blank in it and meet a split on it."""
-    nodes, result = tree.nodes, {}
-    tested = np.append(tree.tests.feature, -1)[np.where(tree.is_leaf, -1, nodes.first_test)]
+    result = {}
     for feature in tree.used:
-        if (blank := blanks(rows.values[feature])).any():
-            result[feature] = np.unique(row[blank[row] & tree.below(tested == feature)[leaf]])
+        is_blank = blanks(rows.values[feature])
+        if is_blank.any():
+            is_past_a_split = tree.below(tree.splits_on(feature))
+            result[feature] = np.unique(found.row[is_blank[found.row] & is_past_a_split[found.leaf]])
     return result
 
 
-def _score_note(model: Model, table: Table, said: Array) -> list[str]:
+def _score_note(model: Model, table: Table, said: Array) -> list[Note]:
     """The score, if the table has the target too. Predicting does not need it, so a bad one stops nothing."""
     try:
         truth = table.target_like(model.schema.target)
     except TreelabError:
         return []
     known = ~blanks(truth.values)
-    misses = as_floats(truth.values)[known] - said[known]
-    if not len(misses) or np.abs(misses).max() > LARGEST:
+    actual, said = as_floats(truth.values)[known], said[known]
+    if not len(actual) or np.abs(actual - said).max() > LARGEST:
         return []
-    score = (
-        f"RMSE {figure(np.sqrt(np.mean(misses**2)))}"
-        if model.schema.regression
-        else f"accuracy {figure(np.mean(misses == 0))}"
-    )
-    return [
-        f"{score} on the {counted(len(misses), 'row')} with a known {truth.name}; rows that were in training flatter it"
-    ]
+    regression = model.schema.regression
+    score = f"{headline_name(regression)} {figure(headline_figure(regression, said, actual))}"
+    rows = counted(len(actual), "row")
+    text = f"{score} on the {rows} with a known {truth.name}; rows that were in training flatter it"
+    return [Note(text, code="scored-on-known-rows")]
 
 
-def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, list[str]]:
+def _answer_columns(schema: Schema, name: str, said: Array, shares: Floats | None) -> dict[str, Cells]:
+    if schema.regression:
+        return {name: Typed(ColumnKind.NUMERIC, said)}
+    columns: dict[str, Cells] = {name: Listed(list(schema.classes), said)}
+    if shares is not None:
+        for code, label in enumerate(schema.classes):
+            columns[f"p_{label}"] = Typed(ColumnKind.NUMERIC, shares[:, code])
+    return columns
+
+
+def _apart_from(names: list[str], new_names: Collection[str]) -> tuple[list[str], list[Note]]:
+    """The input's column names, with a suffix on those that a new column takes; and a note if there are any."""
+    clashing = [name for name in names if name in new_names]
+    if not clashing:
+        return names, []
+    suffix = "_input"
+    while any(name + suffix in (*names, *new_names) for name in clashing):
+        suffix += "_"
+    note = Note(f"The input's own {listing(clashing)} is kept, with {suffix} after its name", code="input-renamed")
+    return [name + suffix if name in new_names else name for name in names], [note]
+
+
+def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, list[Part]]:
     """The output, and notes on how the table was read."""
-    schema = model.schema
+    schema, sheet = model.schema, table.sheet
     if wanted.proba and schema.regression:
-        raise TreelabError("--proba gives class shares, and this model predicts a number.")
+        raise TreelabError(
+            Setting("proba"), " gives class shares, and this model predicts a number.", code="needs-classes"
+        )
     if wanted.explain and len(model.trees) > 1:
-        raise TreelabError("--explain follows one tree's path, and this model is a forest.")
-    kept = list(range(len(table.sheet.names))) if wanted.keep is None else table.names.find_all(wanted.keep)
+        raise TreelabError(
+            Setting("explain"), " follows one tree's path, and this model is a forest.", code="needs-one-tree"
+        )
+    kept = list(range(len(sheet.names))) if wanted.keep is None else table.names.find_all(wanted.keep)
     rows, columns = model.read(table)
-    answers = model.answer(rows) if wanted.proba else None
-    said = model.predict(rows) if answers is None else decided(schema, answers)
-    new: dict[str, Cells] = {
-        wanted.name: Typed(ColumnKind.NUMERIC, said) if schema.regression else Listed(list(schema.classes), said)
-    }
-    if answers is not None:
-        new |= {f"p_{name}": Typed(ColumnKind.NUMERIC, answers[:, code]) for code, name in enumerate(schema.classes)}
+    shares = model.answer(rows) if wanted.proba else None
+    said = model.predict(rows) if shares is None else decided(schema, shares)
+    new = _answer_columns(schema, wanted.name, said, shares)
     if wanted.explain:
         new["explanation"] = explanations(model.trees[0], rows)
-    names, notes = [table.sheet.names[index] for index in kept], table.notes(columns)
-    if clashing := [name for name in names if name in new]:
-        suffix = "_input"
-        while any(name + suffix in (*names, *new) for name in clashing):
-            suffix += "_"
-        names = [name + suffix * (name in new) for name in names]
-        notes.append(f"The input's own {listing(clashing)} is kept, with {suffix} after its name")
-    native = table.sheet.native
-    originals = (
-        native.select(kept).columns if native is not None and native.num_columns == len(table.sheet.names) else ()
-    )
-    return Output(
-        [*names, *new], [*(table.sheet.cells[index] for index in kept), *new.values()], len(table), originals
-    ), notes + _score_note(model, table, said)
+
+    names, renaming_notes = _apart_from([sheet.names[index] for index in kept], new)
+    cells = [sheet.cells[index] for index in kept]
+    # A typed file's own columns are written back with their types.
+    originals = ()
+    if sheet.native is not None and sheet.native.num_columns == len(sheet.names):
+        originals = sheet.native.select(kept).columns
+    output = Output([*names, *new], [*cells, *new.values()], len(table), originals)
+    return output, [*table.notes(columns), *renaming_notes, *_score_note(model, table, said)]

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
+from typing import NamedTuple
 
 from ..base.errors import TreelabError, counted, unknown
-from ..base.notes import Naming, in_python
+from ..base.notes import Naming, Note, Part, Setting, in_python
 from ..base.text import printable
 from ..experiment.experiment import Experiment
 from ..explain.labels import ALL_LEVELS, OTHER_BLANKS, Words
@@ -18,11 +17,19 @@ from ..tree.tree import Tree
 @dataclass(frozen=True)
 class Export:
     data: bytes
-    notes: Sequence[str] = ()
+    notes: Sequence[Part] = ()
 
     @classmethod
-    def of(cls, lines: Iterable[str], notes: Sequence[str] = ()) -> "Export":
+    def of(cls, lines: Iterable[str], notes: Sequence[Part] = ()) -> "Export":
         return cls(("\n".join(lines) + "\n").encode(), notes)
+
+
+class Cut(NamedTuple):
+    """How deep a drawing goes."""
+
+    depth: int
+    # One note, if the tree goes deeper.
+    notes: list[Note]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +52,12 @@ class ExportRequest:
         for name in self.renames.keys() - set(names):
             raise unknown("feature or class", name, names)
         if self.tree is not None and not 1 <= self.tree <= len(self.model.trees):
+            size = counted(len(self.model.trees), "tree")
             raise TreelabError(
-                f"There is no --tree {self.tree}: the model has {counted(len(self.model.trees), 'tree')}."
+                "There is no ", Setting("tree", self.tree), f": the model has {size}.", code="no-such-tree"
             )
         if self.depth is not None and self.depth < 1:
-            raise TreelabError("--depth must be 1 or more.")
+            raise TreelabError(Setting("depth"), " must be 1 or more.", code="bad-depth")
 
     @property
     def trees(self) -> Sequence[Tree]:
@@ -57,9 +65,13 @@ class ExportRequest:
 
     @property
     def single(self) -> Tree:
+        """The tree, for the formats that cannot show a forest."""
         if len(self.trees) > 1:
             raise TreelabError(
-                f"The model is a forest of {len(self.trees):,} trees, and this format shows one. Pick it with --tree N."
+                f"The model is a forest of {len(self.trees):,} trees, and this format shows one. Pick it with ",
+                Setting("tree"),
+                ", counting from 1.",
+                code="pick-a-tree",
             )
         return self.trees[0]
 
@@ -68,21 +80,25 @@ class ExportRequest:
 
     @property
     def heading(self) -> str:
-        model = self.model
-        size = counted(self.trees[0].leaves, "leaf", "leaves") + ", " if len(self.trees) == 1 else ""
-        return (
-            f"{self.words().target}: {model.title}, {size}pruning: {printable(str(model.pruning))}"
-            + ", edited by hand" * model.edited
-        )
+        parts = [self.model.title]
+        if len(self.trees) == 1:
+            parts.append(counted(self.single.leaves, "leaf", "leaves"))
+        parts.append(f"pruning: {printable(str(self.model.pruning))}")
+        if self.model.edited:
+            parts.append("edited by hand")
+        return f"{self.words().target}: {', '.join(parts)}"
 
     @property
     def blanks(self) -> str:
+        """Where blanks go, in a sentence or two."""
         missing = self.model.settings.resolved(self.model.schema.regression).missing
         return f"{OTHER_BLANKS[str(missing)]} An unseen category counts as a blank."
 
-    def cut(self, most_nodes: int) -> tuple[int, list[str]]:
-        """The depth to draw to: as asked, or the deepest that keeps to so many nodes. Also a note, if that cuts."""
+    def cut(self, most_nodes: int) -> Cut:
+        """The depth that was asked for, or else the deepest that keeps to so many nodes."""
         tree = self.single
-        depth = self.depth or max(1, int((np.cumsum(np.bincount(tree.nodes.depth)) <= most_nodes).sum()) - 1)
-        note = f"The tree is {tree.depth:,} deep, and is cut at depth {depth} (--depth overrules)."
-        return depth, [note] * (depth < tree.depth)
+        depth = self.depth or max(1, tree.deepest_within(most_nodes))
+        if depth >= tree.depth:
+            return Cut(depth, [])
+        text = f"The tree is {tree.depth:,} deep, and is cut at depth {depth}."
+        return Cut(depth, [Note(text, code="drawing-cut", overruled_by=Setting("depth"))])

@@ -6,8 +6,10 @@ from xml.etree import ElementTree
 import pytest
 from making import CHINESE, TITANIC, WEATHER, as_csv, experiment_of, model_of, written
 from treelab.core import TreelabError
+from treelab.core.base.notes import Setting
 from treelab.core.export import FORMATS, ExportRequest, export
 from treelab.core.models.model import fit
+from treelab.tui.cli.naming import as_flag
 
 NAME, LEVEL, LABEL = '<script>"x"</script>', "R&amp;D \\N <b>", "it's\\"
 AWKWARD = as_csv([(NAME, "y"), *[(LEVEL, LABEL), ("tab\x1b[2J", "b")] * 3])
@@ -79,7 +81,8 @@ def test_a_missing_font_gets_a_note_and_the_file_all_the_same(monkeypatch):
     monkeypatch.setenv("FONTCONFIG_FILE", str(written("<fontconfig></fontconfig>", "fonts.conf")))
     result = export(ExportRequest(model_of(CHINESE)), FORMATS["png"])
     assert result.data.startswith(b"\x89PNG")
-    assert "fonts-noto-cjk" in result.notes[0]
+    assert [note.code for note in result.notes] == ["no-font"]
+    assert "fonts-noto-cjk" in str(result.notes[0])
 
 
 def test_display_names():
@@ -91,14 +94,25 @@ def test_display_names():
 
 def test_a_huge_tree_is_cut_and_says_so():
     result = export(ExportRequest(model_of(TITANIC, prune="none")), FORMATS["dot"])
-    assert re.search(r"cut at depth \d", result.notes[0])
+    (note,) = result.notes
+    assert (note.code, note.overruled_by) == ("drawing-cut", Setting("depth"))
+    assert re.search(r'cut at depth \d\."', result.data.decode())
     assert re.search(r"… \d+ leaves below.*dashed", result.data.decode())
+
+
+@pytest.mark.parametrize("name", ["mermaid", "html"])
+def test_an_export_names_settings_as_its_reader_does(name):
+    experiment = experiment_of(TITANIC, max_depth=2, prune="none")
+    model = fit(experiment.training_set)
+    assert "(depth overrules)" in text_of(name, model, depth=1, experiment=experiment)
+    assert "(--depth overrules)" in text_of(name, model, depth=1, experiment=experiment, naming=as_flag)
 
 
 def test_a_forest_is_drawn_one_tree_at_a_time():
     forest = model_of(WEATHER, forest=3)
-    with pytest.raises(TreelabError, match="--tree N"):
+    with pytest.raises(TreelabError, match="forest of 3 trees") as refusal:
         text_of("text", forest)
+    assert Setting("tree") in refusal.value.note.parts
     assert "all rows" in text_of("text", forest, tree=2)
 
 
