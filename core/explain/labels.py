@@ -11,7 +11,6 @@ from ..data.dataset import Schema
 from ..tree.branches import Blank, Blanks, Interval, Known, Levels, Values
 from ..tree.node import Node
 from ..tree.split import Split
-from ..tree.tree import Tree
 
 # How many of a set's categories are named: on a line of a terminal, in a drawing, and where none may be left out.
 MOST_LEVELS = 6
@@ -166,20 +165,3 @@ class Words:
         if label[:1].isdigit():
             label = f"class {label}"
         return f"{label}: {amount(weight)}"
-
-    # The same, for callers that hold a node's number.
-
-    def branch(self, tree: Tree, node: int) -> str:
-        return self.branch_to(tree.node(node))
-
-    def edge(self, tree: Tree, node: int) -> str:
-        return self.edge_to(tree.node(node))
-
-    def blanks(self, tree: Tree, node: int) -> str:
-        return self.blanks_to(tree.node(node))
-
-    def surrogates(self, tree: Tree, node: int) -> str:
-        return self.surrogates_of(tree.node(node))
-
-    def prediction(self, tree: Tree, node: int) -> str:
-        return self.prediction_of(tree.node(node))

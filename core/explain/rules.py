@@ -125,8 +125,3 @@ def if_then(words: Words, node: Node, conditions: Conditions) -> str:
 
 def rule_of(words: Words, node: Node) -> str:
     return if_then(words, node, conditions_of(node))
-
-
-def rule(words: Words, tree: Tree, node: int) -> str:
-    """The same, for callers that hold a node's number."""
-    return rule_of(words, tree.node(node))

@@ -29,11 +29,6 @@ def guides_to(node: Node, levels: int, width: int = 3) -> str:
     return "".join(reversed(right_to_left))
 
 
-def guides(tree: Tree, node: int, levels: int, width: int = 3) -> str:
-    """The same, for callers that hold a node's number."""
-    return guides_to(tree.node(node), levels, width)
-
-
 def tree_lines(words: Words, tree: Tree, depth: int | None = None) -> Iterator[str]:
     for node in tree.root.walk(depth):
         checkpoint()

@@ -141,9 +141,3 @@ def write_splits(splits: Sequence[Split]) -> tuple[Tests, Ints]:
         set_cut(tests, test, split.threshold)
         members += sorted([2 * level for level in split.left] + [2 * level + 1 for level in split.right])
     return tests, np.array(members, np.int64)
-
-
-def levels_in(split: Split, branch: int, count: int, with_unlisted: bool = False) -> Sequence[int]:
-    """Which of a feature's `count` categories take the branch; `with_unlisted`, also those that no branch holds."""
-    levels = split.holds(branch).levels(count)
-    return sorted(split.unplaced_levels(count).union(levels)) if with_unlisted else levels

@@ -5,7 +5,7 @@ from treelab.core.analysis.gains import GainTable
 from treelab.core.analysis.profile import Cuts, Mix
 from treelab.core.explain.labels import Words
 from treelab.core.explain.reasons import why_feature, why_leaf
-from treelab.core.explain.rules import rule
+from treelab.core.explain.rules import rule_of
 from treelab.core.explain.working import working
 from treelab.core.growing.grower import bare_root
 from treelab.core.models.model import fit
@@ -137,5 +137,5 @@ def test_each_categorys_mix():
 
 def test_a_rule_merges_ranges_and_says_where_blanks_go():
     tree = fit(experiment_of("x,k,y\n1,u,a\n2,u,a\n4,u,b\n,u,b\n8,u,c\n9,u,c\n", prune="none").training_set).trees[0]
-    rules = [rule(Words(tree.schema), tree, node) for node in tree.walk() if tree.is_leaf[node]]
+    rules = [rule_of(Words(tree.schema), node) for node in tree.root.walk() if node.is_leaf]
     assert rules == ["if x ≤ 3 then y = a", "if (3 < x ≤ 6 or blank) then y = b", "if x > 6 then y = c"]
