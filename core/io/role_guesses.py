@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from enum import StrEnum
+from enum import Enum, StrEnum
 
 import numpy as np
 
@@ -21,15 +21,15 @@ IDENTIFIER_NAME = re.compile(
 FEW_CLASSES = 10
 
 
-class Role(StrEnum):
+class Role(Enum):
     """What a column is used for, or else why it is set aside."""
 
-    FEATURE = ""
+    FEATURE = "feature"
     TARGET = "target"
     WEIGHT = "weight"
     # Set aside by the user.
     IGNORED = "ignored"
-    NOT_CHOSEN = "not in --features"
+    NOT_CHOSEN = "not chosen"
     # Set aside by a guess.
     EMPTY = "empty"
     IDENTIFIER = "identifier"
@@ -55,7 +55,7 @@ class Role(StrEnum):
         code = self.name.lower().replace("_", "-")
         if self is Role.NOT_CHOSEN:
             return Note("not in ", Setting("features"), code=code)
-        return Note(self.value or "feature", code=code)
+        return Note(self.value, code=code)
 
 
 class WhyTarget(StrEnum):

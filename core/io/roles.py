@@ -12,9 +12,6 @@ from .options import ColumnOptions
 from .role_guesses import Role, WhyTarget, guess_role, guess_target, holds_classes
 from .table import Table
 
-IGNORED = Role.IGNORED
-NOT_CHOSEN = Role.NOT_CHOSEN
-
 
 def set_aside_note(set_aside: Mapping[str, Role]) -> Note:
     named = listing([f"{name} ({role.note})" for name, role in set_aside.items()])
@@ -35,11 +32,6 @@ class Roles:
     why_target: WhyTarget
     # The columns before a target of numbers became classes.
     as_read: list[Column]
-
-    @property
-    def reasons(self) -> list[str]:
-        """Why each column is no feature, in words; empty for a feature."""
-        return list(self.by_column)
 
     @property
     def features(self) -> list[int]:

@@ -12,7 +12,7 @@ from ...core.io.sources import Source
 from ...core.io.table import Table
 from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
-from .naming import with_flags
+from .naming import as_flag, with_flags
 from .output import print_grid, print_json
 from .running import watched
 
@@ -64,7 +64,7 @@ def describe(file: TableFile, given: Given, as_json: AsJson = False) -> None:
     size = f"{counted(len(table), 'row')}, {counted(len(roles.columns), 'column')}"
     print(printable(f"{table.name}: {size} ({table.sheet.form})"))
     print(printable(f"Task: {roles.task} of {roles.columns[roles.target].name} (--target and --task overrule)"))
-    print_grid(watched(lambda: column_grid(roles)))
+    print_grid(watched(lambda: column_grid(roles, as_flag)))
     if not all(role.is_used for role in roles.by_column):
         print("\n--features uses exactly the columns that it names, set aside or not.")
     if roles.notes:

@@ -30,6 +30,18 @@ def test_describe():
     assert "set aside: free text" in output_of("describe", TITANIC)
 
 
+def test_notes_and_roles_name_flags():
+    data = written("Title\n\nday,size,y\n25/04/2021,3,a\n03/04/2021,5,b\n05/04/2021,4,b\n")
+    notes = [
+        "Line 1 skipped as a title (--skip-rows overrules)",
+        "day: dates read with the day first (--dayfirst or --monthfirst overrules)",
+    ]
+    record = json_of("describe", data, "--features", "day")
+    assert (record["notes"], record["columns"][1]["reason"]) == (notes, "not in --features")
+    assert "set aside: not in --features" in output_of("describe", data, "--features", "day")
+    assert json_of("fit", data, "--prune", "none")["notes"] == notes
+
+
 def test_gains():
     record = json_of("gains", WEATHER, "--algorithm", "id3")
     assert (record["chosen"], record["entropy"], record["candidates"][0]["gain"]) == (
