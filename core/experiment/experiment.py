@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..base.errors import TreelabError, counted
+from ..base.notes import Note, Part
 from ..data.dataset import Dataset, Schema
 from ..growing.training_set import TrainingSet
 from ..io.roles import Roles, assign_roles
@@ -15,16 +16,27 @@ from ..settings.model_settings import Settings
 from .folds import hold_out
 
 
-def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tuple[Dataset, list[str]]:
+def about(subject: str, note: Part) -> Note:
+    """The note, opened by the name of the column or file that it concerns."""
+    if not isinstance(note, Note):
+        note = Note(note, code="reading")
+    return note.about(subject)
+
+
+def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tuple[Dataset, list[Part]]:
     """Another table's rows that have a target, read as the training rows were; and the notes on them."""
-    features, target = table.like(schema.features), table.target_like(schema.target)
+    features = table.like(schema.features)
+    target = table.target_like(schema.target)
     if target.missing == len(table):
-        raise TreelabError(f"The target '{target.name}' is blank in every row of {table.name}.")
-    weights = None if weight is None else table.names.get(weight)
-    notes = table.notes([*features, target])
-    notes += [f"{counted(target.missing, 'row')} with a blank {target.name} left out"] * bool(target.missing)
-    dataset = Dataset.of(features, target, None if weights is None else table.column(weights)).labelled()
-    return dataset, [f"{table.name}: {note}" for note in notes]
+        raise TreelabError(f"The target '{target.name}' is blank in every row of {table.name}.", code="blank-target")
+    notes: list[Part] = [*table.notes([*features, target])]
+    if target.missing:
+        text = f"{counted(target.missing, 'row')} with a blank {target.name} left out"
+        notes.append(Note(text, code="blank-targets-left-out"))
+    weight_index = None if weight is None else table.names.get(weight)
+    weights = None if weight_index is None else table.column(weight_index)
+    dataset = Dataset.of(features, target, weights).labelled()
+    return dataset, [about(table.name, note) for note in notes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +45,7 @@ class Experiment:
     roles: Roles
     train: Dataset
     test: Dataset | None
-    notes: list[str]
+    notes: list[Part]
 
     @classmethod
     def open(cls, path: Path, choices: Choices) -> "Experiment":
@@ -41,16 +53,16 @@ class Experiment:
 
     @classmethod
     def of(cls, roles: Roles, choices: Choices) -> "Experiment":
-        train, test, notes, scoring = roles.dataset, None, roles.notes, choices.scoring
+        rows, scoring = roles.dataset, choices.scoring
         if scoring.test_size:
-            kept, held, remarks = hold_out(train, scoring.test_size, choices.settings.seed)
-            train, test, notes = train.take(kept).checked(), train.take(held), notes + remarks
-        elif scoring.test:
-            trained = Trained(choices.reading, [column.name for column in train.features], roles.table.nameless_width)
+            kept, held, notes = hold_out(rows, scoring.test_size, choices.settings.seed)
+            return cls(choices, roles, rows.take(kept).checked(), rows.take(held), [*roles.notes, *notes])
+        if scoring.test:
+            trained = Trained(choices.reading, [column.name for column in rows.features], roles.table.nameless_width)
             table = Table.like_training(Path(scoring.test), trained)
-            test, remarks = labelled_like(table, train.schema, choices.columns.weight)
-            notes = notes + remarks
-        return cls(choices, roles, train, test, notes)
+            test, notes = labelled_like(table, rows.schema, choices.columns.weight)
+            return cls(choices, roles, rows, test, [*roles.notes, *notes])
+        return cls(choices, roles, rows, None, [*roles.notes])
 
     @property
     def table(self) -> Table:
@@ -59,8 +71,12 @@ class Experiment:
     @property
     def inputs(self) -> list[Path]:
         """The files that were read, which nothing may write over."""
-        origin, test = self.table.origin, self.choices.scoring.test
-        return ([origin.path] if origin else []) + ([Path(test)] if test else [])
+        paths = []
+        if self.table.origin:
+            paths.append(self.table.origin.path)
+        if self.choices.scoring.test:
+            paths.append(Path(self.choices.scoring.test))
+        return paths
 
     def forest_settings(self, trees: int = 100) -> Settings:
         """The settings for a forest beside the single tree."""
@@ -69,5 +85,5 @@ class Experiment:
 
     @cached_property
     def training_set(self) -> TrainingSet:
-        """The single tree's problem, whether or not a forest is asked for too."""
+        """The single tree's training set, whether or not a forest is asked for too."""
         return TrainingSet(self.train, replace(self.choices.settings, forest=None))

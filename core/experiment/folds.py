@@ -6,26 +6,33 @@ import numpy as np
 
 from ..base.arrays import Ints
 from ..base.errors import TreelabError, counted
+from ..base.notes import Note, Part, Setting
 from ..data.dataset import Dataset
 
-UNSTRATIFIED = (
-    "The classes have too few rows to share out evenly, so the held-out rows are drawn without regard to class"
+UNSTRATIFIED = Note(
+    "The classes have too few rows to share out evenly, so the held-out rows are drawn without regard to class",
+    code="unstratified",
 )
 
 
-def hold_out(dataset: Dataset, size: float, seed: int) -> tuple[Ints, Ints, list[str]]:
+def hold_out(dataset: Dataset, size: float, seed: int) -> tuple[Ints, Ints, list[Part]]:
     """The rows to train on, the rows to score on, and notes."""
     from sklearn.model_selection import train_test_split
 
     rows = np.arange(len(dataset))
-    ways = [None] if dataset.schema.regression else [dataset.target.values, None]
-    for classes in ways:
+    notes: list[Part] = []
+    if not dataset.schema.regression:
         try:
-            kept, held = train_test_split(rows, test_size=size, random_state=seed, stratify=classes)
+            kept, held = train_test_split(rows, test_size=size, random_state=seed, stratify=dataset.target.values)
+            return kept, held, notes
         except ValueError:
-            continue
-        return kept, held, [] if classes is ways[0] else [UNSTRATIFIED]
-    raise TreelabError(f"--test-size {size} leaves none of the {counted(len(rows), 'row')} to train on.")
+            notes.append(UNSTRATIFIED)
+    try:
+        kept, held = train_test_split(rows, test_size=size, random_state=seed)
+    except ValueError:
+        text = f" leaves none of the {counted(len(rows), 'row')} to train on."
+        raise TreelabError(Setting("test_size", size), text, code="nothing-to-train-on") from None
+    return kept, held, notes
 
 
 def folds(dataset: Dataset, count: int, seed: int) -> list[tuple[Ints, Ints]]:
@@ -33,11 +40,11 @@ def folds(dataset: Dataset, count: int, seed: int) -> list[tuple[Ints, Ints]]:
     from sklearn.model_selection import KFold, StratifiedKFold
 
     if count > len(dataset):
-        raise TreelabError(f"--cv {count} asks for more folds than the {counted(len(dataset), 'training row')}.")
+        text = f" asks for more folds than the {counted(len(dataset), 'training row')}."
+        raise TreelabError(Setting("cv", count), text, code="too-many-folds")
     target = dataset.target.values
     stratified = not dataset.schema.regression and np.bincount(target).max() >= count
+    splitter = StratifiedKFold if stratified else KFold
     # A class with fewer rows than folds is absent from some folds, which does no harm.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        return list(
-            (StratifiedKFold if stratified else KFold)(count, shuffle=True, random_state=seed).split(target, target)
-        )
+        return list(splitter(count, shuffle=True, random_state=seed).split(target, target))
