@@ -7,14 +7,18 @@ import numpy as np
 
 from ...sample_data import FOLDER
 from ..base.errors import TreelabError
+from ..base.notes import Note, Part, Setting
+from ..data.columns import Column, Field
 from ..growing.samples import recounted
+from ..growing.training_set import TrainingSet
 from ..io.roles import Roles, assign_roles
 from ..io.sources import Source
 from ..io.table import Table
+from ..models.forest import recounted_on_its_sample
 from ..models.model import Model
 from ..pruning.plan import growing_rows
 from ..tree.tree import Tree
-from .experiment import Experiment
+from .experiment import Experiment, about
 from .model_file import Saved
 
 
@@ -23,15 +27,19 @@ class DataNotFound(TreelabError):
 
 
 def _find_data(saved: Saved, model_path: Path) -> Path:
+    """The file at the recorded place, changed or not; or else the very same file in a likely place."""
     if saved.origin is None:
-        raise DataNotFound(f"{model_path.name} does not record a data file. Name its training file with --data.")
-    was = saved.origin.path
-    for path in (was, model_path.parent / was.name, Path(was.name), FOLDER / was.name):
-        if path.is_file() and (path is was or Source.open(path).origin().sha256 == saved.origin.sha256):
+        text = f"{model_path.name} does not record a data file. Name its training file with "
+        raise DataNotFound(text, Setting("data"), ".", code="data-not-recorded")
+    recorded = saved.origin.path
+    if recorded.is_file():
+        return recorded
+    for folder in (model_path.parent, Path(), FOLDER):
+        path = folder / recorded.name
+        if path.is_file() and Source.open(path).origin().sha256 == saved.origin.sha256:
             return path
-    raise DataNotFound(
-        f"{model_path.name} was grown on {was}, which has moved or is gone. Name its new place with --data."
-    )
+    text = f"{model_path.name} was grown on {recorded}, which has moved or is gone. Name its new place with "
+    raise DataNotFound(text, Setting("data"), ".", code="data-gone")
 
 
 def _roles(saved: Saved, table: Table) -> Roles:
@@ -41,83 +49,92 @@ def _roles(saved: Saved, table: Table) -> Roles:
     task = "regression" if schema.regression else "classification"
     try:
         roles = assign_roles(table, options)
-        if (
-            roles.dataset.schema.target.name == schema.target.name
-            and roles.task == task
-            and tuple(c.name for c in roles.dataset.features) == names
-        ):
+        same_target = roles.dataset.target.name == schema.target.name and roles.task == task
+        if same_target and tuple(column.name for column in roles.dataset.features) == names:
             return roles
     except TreelabError:
+        # Today's guesses fail on this table, but the saved roles need none.
         pass
     return assign_roles(table, replace(options, target=schema.target.name, task=task, features=names, ignore=()))
 
 
-def _read_as_saved(saved: Saved, experiment: Experiment) -> Experiment:
-    """The study with its columns in the model's order, and those that splits test read with the model's categories."""
-    schema, table, train = saved.model.schema, experiment.table, experiment.train
-    fresh = {table.names.find(column.name): column for column in train.features}
-    features = [fresh[table.names.find(field.name)] for field in schema.features]
-    notes = []
-    for index, column in zip(saved.model.used, saved.model.read(table)[1], strict=True):
+def _target_as_saved(field: Field, experiment: Experiment) -> Column:
+    """The training rows' target with the saved classes, and after them the new ones that those rows hold."""
+    if experiment.train.target.field == field:
+        return experiment.train.target
+    whole = experiment.table.target_like(field)
+    values = whole.values[experiment.train.rows]
+    if not field.categorical:
+        return replace(whole, values=values)
+    classes = max(len(field.levels), int(values.max()) + 1)
+    return replace(whole, values=values, field=replace(whole.field, levels=whole.field.levels[:classes]))
+
+
+def _read_as_saved(model: Model, experiment: Experiment) -> Experiment:
+    """The experiment with its features in the model's order, and those that splits test read as they were."""
+    table, train, test = experiment.table, experiment.train, experiment.test
+    feature_at = {table.names.find(column.name): index for index, column in enumerate(train.features)}
+    order = [feature_at[table.names.find(field.name)] for field in model.schema.features]
+    features = [train.features[index] for index in order]
+    notes = list(experiment.notes)
+    _, used_columns = model.read(table)
+    for index, column in zip(model.used, used_columns, strict=True):
         if features[index].field != column.field:
             features[index] = replace(column, values=column.values[train.rows])
-            notes += [f"{column.name}: {note}" for note in column.notes]
-    target = train.target
-    if target.field != schema.target:
-        whole = table.target_like(schema.target)
-        values = whole.values[train.rows]
-        target = replace(
-            whole,
-            values=values,
-            field=replace(
-                whole.field,
-                levels=whole.field.levels[: max(len(schema.classes), int(values.max()) + 1)]
-                if whole.field.categorical
-                else (),
-            ),
-        )
-    test = experiment.test
+            notes += [about(column.name, note) for note in column.notes]
+    train = replace(train, features=features, target=_target_as_saved(model.schema.target, experiment))
     if test is not None:
-        own = {column.name: column for column in test.features}
-        test = replace(test, features=[own[fresh[table.names.find(field.name)].name] for field in schema.features])
-    return replace(
-        experiment, train=replace(train, features=features, target=target), test=test, notes=experiment.notes + notes
-    )
+        test = replace(test, features=[test.features[index] for index in order])
+    return replace(experiment, train=train, test=test, notes=notes)
 
 
-def _refitted(tree: Tree, experiment: Experiment) -> Tree:
-    """The tree's splits, with every node counted on the study's rows."""
-    schema = experiment.training_set.schema
-    value = np.zeros((len(tree), max(1, len(schema.classes))))
-    return recounted(
-        experiment.training_set,
-        replace(
-            tree,
-            schema=schema,
-            nodes=tree.nodes._replace(value=value, counts=np.zeros((len(tree), len(schema.classes)))),
-        ),
-        growing_rows(experiment.training_set),
-    )
+def _counted_anew(tree: Tree, training_set: TrainingSet) -> Tree:
+    """The tree's splits, with every figure taken from other rows, which may hold more classes."""
+    classes = len(training_set.schema.classes)
+    nodes = tree.nodes._replace(value=np.zeros((len(tree), max(1, classes))), counts=np.zeros((len(tree), classes)))
+    return recounted(training_set, replace(tree, nodes=nodes), growing_rows(training_set))
 
 
-def reopen(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[Experiment, Model, list[str]]:
-    """The study, the model on its rows, and what the user should know of the data file."""
-    path, model, notes = data or _find_data(saved, model_path), saved.model, []
+def _with_true_counts(model: Model, training_set: TrainingSet) -> list[Tree]:
+    """The trees as they are, but for the true counts that their file lacked."""
+    trees = []
+    for number, tree in enumerate(model.trees):
+        if model.settings.forest:
+            counted = recounted_on_its_sample(training_set, tree, number)
+        else:
+            counted = recounted(training_set, tree, growing_rows(training_set))
+        trees.append(replace(tree, nodes=tree.nodes._replace(rows=counted.nodes.rows, counts=counted.nodes.counts)))
+    return trees
+
+
+def _on_rows(model: Model, training_set: TrainingSet, same_data: bool) -> Model:
+    model = replace(model, trees=[replace(tree, schema=training_set.schema) for tree in model.trees])
+    if not same_data:
+        trees = [_counted_anew(tree, training_set) for tree in model.trees]
+    elif not model.counts_known:
+        trees = _with_true_counts(model, training_set)
+    else:
+        return model
+    return replace(model, trees=trees, rows_are_weights=False)
+
+
+def reopen(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[Experiment, Model, list[Part]]:
+    """The experiment, the model on its rows, and what the user should know of the data file."""
+    path = data or _find_data(saved, model_path)
     choices = saved.choices
+    notes: list[Part] = []
     if choices.scoring.test and not Path(choices.scoring.test).is_file():
-        notes.append(f"The test file {choices.scoring.test} has moved or is gone.")
+        notes.append(Note(f"The test file {choices.scoring.test} has moved or is gone.", code="test-file-gone"))
         choices = choices.changed({"test": None})
     table = Table.read(Source.open(path), choices.reading)
-    experiment = _read_as_saved(saved, Experiment.of(_roles(saved, table), choices))
-    same = saved.origin is not None and table.origin is not None and table.origin.sha256 == saved.origin.sha256
-    if saved.origin and data is None and path != saved.origin.path:
-        notes.append(f"The data file has moved from {saved.origin.path} to {path.resolve()}.")
-    if not same and saved.origin:
-        notes.append(
-            f"{path.name} has changed since the tree was saved. The splits are kept, and every count is taken anew."
-        )
-    trees = [
-        replace(tree, schema=experiment.training_set.schema) if same else _refitted(tree, experiment)
-        for tree in model.trees
-    ]
-    return experiment, replace(model, trees=trees), notes
+    experiment = _read_as_saved(saved.model, Experiment.of(_roles(saved, table), choices))
+    same_data = False
+    if saved.origin:
+        same_data = table.origin is not None and table.origin.sha256 == saved.origin.sha256
+        if data is None and path != saved.origin.path:
+            text = f"The data file has moved from {saved.origin.path} to {path.resolve()}."
+            notes.append(Note(text, code="data-moved"))
+        if not same_data:
+            text = f"{path.name} has changed since the tree was saved."
+            notes.append(Note(text, " The splits are kept, and every count is taken anew.", code="data-changed"))
+    return experiment, _on_rows(saved.model, experiment.training_set, same_data), notes

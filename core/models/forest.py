@@ -1,5 +1,6 @@
 """Fitting a random forest: a tree on each of many bootstrap samples."""
 
+from copy import copy
 from functools import partial
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.parallel import map_trees
 from ..growing.grower import Grower
+from ..growing.samples import recounted
 from ..growing.training_set import Sample, TrainingSet
 from ..splitting.random import mix
 from ..tree.routing import Rows, answer
@@ -23,6 +25,10 @@ class _BaggedTree(NamedTuple):
     answers: Floats
 
 
+def _seed(training_set: TrainingSet, number: int) -> int:
+    return mix(training_set.settings.seed, number + 1)
+
+
 def _bootstrap(training_set: TrainingSet, seed: int) -> Floats:
     """How often each row is drawn. A row that weighs nothing never is."""
     rows = training_set.everything.rows
@@ -33,13 +39,21 @@ def _bootstrap(training_set: TrainingSet, seed: int) -> Floats:
 
 
 def _bagged_tree(training_set: TrainingSet, number: int) -> _BaggedTree:
-    seed = mix(training_set.settings.seed, number + 1)
+    seed = _seed(training_set, number)
     draws = _bootstrap(training_set, seed)
     grower = Grower(training_set, Sample.whole(np.flatnonzero(draws)), draws * training_set.data.weight)
     tree, _ = fit_tree(training_set, grower, seed)
     left_out = np.flatnonzero(draws == 0)
     rows = Rows.of([tree], training_set.dataset.features, len(draws)).take(left_out)
     return _BaggedTree(tree, left_out, answer(tree, rows, 1))
+
+
+def recounted_on_its_sample(training_set: TrainingSet, tree: Tree, number: int) -> Tree:
+    """A forest's tree, with every node's figures taken anew from the rows that it drew."""
+    draws = _bootstrap(training_set, _seed(training_set, number))
+    drawn = copy(training_set)
+    drawn.data = training_set.data._replace(weight=draws * training_set.data.weight)
+    return recounted(drawn, tree, Sample.whole(np.flatnonzero(draws)))
 
 
 def fit_forest(training_set: TrainingSet, size: int) -> tuple[list[Tree], Floats]:

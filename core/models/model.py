@@ -16,6 +16,8 @@ from ..growing.grower import work_to_grow
 from ..growing.training_set import TrainingSet
 from ..io.table import Table
 from ..pruning.curve import FOLDS
+from ..pruning.plan import given_strength
+from ..pruning.record import UNPRUNED, Method, PruningRecord
 from ..settings.model_settings import Settings
 from ..tree.routing import Rows, answer, predictions
 from ..tree.tree import Tree, decided
@@ -29,9 +31,11 @@ class Model:
     trees: Sequence[Tree]
     # As the user gave them, with defaults left open.
     settings: Settings
-    pruning: str
+    pruning_record: PruningRecord
     # A forest's answer for each training row from the trees that never drew it; NaN if all did.
     out_of_bag: Floats | None = field(default=None, repr=False)
+    # Version 1 of the model file kept only the weights of a C4.5 tree's nodes, which then stand in for their `rows`.
+    rows_are_weights: bool = False
 
     @property
     def schema(self) -> Schema:
@@ -55,6 +59,16 @@ class Model:
     @property
     def edited(self) -> bool:
         return any(tree.edited for tree in self.trees)
+
+    @property
+    def pruning(self) -> str:
+        """The record in words, to show."""
+        return str(self.pruning_record)
+
+    @property
+    def counts_known(self) -> bool:
+        """False for some weighted models from version 1 files. Their nodes' `counts` are NaN."""
+        return not self.rows_are_weights and not any(np.isnan(tree.nodes.counts).any() for tree in self.trees)
 
     @property
     def title(self) -> str:
@@ -90,7 +104,7 @@ def expect_fit(training_set: TrainingSet) -> None:
     trees = 1
     if settings.forest:
         trees = settings.forest
-    elif settings.prune == "cost-complexity" and not settings.strength_is_given:
+    elif settings.prune == Method.COST_COMPLEXITY and not settings.strength_is_given:
         trees += FOLDS
     jit.expect(trees * work_to_grow(training_set, len(training_set.dataset)))
 
@@ -100,7 +114,9 @@ def fit(training_set: TrainingSet) -> Model:
     expect_fit(training_set)
     if settings.forest:
         trees, out_of_bag = fit_forest(training_set, settings.forest)
-        pruning = "cost-complexity, in each tree" if settings.strength_is_given else "none"
+        pruning = UNPRUNED
+        if strength := given_strength(settings):
+            pruning = PruningRecord(Method.COST_COMPLEXITY, strength=strength, in_each_tree=True)
         return Model(trees, training_set.given, pruning, out_of_bag)
     tree, pruning = fit_tree(training_set)
     return Model([tree], training_set.given, pruning)

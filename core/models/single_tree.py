@@ -4,11 +4,14 @@ from ..growing.grower import Grower, bare_root
 from ..growing.order import grown
 from ..growing.training_set import TrainingSet
 from ..pruning.plan import growing_rows, plan_pruning
+from ..pruning.record import PruningRecord
 from ..pruning.steps import after
 from ..tree.tree import Tree
 
 
-def fit_tree(training_set: TrainingSet, grower: Grower | None = None, seed: int | None = None) -> tuple[Tree, str]:
+def fit_tree(
+    training_set: TrainingSet, grower: Grower | None = None, seed: int | None = None
+) -> tuple[Tree, PruningRecord]:
     """The tree, and how it was pruned. A forest gives each of its trees a grower and a seed."""
     grower = grower or Grower(training_set, growing_rows(training_set))
     start = bare_root(training_set, seed)
@@ -16,4 +19,4 @@ def fit_tree(training_set: TrainingSet, grower: Grower | None = None, seed: int 
     plan = plan_pruning(training_set, tree, start)
     if len(plan.steps.node):
         tree, _ = after(training_set, tree, plan.steps)
-    return tree, plan.words
+    return tree, plan.record

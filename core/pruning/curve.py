@@ -14,6 +14,7 @@ from ..growing.order import grown
 from ..growing.samples import recounted
 from ..growing.training_set import Sample, TrainingSet
 from ..tree.tree import Tree
+from .record import Strength
 from .validation import deal, given_folds, node_losses
 from .weakest_link import PruningPath
 
@@ -39,48 +40,77 @@ class Curve:
     chosen: int
 
     @property
+    def strength(self) -> Strength:
+        """The chosen subtree's."""
+        return Strength.validated(float(self.strengths[self.chosen]), self.folds)
+
+    @property
     def method(self) -> str:
-        return f"{self.folds}-fold cross-validation" if self.folds > 1 else "a validation fifth of the training rows"
+        return self.strength.validation
+
+
+def _parts(training_set: TrainingSet) -> list[tuple[Sample, Ints]]:
+    """Each fold's rows to grow on, and its rows to validate by."""
+    if given := given_folds(training_set):
+        return given
+    rows = len(training_set.everything.rows)
+    if rows > LARGE:
+        return deal(training_set, 5, slice(1))
+    return deal(training_set, min(FOLDS, rows))
 
 
 def _fold_losses(training_set: TrainingSet, start: Tree, strengths: Floats, part: tuple[Sample, Ints]) -> Floats:
-    tree = grown(Grower(training_set, part[0]), recounted(training_set, start, part[0]) if len(start) > 1 else start)
+    """The fold's summed losses at each strength, and under them its summed squared losses."""
+    growing, validation = part
+    if len(start) > 1:
+        start = recounted(training_set, start, growing)
+    tree = grown(Grower(training_set, growing), start)
     path = PruningPath.of(tree)
-    return np.array([path.totals(losses, strengths) for losses in node_losses(training_set, tree, part[1])])
+    return np.array([path.totals(losses, strengths) for losses in node_losses(training_set, tree, validation)])
+
+
+def _cross_validated(
+    training_set: TrainingSet, start: Tree, strengths: Floats, parts: list[tuple[Sample, Ints]]
+) -> tuple[Floats, Floats]:
+    """Each subtree's mean loss on the validation rows, and that mean's standard error."""
+    # Each subtree stands for the geometric middle of its range of strengths, as in CART.
+    middles = np.append(np.sqrt(strengths[:-1]) * np.sqrt(strengths[1:]), np.finfo(np.float64).max / 2)
+    compiled = jit.expect(len(parts) * work_to_grow(training_set, len(training_set.everything.rows)))
+    jobs = training_set.settings.jobs if compiled else 1
+    by_fold = map_trees("Cross-validating", partial(_fold_losses, training_set, start, middles), parts, jobs)
+    losses, squared_losses = np.stack(list(by_fold), axis=1)
+    row_weights = [training_set.data.weight[validation] for _, validation in parts]
+    fold_weights = np.array([weights.sum() for weights in row_weights])
+    total = fold_weights.sum()
+    mean = np.maximum(losses.sum(axis=0), 0) / total
+    if training_set.folds:
+        # The user's folds may hold groups of related rows, so a fold, and not a row, is the unit of chance.
+        return mean, np.std(losses / fold_weights[:, None], axis=0) / math.sqrt(max(1, len(parts) - 1))
+    variance = np.maximum(squared_losses.sum(axis=0) / total - mean**2, 0)
+    shares = np.concatenate(row_weights) / total
+    return mean, np.sqrt(variance * np.sum(shares**2))
+
+
+def _smallest_near_best(mean: Floats, standard_error: Floats) -> int:
+    best = int(np.argmin(mean))
+    limit = mean[best] + STANDARD_ERRORS * standard_error[best]
+    return int(np.flatnonzero(mean <= limit * (1 + 1e-9))[-1])
 
 
 def pruning_curve(training_set: TrainingSet, path: PruningPath, start: Tree) -> Curve:
     """Each fold's tree grows from `start`: a bare root, or the splits made by hand."""
-    tree, strengths = path.tree, path.strengths()
+    tree = path.tree
+    strengths = path.strengths()
     leaves = np.rint(path.totals(np.ones(len(tree)), strengths)).astype(np.int64)
     training = np.maximum(path.totals(tree.errors, strengths), 0) / tree.nodes.weight[0]
     rows = len(training_set.everything.rows)
     if rows < 2 or len(tree) == 1:
         return Curve(strengths, leaves, training, training, np.zeros(len(leaves)), min(FOLDS, rows), 0)
-    parts = given_folds(training_set) or (
-        deal(training_set, 5, slice(1)) if rows > LARGE else deal(training_set, min(FOLDS, rows))
-    )
-    # Each subtree stands for the geometric middle of its range of strengths, as in CART.
-    middles = np.append(np.sqrt(strengths[:-1]) * np.sqrt(strengths[1:]), np.finfo(np.float64).max / 2)
-    compiled = jit.expect(len(parts) * work_to_grow(training_set, rows))
-    fold = partial(_fold_losses, training_set, start, middles)
-    losses = np.array(map_trees("Cross-validating", fold, parts, training_set.settings.jobs if compiled else 1))
-    weights = [training_set.data.weight[part[1]] for part in parts]
-    totals = np.array([each.sum() for each in weights])
-    mean, squares = np.maximum(losses.sum(axis=0), 0) / totals.sum()
-    if training_set.folds:
-        # The user's folds may hold groups of related rows, so a fold, and not a row, is the unit of chance.
-        error = np.std(losses[:, 0] / totals[:, None], axis=0) / math.sqrt(max(1, len(parts) - 1))
-    else:
-        error = np.sqrt(np.maximum(squares - mean**2, 0) * np.sum((np.concatenate(weights) / totals.sum()) ** 2))
-    best = int(np.argmin(mean))
-    chosen = int(np.flatnonzero(mean <= (mean[best] + STANDARD_ERRORS * error[best]) * (1 + 1e-9))[-1])
-    if (
-        rows < TINY
-        and not training_set.folds
-        and leaves[chosen] == 1
-        and math.isclose(training[0], 0, abs_tol=1e-12 * training[-1])
-    ):
+    parts = _parts(training_set)
+    mean, standard_error = _cross_validated(training_set, start, strengths, parts)
+    chosen = _smallest_near_best(mean, standard_error)
+    separable = math.isclose(training[0], 0, abs_tol=1e-12 * training[-1])
+    if rows < TINY and not training_set.folds and leaves[chosen] == 1 and separable:
         # The rows separate cleanly, and too few folds saw that to outvote chance.
         chosen = 0
-    return Curve(strengths, leaves, training, mean, error, len(parts), chosen)
+    return Curve(strengths, leaves, training, mean, standard_error, len(parts), chosen)

@@ -5,48 +5,63 @@ from dataclasses import dataclass
 from ..growing.grower import Grower
 from ..growing.order import grown
 from ..growing.training_set import Sample, TrainingSet
+from ..settings.model_settings import Settings
 from ..tree.records import Stop
 from ..tree.tree import Tree
-from .curve import Curve, pruning_curve
+from .curve import pruning_curve
 from .pessimistic import pessimistic
+from .record import UNPRUNED, Method, PruningRecord, Scale, Strength
 from .reduced_error import held_back, reduced_error
 from .steps import NO_STEPS, Steps
 from .weakest_link import PruningPath
 
 
 @dataclass(frozen=True)
-class Pruning:
+class PruningPlan:
+    """The prunes to make, and the record that the tree gets once all are made."""
+
     steps: Steps
-    words: str
-    strength: float | None = None
-    curve: Curve | None = None
+    record: PruningRecord
 
 
 def growing_rows(training_set: TrainingSet) -> Sample:
-    return held_back(training_set)[0] if training_set.settings.prune == "reduced-error" else training_set.everything
+    """The training rows, less those that the pruning holds back."""
+    if training_set.settings.prune == Method.REDUCED_ERROR:
+        return held_back(training_set).growing
+    return training_set.everything
 
 
-def plan_pruning(training_set: TrainingSet, tree: Tree, start: Tree) -> Pruning:
+def given_strength(settings: Settings) -> Strength | None:
+    if settings.cp is not None:
+        return Strength(settings.cp, Scale.CP)
+    if settings.ccp_alpha is not None:
+        return Strength(settings.ccp_alpha, Scale.ALPHA)
+    return None
+
+
+def _validated_strength(training_set: TrainingSet, path: PruningPath, start: Tree) -> Strength:
+    if (path.tree.nodes.stop == Stop.PRUNED).any():
+        # A tree that was pruned before an edit no longer shows what the folds' trees grow to.
+        path = PruningPath.of(grown(Grower(training_set), start))
+    return pruning_curve(training_set, path, start).strength
+
+
+def _cost_complexity(training_set: TrainingSet, tree: Tree, start: Tree) -> PruningPlan:
+    path = PruningPath.of(tree, as_rpart=training_set.settings.cp is not None)
+    strength = given_strength(training_set.settings) or _validated_strength(training_set, path, start)
+    return PruningPlan(path.steps(strength.value), PruningRecord(Method.COST_COMPLEXITY, strength=strength))
+
+
+def plan_pruning(training_set: TrainingSet, tree: Tree, start: Tree) -> PruningPlan:
     """The prunes for a tree that grew from `start`."""
     settings = training_set.settings
-    if settings.prune == "pessimistic":
-        return Pruning(pessimistic(training_set, tree), f"pessimistic, confidence {settings.confidence:g}")
-    if settings.prune == "reduced-error":
-        rows = len(held_back(training_set)[1])
-        return Pruning(reduced_error(training_set, tree), f"reduced-error, on {rows:,} training rows held back")
-    if settings.cp is not None:
-        return Pruning(PruningPath.of(tree, as_rpart=True).steps(settings.cp), f"cost-complexity, cp = {settings.cp:g}")
-    if settings.prune == "none" or settings.ccp_alpha == 0:
-        return Pruning(NO_STEPS, "none")
-    path = PruningPath.of(tree)
-    if settings.ccp_alpha is not None:
-        return Pruning(
-            path.steps(settings.ccp_alpha), f"cost-complexity, α = {settings.ccp_alpha:g}", settings.ccp_alpha
-        )
-    # A tree that was pruned before an edit no longer shows what the folds' trees grow to.
-    pruned_before = (tree.nodes.stop == Stop.PRUNED).any()
-    curve = pruning_curve(
-        training_set, PruningPath.of(grown(Grower(training_set), start)) if pruned_before else path, start
-    )
-    strength = float(curve.strengths[curve.chosen])
-    return Pruning(path.steps(strength), f"cost-complexity, α = {strength:.3g} by {curve.method}", strength, curve)
+    method = Method(settings.prune)
+    if method is Method.PESSIMISTIC:
+        return PruningPlan(pessimistic(training_set, tree), PruningRecord(method, confidence=settings.confidence))
+    if method is Method.REDUCED_ERROR:
+        rows = held_back(training_set).validation
+        return PruningPlan(reduced_error(training_set, tree, rows), PruningRecord(method, held_back_rows=len(rows)))
+    # As in scikit-learn, an α of 0 prunes nothing.
+    if method is Method.NONE or settings.ccp_alpha == 0:
+        return PruningPlan(NO_STEPS, UNPRUNED)
+    return _cost_complexity(training_set, tree, start)

@@ -1,5 +1,7 @@
 """Reduced-error pruning: children first, a node becomes a leaf wherever that adds no validation error."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..base.arrays import Ints
@@ -13,18 +15,27 @@ from .validation import deal, node_losses
 PARTS = 3
 
 
-def held_back(training_set: TrainingSet) -> tuple[Sample, Ints]:
+class HeldBack(NamedTuple):
+    growing: Sample
+    validation: Ints
+
+
+def held_back(training_set: TrainingSet) -> HeldBack:
     """The rows to grow on, and the rows to prune by."""
-    return deal(training_set, PARTS, slice(-1, None))[0]
+    [last_part] = deal(training_set, PARTS, slice(-1, None))
+    return HeldBack(*last_part)
 
 
-def reduced_error(training_set: TrainingSet, tree: Tree) -> Steps:
-    as_leaf = node_losses(training_set, tree, held_back(training_set)[1])[0]
-    as_subtree, cut = np.zeros(len(tree)), np.zeros(len(tree), np.bool_)
-    for level in tree.levels[::-1]:
-        cut[level] = ~tree.is_leaf[level] & ~tree.protected[level] & (as_leaf[level] <= as_subtree[level] * (1 + TIE))
-        if level[0]:
-            kept = np.where(cut[level] | tree.is_leaf[level], as_leaf[level], as_subtree[level])
-            np.add.at(as_subtree, tree.nodes.parent[level], kept)
+def reduced_error(training_set: TrainingSet, tree: Tree, validation: Ints) -> Steps:
+    as_leaf, _ = node_losses(training_set, tree, validation)
+    as_subtree = np.zeros(len(tree))
+    may_cut = ~tree.is_leaf & ~tree.protected
+    cut = np.zeros(len(tree), np.bool_)
+    for depth in range(tree.depth, -1, -1):
+        level = tree.levels[depth]
+        cut[level] = may_cut[level] & (as_leaf[level] <= as_subtree[level] * (1 + TIE))
+        if depth > 0:
+            after_pruning = np.where(cut[level] | tree.is_leaf[level], as_leaf[level], as_subtree[level])
+            np.add.at(as_subtree, tree.nodes.parent[level], after_pruning)
     nodes = np.flatnonzero(cut)[::-1]
     return Steps.of(nodes, Action.REDUCED_ERROR, as_leaf[nodes], as_subtree[nodes])

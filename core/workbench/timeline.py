@@ -12,12 +12,12 @@ from ..growing.grower import Grower, HandSplit, bare_root
 from ..growing.order import best_first, grow_out, open_leaves, padded
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, expect_fit
-from ..pruning.plan import Pruning, growing_rows, plan_pruning
+from ..pruning.plan import PruningPlan, growing_rows, plan_pruning
+from ..pruning.record import UNFINISHED, UNPRUNED, Method, PruningRecord
 from ..pruning.steps import NO_STEPS, Action, Steps, after, topmost
 from ..tree.records import Stop
 from ..tree.tree import Tree
 
-UNFINISHED = "not finished"
 REOPENED = (Stop.BY_HAND, Stop.PRUNED, Stop.COLLAPSED, Stop.LEAF_LIMIT)
 
 
@@ -37,7 +37,7 @@ class Timeline:
     # The splits that the limit on leaves bars. None until the last split is known.
     barred: Ints | None = None
     # None until it has been worked out, which may take a cross-validation.
-    pruning: Pruning | None = None
+    pruning: PruningPlan | None = None
 
     @classmethod
     def start(cls, training_set: TrainingSet) -> "Timeline":
@@ -48,11 +48,13 @@ class Timeline:
         """A saved tree, at its last step."""
         tree = model.trees[0]
         splits = best_first(tree, np.zeros(len(tree), np.bool_), None)[0]
-        return cls(training_set, tree, splits, len(splits))._looked_ahead()._settled(model.pruning)
+        return cls(training_set, tree, splits, len(splits))._looked_ahead()._settled(model.pruning_record)
 
-    def _settled(self, words: str) -> "Timeline":
+    def _settled(self, record: PruningRecord) -> "Timeline":
         """With no pruning still to come, if that had finished and nothing is left to grow."""
-        return self if self.barred is None or words == UNFINISHED else replace(self, pruning=Pruning(NO_STEPS, words))
+        if self.barred is None or not record.finished:
+            return self
+        return replace(self, pruning=PruningPlan(NO_STEPS, record))
 
     def _after(self, position: int) -> tuple[Tree, Ints]:
         parts = [Steps.of(self.splits[:position], Action.SPLIT)]
@@ -89,15 +91,18 @@ class Timeline:
         return max(0, self.position - len(self.splits))
 
     @property
+    def _pruning_record(self) -> PruningRecord:
+        if self.pruning and self.finished:
+            return self.pruning.record
+        return UNFINISHED if self._prunes else UNPRUNED
+
+    @property
+    def _prunes(self) -> bool:
+        return self.training_set.settings.prune != Method.NONE
+
+    @property
     def model(self) -> Model:
-        words = (
-            self.pruning.words
-            if self.pruning and self.finished
-            else "none"
-            if self.training_set.settings.prune == "none"
-            else UNFINISHED
-        )
-        return Model([self.tree], self.training_set.given, words)
+        return Model([self.tree], self.training_set.given, self._pruning_record)
 
     @property
     def last_edit(self) -> int:
@@ -153,7 +158,7 @@ class Timeline:
         if len(order):
             return replace(self, arena=arena, splits=np.append(self.splits, order[0]))
         grown = replace(self, arena=arena, barred=barred)
-        return grown._planned() if self.training_set.settings.prune == "none" else grown
+        return grown if self._prunes else grown._planned()
 
     def _planned(self) -> "Timeline":
         if self.pruning is not None:
@@ -191,7 +196,7 @@ class Timeline:
         return Timeline(self.training_set, arena, splits[np.argsort(turn[origin[kept[splits]]])], len(splits))
 
     def pruned_by_hand(self, node: int) -> "Timeline":
-        return self._edited(np.array([node]), Stop.BY_HAND)._looked_ahead()._settled(self.model.pruning)
+        return self._edited(np.array([node]), Stop.BY_HAND)._looked_ahead()._settled(self._pruning_record)
 
     def split_at(self, node: int, division: SplitCounts | None) -> "Timeline":
         """With the node split by hand in this way, or with None as the algorithm would split it."""

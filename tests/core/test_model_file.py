@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 from making import ROOT, TITANIC, experiment_of, model_of, shape, written
 from treelab.core import TreelabError, load, read_table
 from treelab.core.base.files import writing
+from treelab.core.base.notes import Setting
 from treelab.core.experiment import model_file
 from treelab.core.experiment.reopening import DataNotFound, reopen
 from treelab.core.export import FORMATS, ExportRequest, export
 from treelab.core.models.model import fit
 
 VERSION_1 = ROOT / "tests" / "files" / "version-1.treelab"
+VERSION_2 = ROOT / "tests" / "files" / "version-2.treelab"
 
 
 def saved_as(path, source, **values):
@@ -48,7 +50,7 @@ def test_the_file_holds_no_rows_and_no_unused_categories():
     saved_as("m.treelab", TITANIC, features=["Sex", "Embarked", "Pclass"], max_depth=1)
     record = json.loads(Path("m.treelab").read_bytes())
     assert [feature["levels"] for feature in record["features"]] == [[], ["female", "male"], []]
-    assert Path("m.treelab").stat().st_size < 2000
+    assert Path("m.treelab").stat().st_size - len(json.dumps(record["choices"])) < 2000
 
 
 @pytest.mark.parametrize(
@@ -57,8 +59,10 @@ def test_the_file_holds_no_rows_and_no_unused_categories():
         ("", "damaged"),
         ('{"format": "treelab", "ver', "cut off"),
         ("[1]", "not a treelab model"),
-        ('{"format": "treelab", "version": 2}', "newer treelab"),
+        ('{"format": "treelab", "version": 3}', "newer treelab"),
+        ('{"format": "treelab", "version": 2, "needs": ["telepathy"]}', "newer treelab.*telepathy"),
         ('{"format": "treelab", "version": 1}', "damaged"),
+        ('{"format": "treelab", "version": 0}', "version is unknown"),
     ],
 )
 def test_a_bad_file_gets_a_clear_message(text, words):
@@ -77,7 +81,7 @@ JUNK = st.sampled_from([None, -1, 0, 1, 2, 7, 10**30, 1e308, -0.5, "x", "inf", "
 @given(st.data())
 def test_any_damage_gives_a_working_model_or_a_message(data):
     for _ in range(10):
-        record = json.loads(VERSION_1.read_bytes())
+        record = json.loads(data.draw(st.sampled_from([VERSION_1, VERSION_2])).read_bytes())
         *path, last = data.draw(st.sampled_from(places(record)))
         holder = record
         for key in path:
@@ -123,10 +127,11 @@ class TestReopening:
         Path("sub").mkdir()
         saved_as("sub/m.treelab", self.TEXT)
         shutil.move("data.csv", "sub")
-        assert "has moved" in self.reopened("sub/m.treelab")[2][0]
+        assert self.reopened("sub/m.treelab")[2][0].code == "data-moved"
         shutil.move("sub/data.csv", "other.csv")
-        with pytest.raises(DataNotFound, match="--data"):
+        with pytest.raises(DataNotFound) as refusal:
             self.reopened("sub/m.treelab")
+        assert Setting("data") in refusal.value.note.parts
         assert len(self.reopened("sub/m.treelab", Path("other.csv"))[0].train) == 12
 
     def test_changed_data_keeps_the_splits_and_counts_anew(self):
@@ -134,7 +139,7 @@ class TestReopening:
         written("y,kind,x\n" + "a,fir,1\nb,yew,1\nb,yew,9\nc,ash,1\n" * 5)
         _, model, notes = self.reopened()
         after = model.trees[0]
-        assert "has changed" in notes[0]
+        assert notes[0].code == "data-changed"
         assert [row[:2] for row in shape(after)] == [row[:2] for row in shape(before)]
         assert (after.schema.classes, after.nodes.value[0].tolist()) == (("a", "b", "c"), [5, 10, 5])
 

@@ -7,6 +7,7 @@ from treelab.core.growing.grower import Grower, bare_root
 from treelab.core.growing.order import grown
 from treelab.core.models.model import fit
 from treelab.core.pruning.pessimistic import added_errors, z_score
+from treelab.core.pruning.record import UNPRUNED
 from treelab.core.pruning.reduced_error import held_back
 from treelab.core.pruning.validation import node_losses
 from treelab.core.pruning.weakest_link import PruningPath
@@ -56,8 +57,25 @@ def test_the_default_prunes_most_noise_away_and_keeps_a_clean_split():
     assert TreeClassifier().fit([[1], [2], [8]], list("aab")).get_n_leaves() == 2
 
 
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"prune": "none"}, "none"),
+        ({"ccp_alpha": 0}, "none"),
+        ({"ccp_alpha": 0.012345}, "cost-complexity, α = 0.012345"),
+        ({"cp": 0.01}, "cost-complexity, cp = 0.01"),
+        ({}, "cost-complexity, α = 0 by 10-fold cross-validation"),
+        ({"algorithm": "c45"}, "pessimistic, confidence 0.25"),
+        ({"prune": "reduced-error"}, "reduced-error, on 4 training rows held back"),
+        ({"forest": 2, "cp": 0.1}, "cost-complexity, in each tree"),
+    ],
+)
+def test_the_record_of_a_pruning_in_words(settings, words):
+    assert str(model_of(WEATHER, **settings).pruning) == words
+
+
 def test_a_sized_tree_is_not_pruned_by_default():
-    assert model_of(TITANIC, max_depth=3).pruning == "none"
+    assert model_of(TITANIC, max_depth=3).pruning_record == UNPRUNED
 
 
 @pytest.mark.parametrize(

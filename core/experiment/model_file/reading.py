@@ -1,0 +1,207 @@
+"""Reading a model file. Nothing in it is trusted: whatever does not fit is reported as damage."""
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...base.arrays import Array, starts
+from ...base.errors import TreelabError, listing
+from ...base.options import is_whole
+from ...data.columns import ColumnKind, Field
+from ...data.dataset import Schema
+from ...io.sources import Origin, read_bytes
+from ...models.model import Model
+from ...pruning.record import ChosenBy, Method, PruningRecord, Scale, Strength
+from ...settings.choices import OPTIONS, Choices
+from ...tree.checking import check_tree
+from ...tree.records import new_nodes, new_tests
+from ...tree.tree import Tree
+from .layout import ADDED_OPTIONS, ENDING, FORMAT, NODE_ARRAYS, TEST_ARRAYS, UNDERSTOOD, UNSAVED_OPTIONS, VERSION
+from .migrations import migrated
+from .saved import LabelType, Saved
+
+Value = TypeVar("Value")
+Record = Mapping[str, Any]
+
+
+def _optional(read: Callable[[Any], Value], value: object) -> Value | None:
+    return None if value is None else read(value)
+
+
+def _field(record: Record) -> Field:
+    levels = tuple(map(str, record["levels"]))
+    spellings = tuple((str(text), str(level)) for text, level in record["spellings"])
+    if not {level for _, level in spellings} <= set(levels) or record["decimal"] not in (None, ".", ","):
+        raise ValueError("a column's description contradicts itself")
+    return Field(
+        name=str(record["name"]),
+        kind=ColumnKind(record["kind"]),
+        levels=levels,
+        spellings=spellings,
+        keep_case=bool(record["keep_case"]),
+        decimal=record["decimal"],
+        dayfirst=record["dayfirst"],
+    )
+
+
+def _schema(record: Record) -> Schema:
+    features = record["features"]
+    with_blanks = frozenset(index for index, feature in enumerate(features) if feature["blanks"])
+    return Schema(tuple(map(_field, features)), _field(record["target"]), with_blanks)
+
+
+def _choices(record: Record, folder: Path, regression: bool) -> Choices:
+    """Every option comes from the file, and none from today's defaults."""
+    stored = ADDED_OPTIONS | record["choices"]
+    values = {name: stored[name] for name in OPTIONS if name not in UNSAVED_OPTIONS}
+    if values["test"]:
+        values["test"] = os.path.normpath(folder / values["test"])
+    choices = Choices().changed(values)
+    # A setting that was left to the algorithm stays so, unless the algorithm would now decide otherwise.
+    today = vars(choices.settings.resolved(regression))
+    changed_since = {name: then for name, then in record["resolved"].items() if today.get(name, then) != then}
+    choices = choices.changed(changed_since)
+    # This refuses settings that clash.
+    choices.settings.resolved(regression)
+    return choices
+
+
+def _strength(record: Record) -> Strength:
+    return Strength(
+        value=float(record["value"]),
+        scale=Scale(record["scale"]),
+        chosen_by=ChosenBy(record["chosen_by"]),
+        folds=_optional(int, record["folds"]),
+    )
+
+
+def _pruning(record: Record) -> PruningRecord:
+    return PruningRecord(
+        method=Method(record["method"]),
+        finished=bool(record["finished"]),
+        strength=_optional(_strength, record["strength"]),
+        confidence=_optional(float, record["confidence"]),
+        held_back_rows=_optional(int, record["held_back_rows"]),
+        in_each_tree=bool(record["in_each_tree"]),
+    )
+
+
+def _fill(array: Array, record: Record, name: str) -> None:
+    values = np.array(record[name], array.dtype)
+    if values.shape != array.shape:
+        raise ValueError(f"'{name}' has the wrong length")
+    array[:] = values
+
+
+def _tree(schema: Schema, record: Record) -> Tree:
+    stored = record["nodes"]
+    nodes = new_nodes(len(stored["children"]), len(schema.classes))
+    for name in NODE_ARRAYS:
+        _fill(getattr(nodes, name), stored, name)
+    _fill(nodes.rows, stored, "weight" if stored["rows"] is None else "rows")
+    if stored["counts"] is None:
+        nodes.counts[:] = np.nan
+    else:
+        _fill(nodes.counts, stored, "counts")
+    nodes.first_child[:] = starts(nodes.children) + 1
+    nodes.first_test[:] = starts(nodes.tests)
+
+    tests = new_tests(len(record["tests"]["kind"]))
+    for name in TEST_ARRAYS:
+        _fill(getattr(tests, name), record["tests"], name)
+    tests.first_member[:] = starts(tests.members)
+
+    tree = Tree(schema, nodes, tests, np.array(record["members"], np.int64))
+    check_tree(tree)
+    # This fills in each node's parent and depth.
+    return tree.folded()
+
+
+def _origin(record: Record | None, folder: Path) -> Origin | None:
+    if not record:
+        return None
+    return Origin(Path(os.path.normpath(folder.resolve() / record["path"])), str(record["sha256"]))
+
+
+def _label_type(record: Record, schema: Schema) -> LabelType | None:
+    if schema.regression:
+        return None
+    label_type = LabelType(record["label_type"])
+    if len({label_type.label(name) for name in schema.classes}) < len(schema.classes):
+        raise ValueError("two of its classes are the same")
+    return label_type
+
+
+def _saved(record: Record, folder: Path) -> Saved:
+    schema = _schema(record)
+    choices = _choices(record, folder, schema.regression)
+    trees = [_tree(schema, tree) for tree in record["trees"]]
+    if not trees:
+        raise ValueError("it holds no tree")
+    rows_are_weights = any(tree["nodes"]["rows"] is None for tree in record["trees"])
+    return Saved(
+        model=Model(trees, choices.settings, _pruning(record["pruning"]), rows_are_weights=rows_are_weights),
+        choices=choices,
+        origin=_origin(record["data"], folder),
+        nameless_width=int(record["nameless_width"]),
+        label_type=_label_type(record, schema),
+    )
+
+
+def _parsed(path: Path) -> dict[str, Any]:
+    data = read_bytes(path)
+    try:
+        record = json.loads(data)
+    except (ValueError, RecursionError):
+        raise TreelabError(f"{path} is not a treelab model, or it is cut off or damaged.", code="not-a-model") from None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise TreelabError(f"{path} is not a treelab model.", code="not-a-model")
+    return record
+
+
+def _refuse_newer(record: Record, path: Path) -> None:
+    version = record.get("version")
+    if is_whole(version) and record["version"] > VERSION:
+        raise TreelabError(
+            f"{path} has format version {version}, from a newer treelab; this one reads up to {VERSION}."
+            " Upgrade treelab.",
+            code="newer-model",
+        )
+    needs = record.get("needs")
+    if isinstance(needs, list) and (unknown := sorted(set(map(str, needs)) - UNDERSTOOD)):
+        raise TreelabError(
+            f"{path} is from a newer treelab, and needs what this one lacks: {listing(unknown)}. Upgrade treelab.",
+            code="newer-model",
+        )
+
+
+def load(path: Path) -> Saved:
+    record = _parsed(path)
+    _refuse_newer(record, path)
+    try:
+        return _saved(migrated(record), path.parent)
+    except KeyError as error:
+        raise TreelabError(f"{path} is damaged: it lacks {error}.", code="damaged-model") from None
+    except TreelabError as error:
+        raise TreelabError(f"{path} is damaged: ", error.note, code="damaged-model") from None
+    except (AttributeError, IndexError, OverflowError, TypeError, ValueError) as error:
+        raise TreelabError(f"{path} is damaged: {error}.", code="damaged-model") from None
+
+
+def is_model(path: Path) -> bool:
+    """Whether the file is a model and not a table, by its ending or by how it starts."""
+    if path.suffix.lower() == ENDING:
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as stream:
+            start = stream.read(64)
+    except (OSError, ValueError):
+        return False
+    without_spaces = b"".join(start.split())
+    return without_spaces.startswith(b'{"format":"treelab"')

@@ -1,0 +1,102 @@
+"""Writing a model file, always in the newest version."""
+
+import json
+import math
+import os
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...base.arrays import Array, Floats
+from ...base.files import write_bytes
+from ...base.progress import checkpoint
+from ...data.columns import all_whole
+from ...models.model import Model
+from ...settings.choices import Choices
+from ...tree.tree import Tree
+from .layout import ADDED_OPTIONS, FORMAT, NODE_ARRAYS, OPEN_SETTINGS, TEST_ARRAYS, UNSAVED_OPTIONS, VERSION
+from .saved import Saved
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, allow_nan=False, separators=(",", ":"), default=np.generic.item)
+
+
+def _relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:
+        # Windows has no relative path from one drive to another.
+        return path.resolve().as_posix()
+
+
+def _listed(array: Array) -> list[Any]:
+    """JSON has no infinity, so that is written as text."""
+    values: list[Any] = array.tolist()
+    if np.isfinite(array).all():
+        return values
+    return [value if math.isfinite(value) else str(value) for value in values]
+
+
+def _listed_counts(counts: Floats) -> list[Any] | None:
+    """None if they are unknown, or if there are no classes to count."""
+    if np.isnan(counts).all():
+        return None
+    return _listed(counts.astype(np.int64) if all_whole(counts) else counts)
+
+
+def _tree_record(tree: Tree, rows_are_weights: bool) -> dict[str, Any]:
+    checkpoint()
+    # This numbers the nodes level by level.
+    tree = tree.folded()
+    nodes: dict[str, Any] = {name: _listed(getattr(tree.nodes, name)) for name in NODE_ARRAYS}
+    nodes["rows"] = None if rows_are_weights else _listed_counts(tree.nodes.rows)
+    nodes["counts"] = _listed_counts(tree.nodes.counts)
+    tests = {name: _listed(getattr(tree.tests, name)) for name in TEST_ARRAYS}
+    return {"nodes": nodes, "tests": tests, "members": tree.members.tolist()}
+
+
+def _feature_records(model: Model) -> list[dict[str, Any]]:
+    used = set(model.used)
+    records = []
+    for index, field in enumerate(model.schema.features):
+        # The categories of a feature that no split tests are training data that the model has no need of.
+        kept = field if index in used else replace(field, levels=(), spellings=())
+        records.append(vars(kept) | {"blanks": index in model.schema.with_blanks})
+    return records
+
+
+def _choices_record(choices: Choices, folder: Path) -> dict[str, Any]:
+    values = {name: value for name, value in choices.values.items() if name not in UNSAVED_OPTIONS}
+    if choices.scoring.test:
+        values["test"] = _relative(Path(choices.scoring.test), folder)
+    return values
+
+
+def encoded(saved: Saved, folder: Path) -> bytes:
+    """The file's bytes, a line for each key. Paths are written relative to the folder that it will stand in."""
+    model, schema = saved.model, saved.model.schema
+    choices = _choices_record(saved.choices, folder)
+    resolved = saved.choices.settings.resolved(schema.regression)
+    record = {
+        "format": FORMAT,
+        "version": VERSION,
+        "needs": [name for name, absent in ADDED_OPTIONS.items() if _json(choices[name]) != _json(absent)],
+        "data": saved.origin and {"path": _relative(saved.origin.path, folder), "sha256": saved.origin.sha256},
+        "nameless_width": saved.nameless_width,
+        "choices": choices,
+        "resolved": {name: getattr(resolved, name) for name in OPEN_SETTINGS},
+        "pruning": asdict(model.pruning_record),
+        "target": asdict(schema.target),
+        "label_type": None if schema.regression else saved.resolved_label_type,
+        "features": _feature_records(model),
+        "trees": [_tree_record(tree, model.rows_are_weights) for tree in model.trees],
+    }
+    lines = [f"{_json(key)}: {_json(value)}" for key, value in record.items()]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def save(saved: Saved, path: Path) -> None:
+    write_bytes(path, encoded(saved, path.parent))
