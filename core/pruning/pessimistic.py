@@ -1,7 +1,13 @@
-"""C4.5's pruning: collapse, then pessimistic estimates with subtree raising."""
+"""C4.5's pruning: collapse, then pessimistic estimates with subtree raising.
+
+A leaf's training errors flatter it, so it is charged the upper end of a confidence interval on its error rate, and a
+subtree the sum of its leaves' charges. Children first, each split is set against two simpler trees: a leaf, and its
+heaviest branch raised into its place and given all its rows.
+"""
 
 import math
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +31,7 @@ def added_errors(weight: float, errors: float, confidence: float, z: float) -> f
     """How many more errors than it made a leaf is estimated to make: the upper end of a confidence interval."""
     if weight <= 0.0:
         return 0.0
+    # The normal approximation, with a correction for continuity, needs at least one error.
     whole = max(errors, 1.0)
     if whole + 0.5 >= weight:
         added = max(weight - whole, 0.0)
@@ -34,6 +41,7 @@ def added_errors(weight: float, errors: float, confidence: float, z: float) -> f
         added = weight * (rate + z * z / (2 * weight) + spread) / (1 + z * z / weight) - whole
     if errors >= 1.0:
         return added
+    # With no error the binomial bound is exact. A fraction of one error lies on the line between the two.
     faultless = weight * (1 - math.pow(confidence, 1 / weight))
     return faultless + errors * (added - faultless)
 
@@ -61,51 +69,88 @@ def collapses(tree: Tree) -> Steps:
     return Steps.of(nodes, Action.COLLAPSE, tree.errors[nodes], below[nodes])
 
 
-def pessimistic(training_set: TrainingSet, grown: Tree, root: Sample | None = None) -> Steps:
+class _Visit(NamedTuple):
+    """A split is visited twice: on the way down, and again once its children have been pruned."""
+
+    node: int
+    sample: Sample
+    # Noted on the way down, so None on the first visit.
+    heaviest_child: int | None = None
+
+
+class _Pruner:
+    """Prunes a copy of the tree in place, and notes each step."""
+
+    def __init__(self, training_set: TrainingSet, grown: Tree, collapsed: Ints) -> None:
+        self.tree = grown.editable()
+        self.nodes = self.tree.nodes
+        self.sender = Sender(training_set, self.tree)
+        self.nodes.children[collapsed] = 0
+        self.protected = grown.protected
+        self.confidence = training_set.settings.confidence
+        self.z = z_score(self.confidence)
+        # The estimated errors of each subtree that has been pruned.
+        self.estimates = np.zeros(len(grown))
+        # The node of the grown tree whose split each node now has.
+        self.source = np.arange(len(grown))
+        self.steps: list[Steps] = []
+
+    def visit(self, visit: _Visit) -> list[_Visit]:
+        """Returns the visits that must come next, in order."""
+        node, sample, heaviest_child = visit
+        if not self.nodes.children[node]:
+            self.estimates[node] = self._estimate(np.array([node]))
+            return []
+        if heaviest_child is not None:
+            return self._judge(node, sample, heaviest_child)
+        parts = zip(self.tree.children(node), self.sender.divide(node, sample), strict=True)
+        return [*(_Visit(child, part) for child, part in parts), _Visit(node, sample, self._heaviest_child(node))]
+
+    def _estimate(self, leaves: Ints) -> float:
+        nodes = self.nodes
+        return jit.call(len(leaves), estimated_errors, nodes.weight, nodes.value, leaves, self.confidence, self.z)
+
+    def _heaviest_child(self, node: int) -> int:
+        """The last, if several tie."""
+        children = self.tree.children(node)
+        weights = self.nodes.weight[children.start : children.stop]
+        return children[int(np.flatnonzero(weights >= weights.max() - SLACK)[-1])]
+
+    def _judge(self, node: int, sample: Sample, heaviest_child: int) -> list[_Visit]:
+        """Make the split a leaf, raise its heaviest branch, or leave it be."""
+        children = self.tree.children(node)
+        as_subtree = float(self.estimates[children.start : children.stop].sum())
+        self.estimates[node] = as_subtree
+        if self.protected[node]:
+            return []
+        as_leaf = self._estimate(np.array([node]))
+        as_branch = as_leaf
+        if self.nodes.children[heaviest_child]:
+            # This rewrites the branch's figures. Nothing reads them again before they are written anew.
+            as_branch = self._estimate(self.sender.send(heaviest_child, sample))
+        if as_leaf <= min(as_subtree, as_branch) + PRUNING_SLACK + SLACK:
+            self.nodes.children[node] = 0
+            self.estimates[node] = as_leaf
+            self.steps.append(Steps.of([node], Action.PESSIMISTIC, as_leaf, as_subtree))
+        elif as_branch <= as_subtree + PRUNING_SLACK + SLACK:
+            self._raise(heaviest_child, node)
+            self.steps.append(Steps.of([node], Action.RAISE, as_branch, as_subtree, int(self.source[node])))
+            # The raised subtree has more rows now, so it is pruned again.
+            return [_Visit(node, sample)]
+        return []
+
+    def _raise(self, child: int, node: int) -> None:
+        nodes = self.nodes
+        for array in (self.source, nodes.first_child, nodes.children, nodes.first_test, nodes.tests, nodes.blank):
+            array[node] = array[child]
+
+
+def pessimistic(training_set: TrainingSet, grown: Tree) -> Steps:
     collapsed = collapses(grown)
-    tree = grown.editable()
-    nodes, sender = tree.nodes, Sender(training_set, tree)
-    nodes.children[collapsed.node] = 0
-    confidence = training_set.settings.confidence
-    z = z_score(confidence)
-
-    def estimate(leaves: Ints) -> float:
-        return jit.call(len(leaves), estimated_errors, nodes.weight, nodes.value, leaves, confidence, z)
-
-    def heaviest(node: int) -> int:
-        children = tree.children(node)
-        weights = nodes.weight[children.start : children.stop].tolist()
-        return max(child for child, weight in zip(children, weights, strict=True) if weight >= max(weights) - SLACK)
-
-    steps: list[tuple[int, Action, int, float, float]] = []
-    estimates, source = np.zeros(len(tree)), np.arange(len(tree))
-    # Each entry: a node, its rows, and the child to raise once its children have been pruned.
-    stack: list[tuple[int, Sample, int | None]] = [(0, root or training_set.everything, None)]
-    with stage("Pruning", len(tree)) as progress:
+    pruner = _Pruner(training_set, grown, collapsed.node)
+    stack = [_Visit(0, training_set.everything)]
+    with stage("Pruning", len(grown)) as progress:
         while stack:
             progress.advance(0.5)
-            node, sample, branch = stack.pop()
-            if not nodes.children[node]:
-                estimates[node] = estimate(np.array([node]))
-                continue
-            if branch is None:
-                stack.append((node, sample, heaviest(node)))
-                parts = zip(tree.children(node), sender.divide(node, sample), strict=True)
-                stack += [(child, part, None) for child, part in parts][::-1]
-                continue
-            children = tree.children(node)
-            estimates[node] = as_subtree = float(estimates[children.start : children.stop].sum())
-            if grown.protected[node]:
-                continue
-            as_leaf = estimate(np.array([node]))
-            # This rewrites the branch's figures. Nothing reads them again before they are written anew.
-            as_branch = estimate(sender.send(branch, sample)) if nodes.children[branch] else as_leaf
-            if as_leaf <= min(as_subtree, as_branch) + PRUNING_SLACK + SLACK:
-                nodes.children[node], estimates[node] = 0, as_leaf
-                steps.append((node, Action.PESSIMISTIC, -1, as_leaf, as_subtree))
-            elif as_branch <= as_subtree + PRUNING_SLACK + SLACK:
-                for links in (source, nodes.first_child, nodes.children, nodes.first_test, nodes.tests, nodes.blank):
-                    links[node] = links[branch]
-                steps.append((node, Action.RAISE, int(source[node]), as_branch, as_subtree))
-                stack.append((node, sample, None))
-    return joined([collapsed, Steps._make(map(np.array, zip(*steps, strict=True)))]) if steps else collapsed
+            stack += reversed(pruner.visit(stack.pop()))
+    return joined([collapsed, *pruner.steps])

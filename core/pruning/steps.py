@@ -32,32 +32,56 @@ class Steps(NamedTuple):
 
     @classmethod
     def of(
-        cls, nodes: Array | Sequence[int], action: Action, figure: Array | float = 0, against: Array | float = 0
+        cls,
+        nodes: Array | Sequence[int],
+        action: Action,
+        figure: Array | float = 0,
+        against: Array | float = 0,
+        source: int = -1,
     ) -> "Steps":
+        """The same action at each node. A single figure stands for all of them."""
         count = len(nodes)
-        figures = (np.broadcast_to(np.asarray(each, np.float64), count) for each in (figure, against))
-        return cls(np.asarray(nodes, np.int64), np.full(count, action), np.full(count, -1), *figures)
+        return cls(
+            node=np.asarray(nodes, np.int64),
+            action=np.full(count, action.value),
+            source=np.full(count, source),
+            figure=np.full(count, figure, np.float64),
+            against=np.full(count, against, np.float64),
+        )
 
 
 NO_STEPS = Steps.of([], Action.SPLIT)
-STOPS = np.array([Stop.SPLIT, Stop.LEAF_LIMIT, Stop.COLLAPSED, Stop.PRUNED, Stop.SPLIT, Stop.PRUNED, Stop.PRUNED])
+# The actions that make a leaf, and the reason that the leaf then gives.
+STOP_AFTER = {
+    Action.LIMIT: Stop.LEAF_LIMIT,
+    Action.COLLAPSE: Stop.COLLAPSED,
+    Action.PESSIMISTIC: Stop.PRUNED,
+    Action.WEAKEST_LINK: Stop.PRUNED,
+    Action.REDUCED_ERROR: Stop.PRUNED,
+}
 
 
 def after(
     training_set: TrainingSet, tree: Tree, steps: Steps, shown: Bools | None = None, root: Sample | None = None
 ) -> tuple[Tree, Ints]:
     """The tree after the steps, starting with only the `shown` splits open; and each node's old number."""
-    source, stop = np.arange(len(tree)), tree.nodes.stop.copy()
+    source = np.arange(len(tree))
+    stop = tree.nodes.stop.copy()
     if shown is not None:
         hidden = ~shown & ~tree.is_leaf
         hidden[steps.node[steps.action == Action.SPLIT]] = False
-        source[hidden], stop[hidden] = -1, Stop.OPEN
+        source[hidden] = -1
+        stop[hidden] = Stop.OPEN
     raised = steps.action == Action.RAISE
     source[steps.node[raised]] = steps.source[raised]
-    cut = ~raised & (steps.action != Action.SPLIT)
-    source[steps.node[cut]], stop[steps.node[cut]] = -1, STOPS[steps.action[cut]]
+    for action, why in STOP_AFTER.items():
+        leaves = steps.node[steps.action == action]
+        source[leaves] = -1
+        stop[leaves] = why
     result, origin = tree.relinked(source, stop)
-    return recounted(training_set, result, root) if raised.any() else result, origin
+    if raised.any():
+        result = recounted(training_set, result, root)
+    return result, origin
 
 
 def topmost(tree: Tree, marked: Bools) -> Ints:

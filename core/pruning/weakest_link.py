@@ -1,7 +1,18 @@
-"""Cost-complexity pruning: the price of a leaf at which each subtree stops paying for itself."""
+"""Cost-complexity pruning: the price of a leaf at which each subtree stops paying for itself.
+
+A tree costs its risk, plus a price for each leaf. Making a split a leaf gives up the risk that its subtree saves, and
+sheds all its leaves but one. So the split is worth keeping until the price reaches
+
+    risk saved / extra leaves
+
+Splits further down that give way at a lower price are gone by then, and count in neither figure. CART finds these
+prices by cutting the weakest link again and again. One pass from the leaves up gives the same prices, if each subtree
+hands its parent a heap of the prunes inside it.
+"""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,52 +25,89 @@ from .steps import Action, Steps
 
 # Prices this close, relatively, are one price.
 SAME = 1e-10
+# A price below this share of the root's risk is what rounding left of zero.
+NOISE = 1e-14
+EMPTY = -1
+
+
+class Prunes(NamedTuple):
+    """For each split, the prune that would make it a leaf."""
+
+    price: Floats
+    risk_saved: Floats
+    extra_leaves: Floats
+
+
+class Heaps(NamedTuple):
+    """Skew heaps of prunes, the dearest on top. A prune goes by its node's number, and a heap by its top."""
+
+    left: Ints
+    right: Ints
+    # For each node, the heap of the prunes in its subtree, or EMPTY.
+    of_subtree: Ints
 
 
 @kernel
-def _merge(price: Floats, links: Ints, first: int, second: int) -> int:
-    """Merge two skew heaps, the dearest on top. -1 is the empty heap."""
-    top, last = -1, -1
-    while first >= 0 or second >= 0:
-        if first < 0 or (second >= 0 and price[second] > price[first]):
+def _merge(price: Floats, heaps: Heaps, first: int, second: int) -> int:
+    """Walk down both right edges, taking the dearer top each time and swapping its children."""
+    top, last = EMPTY, EMPTY
+    while first != EMPTY or second != EMPTY:
+        if first == EMPTY or (second != EMPTY and price[second] > price[first]):
             first, second = second, first
-        if last < 0:
+        if last == EMPTY:
             top = first
         else:
-            links[last, 0] = first
-        if second < 0:
+            heaps.left[last] = first
+        if second == EMPTY:
             break
-        last, first = first, links[first, 1]
-        links[last, 1] = links[last, 0]
+        last = first
+        first = heaps.right[last]
+        heaps.right[last] = heaps.left[last]
     return top
 
 
 @kernel
-def price_subtrees(
-    nodes: Nodes, risk: Floats, protected: Bools, price: Floats, saved: Floats, extra: Floats, links: Ints
-) -> None:
-    """Children first. A node's price is the risk that its subtree saves for each extra leaf, counting only
-    the splits below that outlast it. `links[node, 2]` is the heap of the prunes below that are still to come."""
+def price_subtrees(nodes: Nodes, risk: Floats, protected: Bools, prunes: Prunes, heaps: Heaps) -> None:
+    """Fill in each split's prune, children first. Prices start as 0, and heaps as EMPTY."""
     for node in range(len(risk) - 1, -1, -1):
-        links[node, 0], links[node, 1], links[node, 2] = -1, -1, -1
-        price[node] = 0.0
-        if nodes.children[node]:
-            heap = -1
-            saved[node], extra[node] = risk[node], nodes.children[node] - 1.0
-            for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.children[node]):
-                saved[node] -= risk[child]
-                heap = _merge(price, links, heap, links[child, 2])
-            while heap >= 0 and not protected[node] and price[heap] * extra[node] > saved[node]:
-                saved[node] += saved[heap]
-                extra[node] += extra[heap]
-                heap = _merge(price, links, links[heap, 0], links[heap, 1])
-            price[node] = math.inf if protected[node] else max(saved[node], 0.0) / max(extra[node], 1.0)
-            links[node, 2] = _merge(price, links, heap, node)
+        if not nodes.children[node]:
+            continue
+        # Start from the split alone, with its children as leaves.
+        saved = risk[node]
+        extra = nodes.children[node] - 1.0
+        below = EMPTY
+        for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.children[node]):
+            saved -= risk[child]
+            below = _merge(prunes.price, heaps, below, heaps.of_subtree[child])
+        # A prune below that is dearer than this one would come too late, so it becomes a part of this one.
+        while below != EMPTY and not protected[node] and prunes.price[below] * extra > saved:
+            saved += prunes.risk_saved[below]
+            extra += prunes.extra_leaves[below]
+            below = _merge(prunes.price, heaps, heaps.left[below], heaps.right[below])
+        prunes.risk_saved[node] = saved
+        prunes.extra_leaves[node] = extra
+        prunes.price[node] = math.inf if protected[node] else max(saved, 0.0) / max(extra, 1.0)
+        heaps.of_subtree[node] = _merge(prunes.price, heaps, below, node)
+
+
+def _risk(tree: Tree, as_rpart: bool) -> Floats:
+    """What each node would cost as a leaf: its errors in rpart, and its impurity in scikit-learn."""
+    if as_rpart:
+        return np.asarray(tree.errors / (tree.errors[0] or 1))
+    return np.asarray(tree.nodes.weight * tree.nodes.impurity / tree.nodes.weight[0])
+
+
+def _prices(tree: Tree, risk: Floats) -> Floats:
+    size = len(tree)
+    prunes = Prunes(price=np.zeros(size), risk_saved=np.zeros(size), extra_leaves=np.zeros(size))
+    heaps = Heaps(left=np.full(size, EMPTY), right=np.full(size, EMPTY), of_subtree=np.full(size, EMPTY))
+    jit.call(5 * size, price_subtrees, tree.nodes, risk, tree.protected, prunes, heaps)
+    return np.where(prunes.price < risk[0] * NOISE, 0.0, prunes.price)
 
 
 @dataclass(frozen=True)
 class PruningPath:
-    """A tree's whole cost-complexity path. Prices are shares of the root's weight, or of its risk for --cp."""
+    """A tree's whole cost-complexity path. Prices are shares of the root's weight, or of its errors for cp."""
 
     tree: Tree
     price: Floats
@@ -70,27 +118,28 @@ class PruningPath:
     @classmethod
     def of(cls, tree: Tree, as_rpart: bool = False) -> "PruningPath":
         nodes = tree.nodes
-        risk = tree.errors / (tree.errors[0] or 1) if as_rpart else nodes.weight * nodes.impurity / nodes.weight[0]
-        price, saved, extra = np.empty((3, len(tree)))
-        links = np.empty((len(tree), 3), np.int64)
-        jit.call(5 * len(tree), price_subtrees, nodes, risk, tree.protected, price, saved, extra, links)
-        price[price < risk[0] * 1e-14] = 0
-        start, until = np.where(tree.is_leaf, -math.inf, price), np.full(len(tree), math.inf)
+        price = _prices(tree, _risk(tree, as_rpart))
+        leaf_from = np.where(tree.is_leaf, -math.inf, price)
+        leaf_until = np.full(len(tree), math.inf)
         for level in tree.levels[1:]:
-            until[level] = start[nodes.parent[level]]
-            start[level] = np.minimum(start[level], until[level])
-        return cls(tree, price, start, until)
+            leaf_until[level] = leaf_from[nodes.parent[level]]
+            leaf_from[level] = np.minimum(leaf_from[level], leaf_until[level])
+        return cls(tree, price, leaf_from, leaf_until)
 
     def strengths(self) -> Floats:
         """The least strength that gives each subtree on the path, ascending from 0."""
         prices = np.unique(np.append(self.leaf_from[np.isfinite(self.leaf_from)], 0))
-        return np.asarray(prices[np.append(np.diff(prices) > SAME * prices[1:], True)])
+        last_of_its_like = np.append(np.diff(prices) > SAME * prices[1:], True)
+        return np.asarray(prices[last_of_its_like])
 
     def totals(self, amounts: Floats, strengths: Floats) -> Floats:
         """At each of some ascending strengths, the sum of the amounts over the pruned tree's leaves."""
-        first, last = (np.searchsorted(strengths * (1 + SAME), edge) for edge in (self.leaf_from, self.leaf_until))
-        held, size = first < last, len(strengths) + 1
-        change = np.bincount(first[held], amounts[held], size) - np.bincount(last[held], amounts[held], size)
+        # Each node's amount joins the sum at the strength where it becomes a leaf, and leaves where its parent does.
+        joins = np.searchsorted(strengths * (1 + SAME), self.leaf_from)
+        goes = np.searchsorted(strengths * (1 + SAME), self.leaf_until)
+        ever = joins < goes
+        size = len(strengths) + 1
+        change = np.bincount(joins[ever], amounts[ever], size) - np.bincount(goes[ever], amounts[ever], size)
         return np.asarray(np.cumsum(change)[:-1], np.float64)
 
     def steps(self, strength: float) -> Steps:

@@ -38,7 +38,9 @@ class Sizes:
     @property
     def unit(self) -> str:
         criterion = self.training_set.criterion
-        return "RMSE" if criterion is SQUARED_ERROR else criterion.noun if criterion.regression else "error rate"
+        if criterion is SQUARED_ERROR:
+            return "RMSE"
+        return criterion.noun if criterion.regression else "error rate"
 
     def errors(self, validated: bool) -> Floats:
         errors = self.curve.validated if validated else self.curve.training
@@ -51,15 +53,18 @@ class Sizes:
         """A short number from the range of strengths that give this subtree. Never 0, which would not prune."""
         strengths = self.curve.strengths
         low = float(strengths[place])
-        high = float(strengths[place + 1]) if place + 1 < len(self) else 4 * low or 1e-9
+        # The last subtree, the root alone, has no upper end, so one is made up.
+        high = float(strengths[place + 1]) if place + 1 < len(self) else (4 * low or 1e-9)
         middle = math.sqrt(low) * math.sqrt(high) if low else high / 2
-        return next(
-            (short for digits in range(1, 17) if low < (short := float(f"{middle:.{digits}g}")) < high * (1 - 1e-9)),
-            middle,
-        )
+        for digits in range(1, 17):
+            short = float(f"{middle:.{digits}g}")
+            if low < short < high * (1 - 1e-9):
+                return short
+        return middle
 
     def tree(self, place: int) -> Tree:
-        return after(self.training_set, self.path.tree, self.path.steps(self.strength(place)))[0]
+        pruned, _ = after(self.training_set, self.path.tree, self.path.steps(self.strength(place)))
+        return pruned
 
     def settings(self, place: int) -> dict[str, Any]:
         return {"prune": "cost-complexity", "ccp_alpha": self.strength(place), "cp": None}
