@@ -1,5 +1,6 @@
 """A tree's growth and pruning as steps, and a position among them. Every change gives a new timeline."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -23,13 +24,25 @@ REOPENED = (Stop.BY_HAND, Stop.PRUNED, Stop.COLLAPSED, Stop.LEAF_LIMIT)
 
 def skeleton(tree: Tree) -> Tree:
     """The edits made by hand and the splits that lead to them, with every other branch open again."""
-    return tree.folded(topmost(tree, ~tree.with_ancestors(np.flatnonzero(tree.by_hand))), Stop.OPEN)
+    kept = tree.with_ancestors(np.flatnonzero(tree.by_hand))
+    return tree.folded(topmost(tree, ~kept), Stop.OPEN)
+
+
+def _root_sure_to_split(training_set: TrainingSet) -> Tree | None:
+    """The open root with its figures, if a search of one feature shows that a search of all would split it."""
+    if training_set.settings.max_leaf_nodes or training_set.settings.min_impurity_decrease:
+        # These may bar the winner's split, and yet allow another's.
+        return None
+    one_feature = copy(training_set)
+    one_feature.params = training_set.params._replace(max_features=1)
+    trial = Grower(one_feature, growing_rows(training_set)).grow(bare_root(training_set), np.array([0]), 1)
+    return trial.folded([0], Stop.OPEN) if len(trial) > 1 else None
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
     training_set: TrainingSet
-    # Every split found so far, shown or not. The search keeps one step ahead of the position.
+    # Every split found so far, shown or not. Past the start, the search keeps one step ahead of the position.
     arena: Tree
     # The arena's splits in the order of their steps.
     splits: Ints
@@ -41,13 +54,22 @@ class Timeline:
 
     @classmethod
     def start(cls, training_set: TrainingSet) -> "Timeline":
-        return cls(training_set, bare_root(training_set), NO_STEPS.node)._looked_ahead()
+        """The root's own search waits for the first step, since its gain table is about to scan the same rows."""
+        no_splits = np.empty(0, np.int64)
+        if (root := _root_sure_to_split(training_set)) is not None:
+            return cls(training_set, root, no_splits)
+        return cls(training_set, bare_root(training_set), no_splits)._looked_ahead()
+
+    @property
+    def _root_is_waiting(self) -> bool:
+        """Whether the first step is known to split the root, but not yet how."""
+        return self.barred is None and not len(self.splits)
 
     @classmethod
     def of(cls, training_set: TrainingSet, model: Model) -> "Timeline":
         """A saved tree, at its last step."""
         tree = model.trees[0]
-        splits = best_first(tree, np.zeros(len(tree), np.bool_), None)[0]
+        splits, _ = best_first(tree, np.zeros(len(tree), np.bool_), None)
         return cls(training_set, tree, splits, len(splits))._looked_ahead()._settled(model.pruning_record)
 
     def _settled(self, record: PruningRecord) -> "Timeline":
@@ -57,17 +79,14 @@ class Timeline:
         return replace(self, pruning=PruningPlan(NO_STEPS, record))
 
     def _after(self, position: int) -> tuple[Tree, Ints]:
-        parts = [Steps.of(self.splits[:position], Action.SPLIT)]
+        """The tree at a position, and each of its nodes' number in the arena."""
+        steps = [Steps.of(self.splits[:position], Action.SPLIT)]
         if self.barred is not None and position >= len(self.splits):
-            parts.append(Steps.of(self.barred, Action.LIMIT))
-            parts += [pick(self.pruning.steps, slice(position - len(self.splits)))] if self.pruning else []
-        return after(
-            self.training_set,
-            self.arena,
-            joined(parts),
-            np.zeros(len(self.arena), np.bool_),
-            growing_rows(self.training_set),
-        )
+            steps.append(Steps.of(self.barred, Action.LIMIT))
+            if self.pruning:
+                steps.append(pick(self.pruning.steps, slice(position - len(self.splits))))
+        nothing_shown = np.zeros(len(self.arena), np.bool_)
+        return after(self.training_set, self.arena, joined(steps), nothing_shown, growing_rows(self.training_set))
 
     @cached_property
     def _now(self) -> tuple[Tree, Ints]:
@@ -75,12 +94,22 @@ class Timeline:
 
     @property
     def tree(self) -> Tree:
-        return self._now[0]
+        tree, _ = self._now
+        return tree
+
+    @property
+    def _in_arena(self) -> Ints:
+        """The arena's number for each node of the tree as it stands."""
+        _, numbers = self._now
+        return numbers
 
     @property
     def length(self) -> int:
         """How many steps are known."""
-        return len(self.splits) + (len(self.pruning.steps.node) if self.pruning else 0)
+        if self._root_is_waiting:
+            return 1
+        prunes = len(self.pruning.steps.node) if self.pruning else 0
+        return len(self.splits) + prunes
 
     @property
     def finished(self) -> bool:
@@ -115,26 +144,25 @@ class Timeline:
         """The node, in the tree as it stands, that a step acts on. Steps count from 1."""
         if not 0 < step <= self.length:
             return None
-        own = (
-            self.pruning.steps.node[step - 1 - len(self.splits)]
-            if self.pruning and step > len(self.splits)
-            else self.splits[step - 1]
-        )
-        found = np.flatnonzero(self._now[1] == own)
+        if self._root_is_waiting:
+            return 0
+        acted_on = np.append(self.splits, self.pruning.steps.node) if self.pruning else self.splits
+        found = np.flatnonzero(self._in_arena == acted_on[step - 1])
         return int(found[0]) if len(found) else None
 
     def prune_at(self, node: int) -> Prune | None:
         """The latest prune at this node so far."""
         if not self.pruning:
             return None
-        steps, own = self.pruning.steps, self._now[1][node]
-        for step in np.flatnonzero(steps.node[: self.prunes_done] == own)[-1:].tolist():
-            before, origin = self._after(len(self.splits) + step)
-            place = int(np.flatnonzero(origin == own)[0])
-            return Prune(
-                Action(steps.action[step]), float(steps.figure[step]), float(steps.against[step]), before, place
-            )
-        return None
+        steps = self.pruning.steps
+        arena_node = self._in_arena[node]
+        prunes_here = np.flatnonzero(steps.node[: self.prunes_done] == arena_node)
+        if not len(prunes_here):
+            return None
+        step = int(prunes_here[-1])
+        before, in_arena = self._after(len(self.splits) + step)
+        place = int(np.flatnonzero(in_arena == arena_node)[0])
+        return Prune(Action(steps.action[step]), float(steps.figure[step]), float(steps.against[step]), before, place)
 
     def _grower(self) -> Grower:
         return Grower(self.training_set, growing_rows(self.training_set))
@@ -145,6 +173,7 @@ class Timeline:
         return shown
 
     def _order(self, arena: Tree, within: Bools | None = None) -> tuple[Ints, Ints]:
+        """The arena's splits that have no step yet, best first; and those that the limit on leaves bars."""
         return best_first(arena, self._shown(arena), self.training_set.settings.max_leaf_nodes, within)
 
     def _looked_ahead(self) -> "Timeline":
@@ -152,7 +181,8 @@ class Timeline:
         if self.barred is not None or self.position < len(self.splits):
             return self
         leaves = open_leaves(self.arena)
-        leaves = leaves[(leaves == 0) | self._shown(self.arena)[self.arena.nodes.parent[leaves]]]
+        parent_is_shown = self._shown(self.arena)[self.arena.nodes.parent[leaves]]
+        leaves = leaves[(leaves == 0) | parent_is_shown]
         arena = self._grower().grow(self.arena, leaves, 1) if len(leaves) else self.arena
         order, barred = self._order(arena)
         if len(order):
@@ -163,16 +193,20 @@ class Timeline:
     def _planned(self) -> "Timeline":
         if self.pruning is not None:
             return self
-        tree, origin = self._after(len(self.splits))
-        pruning = plan_pruning(self.training_set, tree, skeleton(tree))
-        steps = pruning.steps._replace(node=origin[pruning.steps.node], source=origin[pruning.steps.source])
-        return replace(self, pruning=replace(pruning, steps=steps))
+        tree, in_arena = self._after(len(self.splits))
+        plan = plan_pruning(self.training_set, tree, skeleton(tree))
+        steps = plan.steps._replace(node=in_arena[plan.steps.node], source=in_arena[plan.steps.source])
+        return replace(self, pruning=replace(plan, steps=steps))
 
     def at(self, position: int) -> "Timeline":
-        return replace(self, position=max(0, min(position, self.length)))._looked_ahead()
+        known = self._looked_ahead()
+        return replace(known, position=max(0, min(position, known.length)))._looked_ahead()
 
     def forward(self) -> "Timeline":
-        return (self._planned() if self.position >= len(self.splits) else self).at(self.position + 1)
+        known = self._looked_ahead()
+        if known.position >= len(known.splits):
+            known = known._planned()
+        return known.at(self.position + 1)
 
     def to_end(self) -> "Timeline":
         grown = self
@@ -186,14 +220,17 @@ class Timeline:
 
     def _edited(self, leaves: Ints, why: Stop) -> "Timeline":
         """The tree as it stands, with these nodes as leaves. Later steps are dropped, and prunes become permanent."""
-        tree, origin = self._now
-        source, stop = np.arange(len(tree)), tree.nodes.stop.copy()
-        source[leaves], stop[leaves] = -1, why
-        arena, kept = tree.relinked(source, stop)
+        source = np.arange(len(self.tree))
+        source[leaves] = -1
+        stop = self.tree.nodes.stop.copy()
+        stop[leaves] = why
+        arena, in_tree = self.tree.relinked(source, stop)
+        # The splits that are left keep their order.
         turn = np.zeros(len(self.arena), np.int64)
         turn[self.splits] = np.arange(len(self.splits))
         splits = np.flatnonzero(~arena.is_leaf)
-        return Timeline(self.training_set, arena, splits[np.argsort(turn[origin[kept[splits]]])], len(splits))
+        turns = turn[self._in_arena[in_tree[splits]]]
+        return Timeline(self.training_set, arena, splits[np.argsort(turns)], len(splits))
 
     def pruned_by_hand(self, node: int) -> "Timeline":
         return self._edited(np.array([node]), Stop.BY_HAND)._looked_ahead()._settled(self._pruning_record)
@@ -204,9 +241,8 @@ class Timeline:
         node = base.arena.find(self.tree.path(node))
         by_hand = None
         if division:
-            by_hand = HandSplit(
-                division.split, division.blank, division.gain(self.training_set.criterion) * division.node_weight
-            )
+            weighted_gain = division.gain(self.training_set.criterion) * division.node_weight
+            by_hand = HandSplit(division.split, division.blank, weighted_gain)
         arena = self._grower().grow(base.arena, np.array([node]), 1, by_hand)
         splits = base.splits if arena.is_leaf[node] else np.append(base.splits, node)
         return Timeline(self.training_set, arena, splits, len(splits))._looked_ahead()
@@ -218,8 +254,10 @@ class Timeline:
             top = np.arange(len(tree)) == tree.find(self.tree.path(node))
             return np.asarray(top | tree.below(top))
 
-        base = self._edited(np.flatnonzero(subtree(self.tree) & np.isin(self.tree.nodes.stop, REOPENED)), Stop.OPEN)
+        reopened = subtree(self.tree) & np.isin(self.tree.nodes.stop, REOPENED)
+        base = self._edited(np.flatnonzero(reopened), Stop.OPEN)
         within = subtree(base.arena)
         arena = grow_out(self._grower(), base.arena, base._shown(base.arena), within)
-        splits = np.append(base.splits, base._order(arena, padded(within, len(arena), True))[0])
+        order, _ = base._order(arena, padded(within, len(arena), True))
+        splits = np.append(base.splits, order)
         return Timeline(self.training_set, arena, splits, len(splits))._looked_ahead()
