@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..base.errors import TreelabError, counted
-from ..base.notes import Note, Part
+from ..base.notes import Note
 from ..data.dataset import Dataset, Schema
 from ..growing.training_set import TrainingSet
 from ..io.roles import Roles, assign_roles
@@ -16,27 +16,20 @@ from ..settings.model_settings import Settings
 from .folds import hold_out
 
 
-def about(subject: str, note: Part) -> Note:
-    """The note, opened by the name of the column or file that it concerns."""
-    if not isinstance(note, Note):
-        note = Note(note, code="reading")
-    return note.about(subject)
-
-
-def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tuple[Dataset, list[Part]]:
+def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tuple[Dataset, list[Note]]:
     """Another table's rows that have a target, read as the training rows were; and the notes on them."""
     features = table.like(schema.features)
     target = table.target_like(schema.target)
     if target.missing == len(table):
         raise TreelabError(f"The target '{target.name}' is blank in every row of {table.name}.", code="blank-target")
-    notes: list[Part] = [*table.notes([*features, target])]
+    notes = [*table.notes([*features, target])]
     if target.missing:
         text = f"{counted(target.missing, 'row')} with a blank {target.name} left out"
         notes.append(Note(text, code="blank-targets-left-out"))
     weight_index = None if weight is None else table.names.get(weight)
     weights = None if weight_index is None else table.column(weight_index)
     dataset = Dataset.of(features, target, weights).labelled()
-    return dataset, [about(table.name, note) for note in notes]
+    return dataset, [note.about(table.name) for note in notes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +38,7 @@ class Experiment:
     roles: Roles
     train: Dataset
     test: Dataset | None
-    notes: list[Part]
+    notes: list[Note]
 
     @classmethod
     def open(cls, path: Path, choices: Choices) -> "Experiment":

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base.arrays import Ints
 from ..base.errors import TreelabError, counted
-from ..base.notes import Note, Part, Setting
+from ..base.notes import Note, Setting
 from ..data.dataset import Dataset
 
 UNSTRATIFIED = Note(
@@ -15,12 +15,12 @@ UNSTRATIFIED = Note(
 )
 
 
-def hold_out(dataset: Dataset, size: float, seed: int) -> tuple[Ints, Ints, list[Part]]:
+def hold_out(dataset: Dataset, size: float, seed: int) -> tuple[Ints, Ints, list[Note]]:
     """The rows to train on, the rows to score on, and notes."""
     from sklearn.model_selection import train_test_split
 
     rows = np.arange(len(dataset))
-    notes: list[Part] = []
+    notes: list[Note] = []
     if not dataset.schema.regression:
         try:
             kept, held = train_test_split(rows, test_size=size, random_state=seed, stratify=dataset.target.values)

@@ -18,7 +18,7 @@ from ..models.forest import recounted_on_its_sample
 from ..models.model import Model
 from ..pruning.plan import growing_rows
 from ..tree.tree import Tree
-from .experiment import Experiment, about
+from .experiment import Experiment
 from .model_file import Saved
 
 
@@ -81,7 +81,7 @@ def _read_as_saved(model: Model, experiment: Experiment) -> Experiment:
     for index, column in zip(model.used, used_columns, strict=True):
         if features[index].field != column.field:
             features[index] = replace(column, values=column.values[train.rows])
-            notes += [about(column.name, note) for note in column.notes]
+            notes += [note.about(column.name) for note in column.notes]
     train = replace(train, features=features, target=_target_as_saved(model.schema.target, experiment))
     if test is not None:
         test = replace(test, features=[test.features[index] for index in order])
