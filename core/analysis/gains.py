@@ -11,12 +11,14 @@ from ..criteria.base import Criterion
 from ..criteria.entropy import ENTROPY
 from ..criteria.gini import GINI
 from ..growing.training_set import Sample, TrainingSet
-from ..splitting.records import GUARD_SLACK, TIE, Status
-from ..splitting.selection import average_drop
+from ..settings.algorithms import Cutting, Selection
+from ..splitting.counts import weighted_gains, weighted_information
+from ..splitting.records import GUARD_SLACK, TIE, UNPLACED, Status
+from ..splitting.selection import average_weighted_gain
 from ..tree.split import Split
 from ..tree.tree import Tree
-from .candidates import drawn_features, survey, winner
-from .split_counts import NodeRows, SplitCounts, costs, of_counts
+from .candidates import BranchCounts, drawn_features, find_candidates, winner
+from .split_counts import NodeRows, SplitCounts
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,24 @@ class Measure:
 
 class GainTable:
     def __init__(self, training_set: TrainingSet, sample: Sample, seed: int) -> None:
-        self.training_set, self.rows = training_set, NodeRows(training_set, sample)
-        self._found = found = survey(training_set, sample, seed)
-        self.weight, self.size = found.stats.weight, float(found.figures.rows[0])
-        self.impurity, self.value = float(found.figures.impurity[0]), found.figures.value[0]
-        self.status, self.cuts = found.scores.status, found.scores.cuts
-        self.drawn = drawn_features(training_set.params, found)
-        self._contest = found.scores._replace(status=np.where(self.drawn, self.status, Status.NOT_DRAWN))
-        self.winner = winner(training_set, found.stats, self._contest) if self.impurity > 0 else None
+        candidates = find_candidates(training_set, sample, seed)
+        self.training_set = training_set
+        self.rows = NodeRows(training_set, sample)
+        # The node's own figures.
+        self.size = float(candidates.figures.rows[0])
+        self.weight = candidates.stats.weight
+        self.impurity = float(candidates.figures.impurity[0])
+        self.value = candidates.figures.value[0]
+        # Each feature's.
+        self.status = candidates.scores.status
+        self.cuts = candidates.scores.cuts
+        self.drawn = drawn_features(training_set.params, candidates)
+        self._candidates = candidates
         self._can_split = np.isin(self.status, (Status.VALID, Status.PENALISED))
+        self._drawn_scores = candidates.scores._replace(status=np.where(self.drawn, self.status, Status.NOT_DRAWN))
+        self.winner = winner(training_set, candidates.stats, self._drawn_scores) if self.impurity > 0 else None
         self._splits: dict[int, Split | None] = {}
-        self._divisions: dict[int, SplitCounts] = {}
+        self._split_counts: dict[int, SplitCounts] = {}
 
     @classmethod
     def at(cls, training_set: TrainingSet, tree: Tree, node: int) -> "GainTable":
@@ -51,90 +60,110 @@ class GainTable:
     def __len__(self) -> int:
         return len(self.status)
 
+    @property
+    def selects_by_ratio(self) -> bool:
+        return self.training_set.settings.method.selection is Selection.GAIN_RATIO
+
+    @property
+    def selects_by_chance(self) -> bool:
+        return self.training_set.settings.method.selection is Selection.CHANCE
+
+    @property
+    def penalises_cuts(self) -> bool:
+        return self.training_set.settings.method.cutting is Cutting.PENALISED
+
     def split(self, feature: int) -> Split | None:
         if feature not in self._splits:
-            self._splits[feature] = self._found.split(self.training_set, feature)
+            self._splits[feature] = self._candidates.split(self.training_set, feature)
         return self._splits[feature]
 
     def division(self, feature: int) -> SplitCounts | None:
-        split, found = self.split(feature), self._found
-        if split is not None and feature not in self._divisions:
-            blank = int(found.scores.blank[feature])
-            own = found.counts[found.first_row[feature] : np.append(found.first_row, len(found.counts))[feature + 1]]
-            self._divisions[feature] = (
-                of_counts(split, blank, own) if self.training_set.params.classes else self.rows.divide(split, blank)
-            )
-        return self._divisions.get(feature)
+        """How the feature's best split divides the rows."""
+        split = self.split(feature)
+        if split is not None and feature not in self._split_counts:
+            blank = int(self._candidates.scores.blank[feature])
+            if self.training_set.schema.regression:
+                self._split_counts[feature] = self.rows.divide(split, blank)
+            else:
+                self._split_counts[feature] = SplitCounts.of_classes(split, blank, self._candidates.counts_of(feature))
+        return self._split_counts.get(feature)
 
     def impurity_by(self, criterion: Criterion) -> float:
-        return float(costs(criterion, self.value[None])[0] / (self.weight or 1))
+        return float(criterion.costs(self.value[None])[0] / (self.weight or 1))
 
-    def _per_row(self, drops: Floats) -> Floats:
-        """Drops as gains. What is left of a zero after rounding is zero."""
-        noise = TIE * self.weight * (self.impurity if self.training_set.schema.regression else 1)
-        return np.where(self._can_split, np.where(np.abs(drops) > noise, drops, 0) / (self.weight or 1), np.nan)
+    def _per_row(self, weighted: Floats) -> Floats:
+        """Amounts for the whole node, as amounts for one row."""
+        return np.where(self._can_split, weighted / (self.weight or 1), np.nan)
 
     @cached_property
-    def _placed(self) -> Floats:
+    def _placed(self) -> BranchCounts:
         """The class counts, with blanks moved into the branch that they were placed in."""
-        found, counts = self._found, self._found.counts.copy()
-        placing = np.flatnonzero(self._can_split & (found.scores.blank >= 0))
-        blanks = found.first_row[placing]
-        counts[blanks + 1 + found.scores.blank[placing]] += counts[blanks]
-        counts[blanks] = 0
-        return counts
+        counts = self._candidates.counts
+        blank_branch = self._candidates.scores.blank
+        placing = self._can_split & (blank_branch != UNPLACED)
+        branches = counts.branches.copy()
+        branches[(counts.first + blank_branch)[placing]] += counts.blanks[placing]
+        return BranchCounts(branches, counts.first, np.where(placing[:, None], 0.0, counts.blanks))
 
     def _gains(self, criterion: Criterion) -> Floats:
-        first, branches = self._found.first_row, self._placed.copy()
-        branches[first] = 0
-        before = costs(criterion, np.add.reduceat(branches, first))
-        return self._per_row(before - np.add.reduceat(costs(criterion, branches), first))
+        return self._per_row(weighted_gains(criterion, self._placed.branches, self._placed.first))
 
     @cached_property
     def information(self) -> Floats:
-        terms = np.add.reduceat(
-            np.array([ENTROPY.term(w) for w in self._placed.sum(axis=1).tolist()]), self._found.first_row
-        )
-        return self._per_row(ENTROPY.term(self.weight) - terms)
+        """Split information. Blanks that are left out count as one more branch."""
+        branches, first, blanks = self._placed
+        weights = np.insert(branches.sum(axis=1), first, blanks.sum(axis=1))
+        return self._per_row(weighted_information(weights, first + np.arange(len(first))))
 
     @cached_property
     def net_gain(self) -> Floats:
-        """The gain by the tree's own criterion, less C4.5's penalty on cuts."""
-        return self._per_row(self._found.scores.weighted_gain)
+        """The gain that the search went by: under the tree's own criterion, and less any penalty on cuts."""
+        weighted = self._candidates.scores.weighted_gain
+        rounding = TIE * self.weight * (self.impurity if self.training_set.schema.regression else 1)
+        return self._per_row(np.where(np.abs(weighted) > rounding, weighted, 0))
 
     @cached_property
     def penalty(self) -> Floats:
-        return self._per_row(np.log2(np.maximum(self.cuts, 1)) * self.training_set.params.by_ratio)
+        return self._per_row(np.log2(np.maximum(self.cuts, 1)) if self.penalises_cuts else np.zeros(len(self)))
 
     @cached_property
     def average_gain(self) -> float:
         """The mean that C4.5's guard asks for."""
-        training_set = self.training_set
-        return average_drop(*map(jit.plain, (training_set.data.levels, training_set.params, self._contest))) / (
-            self.weight or 1
-        )
+        levels = jit.plain(self.training_set.data.levels)
+        average = average_weighted_gain(levels, self.training_set.params, jit.plain(self._drawn_scores))
+        return average / (self.weight or 1)
 
     def below_average(self, feature: int) -> bool:
-        return self.training_set.params.by_ratio and bool(self.net_gain[feature] < self.average_gain - GUARD_SLACK)
+        return self.selects_by_ratio and bool(self.net_gain[feature] < self.average_gain - GUARD_SLACK)
 
     def _ratio(self, gains: Floats) -> Floats:
         return gains / np.where(self.information > 0, self.information, np.inf)
 
+    def _class_measures(self) -> list[Measure]:
+        own = self.training_set.criterion
+        gain = Measure("gain", ENTROPY.gain, ENTROPY, self._gains(ENTROPY))
+        ratio = Measure("gain_ratio", "ratio", ENTROPY, self._ratio(gain.values))
+        gini = Measure("gini_decrease", GINI.gain, GINI, self._gains(GINI))
+        if self.penalises_cuts:
+            net_ratio = Measure("net_ratio", "net ratio", ENTROPY, self._ratio(self.net_gain))
+            return [net_ratio, gain, Measure("penalty", "penalty", ENTROPY, self.penalty), ratio, gini]
+        if self.selects_by_ratio:
+            return [ratio, gain, gini]
+        if own is ENTROPY:
+            return [gain, ratio, gini]
+        if own is GINI:
+            return [gini, gain, ratio]
+        return [self._own_measure(), gain, ratio, gini]
+
+    def _own_measure(self) -> Measure:
+        own = self.training_set.criterion
+        return Measure("decrease", own.gain, own, self.net_gain)
+
     @cached_property
     def measures(self) -> dict[str, Measure]:
         """The measure that the algorithm ranks by comes first."""
-        own = self.training_set.criterion
-        if own.regression:
-            return {"decrease": Measure("decrease", own.gain, own, self.net_gain)}
-        gain = Measure("gain", ENTROPY.gain, ENTROPY, self._gains(ENTROPY))
-        ratio = Measure("gain_ratio", "ratio", ENTROPY, self._ratio(gain.values))
-        measures = [gain, ratio, Measure("gini_decrease", GINI.gain, GINI, self._gains(GINI))]
-        if self.training_set.params.by_ratio:
-            net = Measure("net_ratio", "net ratio", ENTROPY, self._ratio(self.net_gain))
-            measures = [net, gain, Measure("penalty", "penalty", ENTROPY, self.penalty), *measures[1:]]
-        elif own not in (GINI, ENTROPY):
-            measures.insert(0, Measure("decrease", own.gain, own, self.net_gain))
-        return {each.key: each for each in sorted(measures, key=lambda each: each.criterion is not own)}
+        measures = [self._own_measure()] if self.training_set.schema.regression else self._class_measures()
+        return {measure.key: measure for measure in measures}
 
     @property
     def deciding(self) -> Measure:
@@ -143,6 +172,7 @@ class GainTable:
     def ranked(self, key: str | None = None) -> list[int]:
         """The features from best to worst. The winner leads those that it ties with."""
         values = self.measures.get(key or "", self.deciding).values
-        top = np.abs(np.nan_to_num(values)).max() or 1
-        rounded = np.nan_to_num(np.round(values / top, 9), nan=-np.inf)
-        return list(np.lexsort((np.arange(len(self)) != self.winner, -rounded)).tolist())
+        largest = np.abs(np.nan_to_num(values)).max() or 1
+        rounded = np.nan_to_num(np.round(values / largest, 9), nan=-np.inf)
+        is_loser = np.arange(len(self)) != self.winner
+        return list(np.lexsort((is_loser, -rounded)).tolist())

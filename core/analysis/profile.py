@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
-from ..tree.records import Kind
+from ..criteria.base import Statistics
 from ..tree.split import Split
-from .split_counts import NodeRows, costs
+from .split_counts import NodeRows
 
-# How many cuts a curve measures. Absolute error has no running sum, so each of its cuts costs a pass.
+# How many cuts a curve measures. Where no sum gives the cost, each cut takes a pass over the rows.
 POINTS = 400
-ABSOLUTE_POINTS = 30
+POINTS_FROM_ROWS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,43 +31,34 @@ class Cuts:
         return max(0, len(self.ranks) - 1)
 
     def thresholds(self, places: Ints) -> Array:
-        training_set, distinct = self.rows.training_set, self.rows.training_set.distinct(self.feature)
+        training_set = self.rows.training_set
+        distinct = training_set.distinct(self.feature)
         return training_set.thresholds(self.feature, distinct[self.ranks[places]], distinct[self.ranks[places + 1]])
 
     def split(self, place: int) -> Split:
-        return Split(self.feature, Kind.CUT, self.thresholds(np.array([place]))[0].item())
+        return Split.cut(self.feature, self.thresholds(np.array([place]))[0].item())
 
     def place(self, threshold: float) -> int:
         """The cut that divides the rows as this threshold does, or the nearest."""
         values = self.rows.training_set.distinct(self.feature)[self.ranks]
         return int(np.clip(np.count_nonzero(values <= threshold) - 1, 0, len(self) - 1))
 
+    def _evenly_spaced(self, count: int, including: int) -> Ints:
+        return np.union1d(np.linspace(0, len(self) - 1, count).astype(np.int64), [including])
+
     def curve(self, including: int) -> tuple[Ints, Floats]:
         """Some evenly spaced cuts, and their gains."""
-        rows, training_set = self.rows, self.rows.training_set
-        absolute = len(training_set.data.target_rank) > 0
-        places = np.union1d(
-            np.linspace(0, len(self) - 1, ABSOLUTE_POINTS if absolute else POINTS).astype(np.int64), [including]
-        )
-        if absolute:
-            return places, np.array([rows.divide(self.split(place)).gain(training_set.criterion) for place in places])
-        # Group 0 is the blanks, and a group follows for the rows up to each cut.
-        group_of = np.append(np.searchsorted(self.ranks[places], np.arange(self.ranks[-1] + 1)) + 1, 0)
-        tally = rows.tally(group_of[rows.keys(self.feature)], len(places) + 2)
-        if training_set.schema.regression:
-            tally[:, 1] -= tally[:, 0] * tally[:, 1].sum() / tally[:, 0].sum()
-        left, known = np.cumsum(tally[1:-1], axis=0), tally[1:].sum(axis=0, keepdims=True)
-        blank = tally[:1] * training_set.params.places_blanks
-
-        def cost(parts: Floats) -> Floats:
-            return (
-                -(parts[:, 1] ** 2) / np.maximum(parts[:, 0], 1e-300)
-                if training_set.schema.regression
-                else costs(training_set.criterion, parts)
-            )
-
-        after = np.minimum(cost(left + blank) + cost(known - left), cost(left) + cost(known - left + blank))
-        return places, np.maximum(cost(known + blank) - after, 0) / rows.weight.sum()
+        rows = self.rows
+        criterion = rows.training_set.criterion
+        if criterion.statistics is Statistics.SORTED_VALUES:
+            places = self._evenly_spaced(POINTS_FROM_ROWS, including)
+            return places, np.array([rows.divide(self.split(place)).gain(criterion) for place in places])
+        places = self._evenly_spaced(POINTS, including)
+        # A group for the ranks up to each cut, and one for the rest. A blank's -1 finds the -1 at the end.
+        group_of_rank = np.append(np.searchsorted(self.ranks[places], np.arange(self.ranks[-1] + 1)), -1)
+        counts = rows.counts(group_of_rank[rows.keys(self.feature)], len(places) + 1)
+        place_blanks = rows.training_set.settings.missing == "learned"
+        return places, counts.cut_gains(criterion, place_blanks) / rows.weight.sum()
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +72,14 @@ class Mix:
 
     @classmethod
     def of(cls, rows: NodeRows, feature: int) -> "Mix":
-        count, keys = len(rows.training_set.schema.features[feature].levels), rows.keys(feature)
-        tally = rows.tally(np.where(keys < 0, count, keys), count + 1)
-        weights, amounts = (
-            (tally[:, 0], tally[:, 1:]) if rows.training_set.schema.regression else (tally.sum(axis=1), tally)
-        )
-        held = np.flatnonzero(weights)
-        return cls(np.where(held < count, held, -1), weights[held], amounts[held] / weights[held, None])
+        schema = rows.training_set.schema
+        level_count = len(schema.features[feature].levels)
+        counts = rows.counts(rows.keys(feature), level_count)
+        table = np.vstack([counts.known, counts.blanks])
+        levels = np.append(np.arange(level_count), -1)
+        if schema.regression:
+            weights, sums = table[:, 0], table[:, 1:]
+        else:
+            weights, sums = table.sum(axis=1), table
+        held = weights > 0
+        return cls(levels[held], weights[held], counts.centre + sums[held] / weights[held, None])

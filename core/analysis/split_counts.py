@@ -7,42 +7,44 @@ import numpy as np
 
 from ..base import jit
 from ..base.arrays import Array, Floats
-from ..criteria.base import Criterion
-from ..criteria.entropy import ENTROPY
+from ..criteria.base import ClassCriterion, Criterion, ValueCriterion
 from ..growing.grower import bare_root
-from ..growing.partition import apply_test
-from ..growing.samples import loaded, recounted, samples_at
+from ..growing.partition import RankedTests, apply_test
+from ..growing.samples import recounted, samples_at
 from ..growing.training_set import Sample, TrainingSet
 from ..pruning.plan import growing_rows
-from ..splitting.records import TIE
-from ..tree.records import Kind
+from ..splitting.counts import Counts, cost_removed, weighted_gains, weighted_information
+from ..splitting.records import UNPLACED, Span
+from ..splitting.scratch_records import OpenRows
+from ..tree.records import Nodes
 from ..tree.split import Split, write_splits
 from ..tree.tree import Tree
 
-
-def costs(criterion: Criterion, counts: Floats) -> Floats:
-    """Weight × impurity for each row of class counts."""
-    held, terms, totals = counts > 0, np.zeros(counts.shape), counts.sum(axis=1)
-    terms[held] = [criterion.term(count) for count in counts[held].tolist()]
-    mixed, result = held.sum(axis=1) > 1, np.zeros(len(counts))
-    result[mixed] = list(map(criterion.impurity, totals[mixed].tolist(), terms[mixed].sum(axis=1).tolist()))
-    return np.maximum(result, 0)
+# In regression, the columns of `SplitCounts.values`.
+LEAF_VALUE, IMPURITY = 0, 1
+ONE_SPLIT = np.zeros(1, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class SplitCounts:
     split: Split
-    # The branch that blanks are placed in, or -1 if the split is judged without them.
+    # The branch that blanks are placed in, or UNPLACED if the split is judged without them.
     blank: int
     blank_weight: float
     # Entry 0 is the rows that are divided, and each branch follows.
     weights: Floats
-    # Each class's weight; or for regression the prediction, and then the error about it.
+    # Each class's weight; or in regression the leaf value and the impurity.
     values: Floats
+
+    @classmethod
+    def of_classes(cls, split: Split, blank: int, counts: Counts) -> "SplitCounts":
+        branches = counts.known if blank == UNPLACED else counts.with_blanks_in(blank).known
+        values = np.vstack([branches.sum(axis=0), branches])
+        return cls(split, blank, float(counts.blanks.sum()), values.sum(axis=1), values)
 
     @property
     def left_out(self) -> float:
-        return self.blank_weight if self.blank < 0 else 0.0
+        return self.blank_weight if self.blank == UNPLACED else 0.0
 
     @property
     def node_weight(self) -> float:
@@ -50,30 +52,25 @@ class SplitCounts:
 
     def impurities(self, criterion: Criterion) -> Floats:
         if criterion.regression:
-            return self.values[:, 1]
-        return costs(criterion, self.values) / np.where(self.weights > 0, self.weights, 1)
+            return self.values[:, IMPURITY]
+        return criterion.costs(self.values) / np.where(self.weights > 0, self.weights, 1)
 
     def after(self, criterion: Criterion) -> float:
+        """The branches' impurity, each by its share of the rows."""
         return float(self.impurities(criterion)[1:] @ self.weights[1:] / (self.weights[0] or 1))
 
     def gain(self, criterion: Criterion) -> float:
-        before = float(self.impurities(criterion)[0])
-        drop = before - self.after(criterion)
-        return drop * float(self.weights[0]) / self.node_weight if drop > TIE * before else 0.0
+        if criterion.regression:
+            costs = self.weights * self.impurities(criterion)
+            removed = cost_removed(costs[:1], costs[1:].sum(keepdims=True), costs[:1])
+        else:
+            removed = weighted_gains(criterion, self.values[1:], ONE_SPLIT)
+        return float(removed[0]) / (self.node_weight or 1)
 
     @property
     def information(self) -> float:
         """Split information. Blanks that are left out count as one more branch."""
-        return float(costs(ENTROPY, np.append(self.weights[1:], self.left_out)[None])[0] / self.node_weight)
-
-
-def of_counts(split: Split, blank: int, counts: Floats) -> SplitCounts:
-    """`counts` holds the classes' weights among the blanks, and then in each branch."""
-    values = counts.copy()
-    if blank >= 0:
-        values[1 + blank] += counts[0]
-    values[0] = values[1:].sum(axis=0)
-    return SplitCounts(split, blank, float(counts[0].sum()), values.sum(axis=1), values)
+        return float(weighted_information(np.append(self.weights[1:], self.left_out), ONE_SPLIT)[0]) / self.node_weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,43 +98,48 @@ class NodeRows:
 
     def branches(self, split: Split) -> Array:
         """Each row's branch, or -1 where the split cannot place it."""
-        training_set, rows = self.training_set, len(self.sample.rows)
-        scratch, (tests, members) = (
-            loaded(training_set.data, training_set.params, self.sample, 1),
-            write_splits([split]),
-        )
-        jit.call(rows, apply_test, training_set.data, scratch, 0, rows, training_set.in_ranks(tests), members, 0, True)
-        return scratch.branch
+        tests, members = write_splits([split])
+        ranked = RankedTests(self.training_set.in_ranks(tests), members)
+        rows = len(self.sample.rows)
+        stack = OpenRows(np.array(self.sample.rows), np.array(self.sample.fraction))
+        branch = np.empty(rows, np.int32)
+        jit.call(rows, apply_test, self.training_set.data.ranks, stack, Span(0, rows), ranked, 0, False, branch)
+        return branch
 
-    def tally(self, groups: Array, count: int) -> Floats:
-        """For each group of rows, each class's weight; or for regression the weight and the weighted sum."""
+    def counts(self, groups: Array, group_count: int) -> Counts:
+        """The criterion's statistics for groups of the rows. Group -1 is the blanks."""
         classes = self.training_set.params.classes
+        centre = 0.0
         if classes:
-            cells = groups.astype(np.int64) * classes + self.target.astype(np.int64)
-            return np.bincount(cells, self.weight, count * classes).reshape(count, classes).astype(np.float64)
-        return np.stack([np.bincount(groups, each, count) for each in (self.weight, self.weight * self.target)], axis=1)
+            table = ClassCriterion.tabulate(groups + 1, group_count + 1, self.target, classes, self.weight)
+        else:
+            centre = float(self.weight @ self.target / (self.weight.sum() or 1))
+            table = ValueCriterion.tabulate(groups + 1, group_count + 1, self.target, centre, self.weight)
+        return Counts(known=table[1:], blanks=table[0], centre=centre)
+
+    def _as_leaf(self, held: Array) -> Nodes:
+        """The figures of some of the rows, as node 0."""
+        return recounted(self.training_set, bare_root(self.training_set), self.sample.take(held)).nodes
 
     def _placed(self, split: Split, branches: Array, blank: int) -> SplitCounts:
-        training_set = self.training_set
-        count = len(training_set.schema.features[split.feature].levels) if split.kind is Kind.EACH else 2
-        if training_set.params.classes:
-            return of_counts(split, blank, self.tally(branches + 1, count + 1))
+        if self.training_set.params.classes:
+            branch_count = split.branch_count(self.training_set.schema)
+            return SplitCounts.of_classes(split, blank, self.counts(branches, branch_count))
+        # Sums cannot give a median, nor the digits of a small error about a large mean, so these come from the rows.
         placed = np.where(branches < 0, blank, branches)
-        parts = [
-            recounted(training_set, bare_root(training_set), self.sample.take(held)).nodes
-            for held in (placed >= 0, placed == 0, placed == 1)
-        ]
+        parts = [self._as_leaf(held) for held in (placed >= 0, placed == 0, placed == 1)]
+        weights = np.array([part.weight[0] for part in parts])
         values = np.array([[part.value[0, 0], part.impurity[0]] for part in parts])
-        return SplitCounts(
-            split, blank, float(self.weight[branches < 0].sum()), np.array([part.weight[0] for part in parts]), values
-        )
+        return SplitCounts(split, blank, float(self.weight[branches < 0].sum()), weights, values)
 
     def divide(self, split: Split, blank: int | None = None) -> SplitCounts:
         """Unless told where blanks go, do with them what the search would."""
-        branches, criterion = self.branches(split), self.training_set.criterion
+        branches = self.branches(split)
         if blank is not None:
             return self._placed(split, branches, blank)
-        if not self.training_set.params.places_blanks or not (branches < 0).any():
-            return self._placed(split, branches, -1)
-        right, left = (self._placed(split, branches, side) for side in (1, 0))
-        return left if left.gain(criterion) > right.gain(criterion) * (1 + 1e-9) else right
+        if self.training_set.settings.missing != "learned" or not (branches < 0).any():
+            return self._placed(split, branches, UNPLACED)
+        criterion = self.training_set.criterion
+        blanks_left = self._placed(split, branches, 0)
+        blanks_right = self._placed(split, branches, 1)
+        return blanks_left if blanks_left.gain(criterion) > blanks_right.gain(criterion) * (1 + 1e-9) else blanks_right

@@ -1,20 +1,20 @@
-"""Entropy = −Σ p log₂ p, in bits."""
+"""H(D) = −Σ p log₂ p, in bits, over the shares p of the classes."""
 
 import math
 
 import numpy as np
 
 from ..base.jit import inline
-from .base import Criterion
+from .base import ClassCriterion
 
 # Most counts are small whole numbers, and a look-up is several times quicker than a logarithm.
-KNOWN = 4096
-X_LOG_X = np.arange(KNOWN) * np.log2(np.maximum(np.arange(KNOWN), 1))
+TABULATED = 4096
+X_LOG_X = np.arange(TABULATED) * np.log2(np.maximum(np.arange(TABULATED), 1))
 
 
 @inline
 def x_log_x(count: float) -> float:
-    if count < KNOWN and count == int(count):
+    if count < TABULATED and count == int(count):
         return float(X_LOG_X[int(count)])
     return count * math.log2(count)
 
@@ -27,8 +27,16 @@ def weighted_entropy(weight: float, terms: float) -> float:
 
 @inline
 def least_log_loss(share: float, terms: float, weight: float) -> float:
-    """Entropy is the mean log loss, −log₂ p."""
+    """Entropy is the mean log loss, which for a row of the class with share p is −log₂ p."""
     return -math.log2(share)
 
 
-ENTROPY = Criterion("entropy", "entropy", "gain", x_log_x, weighted_entropy, least_log_loss, ("", "− {p}·log₂({p})"))
+ENTROPY = ClassCriterion(
+    name="entropy",
+    noun="entropy",
+    gain="gain",
+    term=x_log_x,
+    cost=weighted_entropy,
+    least_added_cost=least_log_loss,
+    written_term="− {p}·log₂({p})",
+)

@@ -1,17 +1,16 @@
 """The arithmetic behind a split, as a teacher would write it on a board."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis.gains import GainTable
-from ..analysis.split_counts import SplitCounts
+from ..analysis.split_counts import IMPURITY, LEAF_VALUE, SplitCounts
 from ..base.text import amount, figure, percent
-from ..criteria.base import Criterion
+from ..criteria.base import ClassCriterion, Criterion, ValueCriterion
 from ..criteria.entropy import ENTROPY
 from ..criteria.gini import GINI
-from ..criteria.regression import ABSOLUTE_ERROR
 from .labels import Words
 from .reasons import search_note, why_feature
 
@@ -36,140 +35,176 @@ def _fraction(part: float, whole: float) -> str:
 
 
 def _sum(terms: Sequence[str], count: int, joint: str = " ") -> str:
-    return joint.join(terms) + (f" … ({count - len(terms):,} more)" if count > len(terms) else "")
+    """The terms that are written out, and how many of `count` are not."""
+    written = joint.join(terms)
+    return f"{written} … ({count - len(terms):,} more)" if count > len(terms) else written
 
 
-def _formula(criterion: Criterion, counts: Sequence[float]) -> str:
-    held, (opening, term) = [count for count in counts if count > 0], criterion.board
-    total = sum(held)
-    terms = [term.format(p=_fraction(count, total)) for count in held[:MOST_TERMS]]
-    return f"{opening} {_sum(terms, len(held))}" if opening else _sum(terms, len(held)).replace(" ", "", 1)
+def _class_formula(criterion: ClassCriterion, counts: Sequence[float]) -> str:
+    held = [count for count in counts if count > 0]
+    terms = [criterion.written_term.format(p=_fraction(count, sum(held))) for count in held[:MOST_TERMS]]
+    if criterion.written_opening:
+        return f"{criterion.written_opening} {_sum(terms, len(held))}"
+    # A leading sign stands against its term.
+    return _sum(terms, len(held)).replace(" ", "", 1)
 
 
-def _impurity(criterion: Criterion, division: SplitCounts, part: int) -> str:
-    if not criterion.regression:
-        return _formula(criterion, division.values[part].tolist())
-    (centre, error), weight = division.values[part], division.weights[part]
-    shown = figure(centre) if centre >= 0 else f"({figure(centre)})"
-    miss = f"|y − {shown}|" if criterion is ABSOLUTE_ERROR else f"(y − {shown})²"
-    return f"Σ{miss}/{amount(weight)} = {figure(error * weight)}/{amount(weight)}"
+def _value_formula(criterion: ValueCriterion, division: SplitCounts, part: int) -> str:
+    leaf_value = division.values[part, LEAF_VALUE]
+    weight = division.weights[part]
+    loss = criterion.written_loss.format(leaf=figure(leaf_value) if leaf_value >= 0 else f"({figure(leaf_value)})")
+    return f"Σ{loss}/{amount(weight)} = {figure(division.values[part, IMPURITY] * weight)}/{amount(weight)}"
+
+
+def _impurity_formula(criterion: Criterion, division: SplitCounts, part: int) -> str:
+    if isinstance(criterion, ValueCriterion):
+        return _value_formula(criterion, division, part)
+    assert isinstance(criterion, ClassCriterion)
+    return _class_formula(criterion, division.values[part].tolist())
 
 
 def branch_names(words: Words, division: SplitCounts) -> dict[int, str]:
     """The first few branches that hold rows, by their place in the division."""
-    parts = (np.flatnonzero(division.weights[1:]) + 1)[:MOST_BRANCHES].tolist()
-    names = {part: words.side(division.split, part - 1).removeprefix("= ") for part in parts}
-    return {
-        part: name + " or blank" * (part - 1 == division.blank and "blank" not in name) for part, name in names.items()
-    }
+    names = {}
+    for branch in np.flatnonzero(division.weights[1:])[:MOST_BRANCHES].tolist():
+        name = words.side(division.split, branch).removeprefix("= ")
+        if branch == division.blank and not division.split.is_on_blanks:
+            name += " or blank"
+        names[branch + 1] = name
+    return names
+
+
+def _part_names(words: Words, division: SplitCounts) -> dict[int, str]:
+    """The rows that are divided, and then the branches."""
+    return {0: "known" if division.left_out else "here", **branch_names(words, division)}
 
 
 def _gain_lines(words: Words, criterion: Criterion, division: SplitCounts) -> Iterator[Line]:
-    impurities, weights, names = (division.impurities(criterion), division.weights, branch_names(words, division))
+    impurities = division.impurities(criterion)
+    weights = division.weights
+    for part, name in _part_names(words, division).items():
+        yield Line(name, _impurity_formula(criterion, division, part), figure(impurities[part]))
+    shown = list(branch_names(words, division))
     filled = int(np.count_nonzero(weights[1:]))
-    for part, name in {0: "known" if division.left_out else "here", **names}.items():
-        yield Line(name, _impurity(criterion, division, part), figure(impurities[part]))
-    if filled > len(names):
-        yield Line("", f"… and {filled - len(names):,} more branches")
-    terms = [f"{_fraction(weights[part], weights[0])}·{figure(impurities[part])}" for part in names][:MOST_TERMS]
+    if filled > len(shown):
+        yield Line("", f"… and {filled - len(shown):,} more branches")
+    terms = [f"{_fraction(weights[part], weights[0])}·{figure(impurities[part])}" for part in shown[:MOST_TERMS]]
     after = figure(division.after(criterion))
     yield Line("after", _sum(terms, filled, " + "), after)
-    drop = f"{figure(impurities[0])} − {after}"
-    scaled = f"{_fraction(weights[0], division.node_weight)} known × ({drop})" if division.left_out else drop
-    yield Line(criterion.gain, scaled, figure(division.gain(criterion)), True)
+    difference = f"{figure(impurities[0])} − {after}"
+    if division.left_out:
+        difference = f"{_fraction(weights[0], division.node_weight)} known × ({difference})"
+    yield Line(criterion.gain, difference, figure(division.gain(criterion)), final=True)
 
 
-def _ratio_lines(table: GainTable, division: SplitCounts, cuts: int) -> Iterator[Line]:
-    gain, information = division.gain(ENTROPY), division.information
-    yield Line(
-        "split info", _formula(ENTROPY, [*division.weights[1:].tolist(), division.left_out]), figure(information)
-    )
-    if information > 0:
-        yield Line("gain ratio", f"{figure(gain)} / {figure(information)}", figure(gain / information), not cuts > 1)
-    if cuts > 1 and information > 0:
-        penalty = float(table.penalty[division.split.feature])
-        yield Line("penalty", f"log₂({cuts} cuts) / {amount(table.weight)}", figure(penalty))
-        yield Line(
-            "net ratio",
-            f"({figure(gain)} − {figure(penalty)}) / {figure(information)}",
-            figure((gain - penalty) / information),
-            True,
-        )
+def _ratio_lines(table: GainTable, division: SplitCounts, penalised: bool) -> Iterator[Line]:
+    gain = division.gain(ENTROPY)
+    information = division.information
+    branch_weights = [*division.weights[1:].tolist(), division.left_out]
+    yield Line("split info", _class_formula(ENTROPY, branch_weights), figure(information))
+    if information <= 0:
+        return
+    ratio = figure(gain / information)
+    yield Line("gain ratio", f"{figure(gain)} / {figure(information)}", ratio, final=not penalised)
+    if penalised:
+        feature = division.split.feature
+        penalty = float(table.penalty[feature])
+        yield Line("penalty", f"log₂({table.cuts[feature]} cuts) / {amount(table.weight)}", figure(penalty))
+        net_ratio = figure((gain - penalty) / information)
+        yield Line("net ratio", f"({figure(gain)} − {figure(penalty)}) / {figure(information)}", net_ratio, final=True)
+
+
+def _share_removed(table: GainTable, division: SplitCounts) -> Iterator[Line]:
     if entropy := table.impurity_by(ENTROPY):
+        gain = division.gain(ENTROPY)
         yield Line("removed", f"share of entropy removed: {figure(gain)} / {figure(entropy)}", percent(gain / entropy))
 
 
 def _guard(table: GainTable, feature: int) -> Line:
     verdict = "fails" if table.below_average(feature) else "passes"
-    return Line(
-        "guard",
-        f"gain after penalty {figure(table.net_gain[feature])} against the average {figure(table.average_gain)}:"
-        f" {verdict}",
-    )
+    gain = figure(table.net_gain[feature])
+    return Line("guard", f"gain after penalty {gain} against the average {figure(table.average_gain)}: {verdict}")
 
 
 def _blanks(words: Words, table: GainTable, division: SplitCounts) -> Iterator[Line]:
-    blank, missing = amount(division.blank_weight), table.training_set.settings.missing
-    if division.left_out and missing == "fractional":
+    training_set = table.training_set
+    feature = division.split.feature
+    blank = amount(division.blank_weight)
+    if division.left_out and training_set.settings.missing == "fractional":
         shares = [percent(weight / division.weights[0]) for weight in division.weights[1:] if weight]
-        yield Line(
-            "blanks",
-            f"{blank} are left out of the sums, then enter every branch:"
-            f" {_sum(shares[:MOST_TERMS], len(shares), ', ')}",
-        )
+        listed = _sum(shares[:MOST_TERMS], len(shares), ", ")
+        yield Line("blanks", f"{blank} are left out of the sums, then enter every branch: {listed}")
     elif division.left_out:
         yield Line("blanks", f"{blank} are left out of the sums, then follow the surrogates")
     elif division.blank_weight:
         yield Line("blanks", f"{blank} were tried on each side, and go where they gain more")
-    elif missing == "impute" and division.split.feature in table.training_set.schema.with_blanks:
-        fill = table.training_set.fills[division.split.feature]
-        yield Line(
-            "blanks",
-            "were filled with"
-            f" {figure(fill) if isinstance(fill, float) else words.value(division.split.feature, fill)}",
-        )
+    elif training_set.settings.missing == "impute" and feature in training_set.schema.with_blanks:
+        fill = training_set.fills[feature]
+        shown = figure(fill) if isinstance(fill, float) else words.value(feature, fill)
+        yield Line("blanks", f"were filled with {shown}")
 
 
-def arithmetic(
-    words: Words, table: GainTable, division: SplitCounts, first: Criterion | None = None, best: bool = False
-) -> list[Line]:
-    """From counts to gain under each impurity. C4.5's penalty and guard apply to a feature's `best` split."""
-    own, feature = table.training_set.criterion, division.split.feature
-    judged = best and table.training_set.params.by_ratio
-    lines: list[Line] = []
-    for place, criterion in enumerate(dict.fromkeys([own] if own.regression else [first or own, own, ENTROPY, GINI])):
-        lines += [GAP] * bool(place) + list(_gain_lines(words, criterion, division))
-        ratio = list(_ratio_lines(table, division, int(table.cuts[feature]) * judged)) if criterion is ENTROPY else []
-        if judged and criterion is ENTROPY:
-            lines += [GAP, *ratio[:-1], _guard(table, feature)]
-            ratio = ratio[-1:]
-        if place == 0:
-            lines += _blanks(words, table, division)
-        lines += [GAP, *ratio] * bool(ratio)
+def _class_counts(words: Words, division: SplitCounts, names: Mapping[int, str]) -> list[Line]:
+    return [Line(name, words.counts(division.values[part].tolist())) for part, name in names.items()]
+
+
+def _entropy_paragraphs(
+    table: GainTable, division: SplitCounts, gain: list[Line], blanks: list[Line], best: bool
+) -> list[list[Line]]:
+    """Where the gain ratio decides, it comes straight after the gain."""
+    feature = division.split.feature
+    penalised = best and table.penalises_cuts and table.cuts[feature] > 1
+    ratio = list(_ratio_lines(table, division, penalised))
+    removed = list(_share_removed(table, division))
+    if best and table.selects_by_ratio:
+        return [gain, [*ratio, _guard(table, feature), *blanks], removed]
+    return [gain + blanks, ratio + removed]
+
+
+def _paragraphs(
+    words: Words, table: GainTable, division: SplitCounts, first: Criterion | None, best: bool
+) -> list[list[Line]]:
+    own = table.training_set.criterion
+    criteria = [own] if own.regression else list(dict.fromkeys([first or own, own, ENTROPY, GINI]))
+    paragraphs = []
+    for criterion in criteria:
+        gain = list(_gain_lines(words, criterion, division))
+        blanks = list(_blanks(words, table, division)) if criterion is criteria[0] else []
+        if criterion is ENTROPY:
+            paragraphs += _entropy_paragraphs(table, division, gain, blanks, best)
+        else:
+            paragraphs.append(gain + blanks)
     if not own.regression:
-        counts = [
-            Line(name, words.counts(division.values[part].tolist()))
-            for part, name in branch_names(words, division).items()
-        ]
-        lines += [GAP, *counts]
+        paragraphs.append(_class_counts(words, division, branch_names(words, division)))
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _spaced(paragraphs: Sequence[list[Line]]) -> list[Line]:
+    lines = list(paragraphs[0])
+    for paragraph in paragraphs[1:]:
+        lines += [GAP, *paragraph]
     return lines
 
 
+def arithmetic(words: Words, table: GainTable, division: SplitCounts, first: Criterion | None = None) -> list[Line]:
+    """From counts to gain under each impurity, for any split. The impurity `first` leads, or else the tree's own."""
+    return _spaced(_paragraphs(words, table, division, first, best=False))
+
+
 def working(words: Words, table: GainTable, feature: int, first: Criterion | None = None) -> list[Line]:
-    """The arithmetic for the feature's best split, and why it won or lost."""
-    verdict = [Line("wins" if feature == table.winner else "why not", str(why_feature(words, table, feature)))]
-    verdict += [Line("note", note) for note in [search_note(table, feature)] if note]
+    """The arithmetic for the feature's best split, C4.5's penalty and guard included, and why it won or lost."""
+    wins = feature == table.winner
+    verdict = [Line("wins" if wins else "why not", why_feature(words, table, feature).worded(words.naming))]
+    if note := search_note(words, table, feature):
+        verdict.append(Line("note", note))
     division = table.division(feature)
     if division is None:
         return verdict
-    lines = arithmetic(words, table, division, first, best=True)
-    # A loser's reason comes first, where even a small panel shows it.
-    end = lines.index(GAP) if GAP in lines else len(lines)
-    return (
-        [*lines[:end], *verdict, *lines[end:]]
-        if feature == table.winner and not table.training_set.params.by_ratio
-        else [*verdict, *lines]
-    )
+    opening, *rest = _paragraphs(words, table, division, first, best=True)
+    if wins and not table.selects_by_ratio:
+        return _spaced([opening + verdict, *rest])
+    # Where the opening lines do not settle it, the reason comes first, so that even a small panel shows it.
+    return _spaced([verdict + opening, *rest])
 
 
 def counts_only(words: Words, table: GainTable, feature: int) -> list[Line]:
@@ -177,12 +212,15 @@ def counts_only(words: Words, table: GainTable, feature: int) -> list[Line]:
     division = table.division(feature)
     if division is None:
         return [Line("", why_feature(words, table, feature).why)]
-    lines = [Line("blanks", f"{amount(division.left_out)} rows")] * bool(division.left_out)
-    names = {0: "known" if division.left_out else "here", **branch_names(words, division)}
-    if not words.schema.regression:
-        return [Line(name, words.counts(division.values[part].tolist())) for part, name in names.items()] + lines
-    noun = table.training_set.criterion.noun
-    return [
-        Line(name, f"{amount(division.weights[part])} rows, {noun} {figure(division.values[part, 1])}")
-        for part, name in names.items()
-    ] + lines
+    names = _part_names(words, division)
+    if words.schema.regression:
+        noun = table.training_set.criterion.noun
+        lines = [
+            Line(name, f"{amount(division.weights[part])} rows, {noun} {figure(division.values[part, IMPURITY])}")
+            for part, name in names.items()
+        ]
+    else:
+        lines = _class_counts(words, division, names)
+    if division.left_out:
+        lines.append(Line("blanks", f"{amount(division.left_out)} rows"))
+    return lines

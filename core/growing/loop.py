@@ -2,16 +2,18 @@
 
 from typing import NamedTuple
 
-from ..base.arrays import Ints
+from ..base.arrays import Floats
 from ..base.jit import inline, kernel
+from ..settings.algorithms import BlankRule
 from ..splitting.node import take_node
 from ..splitting.random import mix
-from ..splitting.records import SLACK, TIE, EncodedRows, FeatureScores, NodeStats, Scratch, SearchParams
-from ..splitting.selection import NO_CANDIDATE, choose
+from ..splitting.records import SLACK, TIE, UNPLACED, NodeStats, SearchParams, Span
+from ..splitting.scratch_records import Search
+from ..splitting.selection import NO_CANDIDATE, NO_WINNER, choose
 from ..splitting.surrogates import write_surrogates
 from ..splitting.writing import Draft, write_split
 from ..tree.records import SHARED, Kind, Nodes, Stop
-from .partition import apply_test, push_children, scatter, weigh_branches
+from .partition import NO_ROOM, RankedTests, Waiting, apply_test, push_children, scatter, weigh_branches
 
 
 class Limits(NamedTuple):
@@ -22,137 +24,138 @@ class Limits(NamedTuple):
     branches: int  # the most that one split can have
 
 
+class Grown(NamedTuple):
+    """How far one call got."""
+
+    nodes: int
+    waiting: int
+
+
 @inline
-def _stop_before_search(params: SearchParams, nodes: Nodes, node: int) -> Stop:
-    size = (nodes.weight[node] if params.by_ratio else nodes.rows[node]) + SLACK
-    if nodes.weight[node] <= 0.0:
+def _stop_before_search(params: SearchParams, stats: NodeStats, impurity: float, depth: int) -> Stop:
+    if stats.weight <= 0.0:
         return Stop.EMPTY
-    if nodes.impurity[node] <= 0.0:
+    if impurity <= 0.0:
         return Stop.PURE
-    if nodes.depth[node] >= params.max_depth:
+    if depth >= params.max_depth:
         return Stop.DEPTH
-    if (
-        size < params.min_split
-        or size < 2 * params.min_leaf
-        or nodes.weight[node] < 2 * params.min_leaf_weight * (1 - TIE)
-    ):
+    too_few_rows = stats.size + SLACK < max(params.min_split, 2 * params.min_leaf)
+    too_light = stats.weight < 2 * params.min_leaf_weight * (1 - TIE)
+    if too_few_rows or too_light:
         return Stop.FEW_ROWS
-    if nodes.impurity[node] < params.min_impurity:
+    if impurity < params.min_impurity:
         return Stop.LOW_IMPURITY
     return Stop.OPEN
 
 
 @inline
-def _accept(
-    data: EncodedRows,
-    params: SearchParams,
-    scratch: Scratch,
-    stats: NodeStats,
-    scores: FeatureScores,
-    nodes: Nodes,
-    node: int,
-    draft: Draft,
-    feature: int,
-) -> Stop:
-    """Write the chosen feature's test, if it gains enough."""
-    if feature < 0:
-        return Stop.NO_CANDIDATE if feature == NO_CANDIDATE else Stop.NO_GAIN
-    if params.min_weighted_gain > 0.0 and scores.weighted_gain[feature] < params.min_weighted_gain - stats.tolerance:
+def _find_split(search: Search, stats: NodeStats, nodes: Nodes, node: int, draft: Draft) -> Stop:
+    """Write the best feature's test, if it gains enough."""
+    feature = choose(search, stats)
+    if feature == NO_CANDIDATE:
+        return Stop.NO_CANDIDATE
+    if feature == NO_WINNER:
+        return Stop.NO_GAIN
+    weighted_gain = max(search.scores.weighted_gain[feature], 0.0)
+    if weighted_gain < search.params.min_weighted_gain - stats.tolerance:
         return Stop.SMALL_GAIN
-    nodes.weighted_gain[node], nodes.blank[node] = max(scores.weighted_gain[feature], 0.0), scores.blank[feature]
-    nodes.first_test[node] = write_split(data, params, scratch, stats, scores, feature, draft)
+    nodes.weighted_gain[node] = weighted_gain
+    nodes.blank[node] = search.scores.blank[feature]
+    nodes.first_test[node] = write_split(search, stats, feature, draft)
     return Stop.SPLIT
 
 
 @inline
-def _divide(
-    data: EncodedRows,
-    params: SearchParams,
-    scratch: Scratch,
-    stats: NodeStats,
-    scores: FeatureScores,
-    nodes: Nodes,
-    node: int,
-    draft: Draft,
-) -> int:
-    """Settle where the split's blanks go, and divide the rows. Returns the branches, or 0 if there is no room."""
-    start, rows, first = stats.start, stats.rows, nodes.first_test[node]
+def _heaviest(weights: Floats, count: int, tolerance: float) -> int:
+    """The last on a tie, as in scikit-learn."""
+    heaviest = 0
+    for branch in range(count):
+        if weights[branch] >= weights[heaviest] - tolerance:
+            heaviest = branch
+    return heaviest
+
+
+@inline
+def _divide(search: Search, stats: NodeStats, nodes: Nodes, node: int, draft: Draft) -> int:
+    """Settle where the split's blanks go, and divide the rows. Returns the count of branches, or NO_ROOM."""
+    data, params, scratch, _ = search
+    span = Span(stats.start, stats.rows)
+    branch = scratch.rows.branch
+    ranked = RankedTests(draft.tests, draft.members)
+    first = nodes.first_test[node]
     feature = draft.tests.feature[first]
-    branches: int = data.levels[feature] if draft.tests.kind[first] == Kind.EACH else 2
-    unplaced = apply_test(data, scratch, start, rows, draft.tests, draft.members, first, True)
+    count: int = data.levels[feature] if draft.tests.kind[first] == Kind.EACH else 2
+    unplaced = apply_test(data.ranks, scratch.stack, span, ranked, first, False, branch)
     nodes.tests[node] = 1
     if params.surrogates:
-        nodes.tests[node] += write_surrogates(data, params, scratch, stats, scores, feature, draft)
-    weigh_branches(data, scratch, start, rows, branches)
-    if params.shares_blanks:
+        nodes.tests[node] += write_surrogates(search, stats, feature, draft)
+    weigh_branches(data.weight, scratch.stack, span, branch, scratch.branches, count)
+    if params.blanks == BlankRule.FRACTIONAL:
         nodes.blank[node] = SHARED
-    elif nodes.blank[node] < 0:
-        # The heaviest branch; the last on a tie, as in scikit-learn.
-        heaviest = 0
-        for branch in range(branches):
-            if scratch.amount[branch] >= scratch.amount[heaviest] - TIE * stats.weight:
-                heaviest = branch
-        nodes.blank[node] = heaviest
+    elif nodes.blank[node] == UNPLACED:
+        nodes.blank[node] = _heaviest(scratch.branches.weight, count, TIE * stats.weight)
     if unplaced and nodes.tests[node] > 1:
-        for test in range(first + 1, first + nodes.tests[node]):
-            unplaced = apply_test(data, scratch, start, rows, draft.tests, draft.members, test, False)
-        weigh_branches(data, scratch, start, rows, branches)
-    return branches if scatter(scratch, start, rows, branches, nodes.blank[node], unplaced) else 0
+        for surrogate in range(first + 1, first + nodes.tests[node]):
+            unplaced = apply_test(data.ranks, scratch.stack, span, ranked, surrogate, True, branch)
+        weigh_branches(data.weight, scratch.stack, span, branch, scratch.branches, count)
+    if not scatter(scratch.stack, span, branch, scratch.branches, count, nodes.blank[node], unplaced):
+        return NO_ROOM
+    return count
 
 
 @inline
 def open_node(nodes: Nodes, node: int, parent: int, depth: int, seed: int) -> None:
-    nodes.parent[node], nodes.depth[node], nodes.seed[node] = parent, depth, seed
-    nodes.first_child[node], nodes.children[node], nodes.first_test[node], nodes.tests[node] = 0, 0, 0, 0
-    nodes.blank[node], nodes.stop[node], nodes.manual[node], nodes.weighted_gain[node] = (
-        SHARED,
-        Stop.OPEN.value,
-        False,
-        0.0,
-    )
+    nodes.parent[node] = parent
+    nodes.depth[node] = depth
+    nodes.seed[node] = seed
+    nodes.first_child[node] = 0
+    nodes.children[node] = 0
+    nodes.first_test[node] = 0
+    nodes.tests[node] = 0
+    nodes.blank[node] = SHARED
+    nodes.stop[node] = Stop.OPEN.value
+    nodes.manual[node] = False
+    nodes.weighted_gain[node] = 0.0
+
+
+@inline
+def _has_room(draft: Draft, tests: int, members_each: int) -> bool:
+    room_for_tests = draft.tests_used[0] + tests <= len(draft.tests.feature)
+    room_for_members = draft.members_used[0] + tests * members_each <= len(draft.members)
+    return bool(room_for_tests and room_for_members)
 
 
 @kernel
-def grow_depth_first(
-    data: EncodedRows,
-    params: SearchParams,
-    scratch: Scratch,
-    scores: FeatureScores,
-    nodes: Nodes,
-    draft: Draft,
-    stack: Ints,
-    limits: Limits,
-) -> tuple[int, int]:
-    """Grow from node 0, whose test is already in the draft if it is split by hand.
-
-    Returns the count of nodes, and the height of the stack of (node, start, rows) that is left to grow.
-    """
-    count, height, cells = 1, 1, 0
+def grow_depth_first(search: Search, nodes: Nodes, draft: Draft, waiting: Waiting, limits: Limits) -> Grown:
+    """Grow from node 0, whose test is already in the draft if it is split by hand."""
+    data, params, scratch, _ = search
+    node_count = 1
+    height = 1
+    cells = 0
     while height:
-        node, start, rows = stack[height - 1, 0], stack[height - 1, 1], stack[height - 1, 2]
-        stats = take_node(data, params, scratch, nodes, node, start, rows)
-        stop = Stop.SPLIT if nodes.manual[node] else _stop_before_search(params, nodes, node)
+        node = waiting.node[height - 1]
+        span = Span(waiting.start[height - 1], waiting.rows[height - 1])
+        stats = take_node(data, params, scratch, nodes, node, span)
+        if nodes.manual[node]:
+            stop = Stop.SPLIT
+        else:
+            stop = _stop_before_search(params, stats, nodes.impurity[node], nodes.depth[node])
         if stop == Stop.OPEN and nodes.depth[node] < limits.depth:
-            tests = 1 + params.surrogates
-            if (
-                cells > limits.cells
-                or count + limits.branches > len(nodes.parent)
-                or draft.used[0] + tests > len(draft.below)
-                or draft.used[1] + tests * min(rows, len(scratch.level)) > len(draft.members)
-            ):
+            if cells > limits.cells or node_count + limits.branches > len(nodes.parent):
                 break
-            cells += rows * params.max_features
-            stop = _accept(
-                data, params, scratch, stats, scores, nodes, node, draft, choose(data, params, scratch, stats, scores)
-            )
+            if not _has_room(draft, 1 + params.surrogates, min(span.rows, len(scratch.levels.code))):
+                break
+            cells += span.rows * params.max_features
+            stop = _find_split(search, stats, nodes, node, draft)
         if stop == Stop.SPLIT:
-            branches = _divide(data, params, scratch, stats, scores, nodes, node, draft)
-            if branches == 0:
+            children = _divide(search, stats, nodes, node, draft)
+            if children == NO_ROOM:
                 break
-            nodes.first_child[node], nodes.children[node] = count, branches
-            for branch in range(branches):
-                open_node(nodes, count + branch, node, nodes.depth[node] + 1, mix(stats.seed, branch))
-            count += branches
+            nodes.first_child[node] = node_count
+            nodes.children[node] = children
+            for branch in range(children):
+                open_node(nodes, node_count + branch, node, nodes.depth[node] + 1, mix(stats.seed, branch))
+            node_count += children
         nodes.stop[node] = stop.value
-        height = push_children(scratch, nodes, node, start, stack, height - 1)
-    return count, height
+        height = push_children(waiting, height - 1, nodes, node, span.start, scratch.branches.rows)
+    return Grown(node_count, height)

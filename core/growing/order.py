@@ -1,4 +1,4 @@
-"""Best first: the order in which the workbench steps, and in which --max-leaf-nodes spends its leaves."""
+"""Best first: the order in which the workbench steps, and in which a limit on leaves is spent."""
 
 import heapq
 import math
@@ -9,7 +9,7 @@ from ..base.arrays import Bools, Ints
 from ..tree.records import Stop
 from ..tree.tree import Tree
 from .grower import Grower
-from .training_set import UNLIMITED
+from .params import UNLIMITED
 
 
 def best_first(tree: Tree, shown: Bools, most_leaves: int | None, within: Bools | None = None) -> tuple[Ints, Ints]:
@@ -18,20 +18,23 @@ def best_first(tree: Tree, shown: Bools, most_leaves: int | None, within: Bools 
     Equal gains go to the shallower node, and then by the nodes' seeds, which depend only on their paths.
     """
     nodes = tree.nodes
-    rounded = np.round(nodes.weighted_gain / max(nodes.weight[0] * nodes.impurity[0], math.ulp(0)), 12)
-    queue = np.lexsort((nodes.seed, nodes.depth, -rounded))
+    root_cost = max(nodes.weight[0] * nodes.impurity[0], math.ulp(0))
+    queue = np.lexsort((nodes.seed, nodes.depth, -np.round(nodes.weighted_gain / root_cost, 12)))
     turn = np.empty(len(tree), np.int64)
     turn[queue] = np.arange(len(tree))
-    visible = np.append(True, shown[nodes.parent[1:]])
-    leaves = int((visible & ~shown).sum())
-    heap = sorted(turn[visible & ~shown & (nodes.children > 0) & (True if within is None else within)].tolist())
-    node_at, turn_of, first, children = (
-        queue.tolist(),
-        turn.tolist(),
-        nodes.first_child.tolist(),
-        nodes.children.tolist(),
-    )
-    order, barred = [], []
+    shown_leaves = np.append(True, shown[nodes.parent[1:]]) & ~shown
+    leaves = int(shown_leaves.sum())
+    ready = shown_leaves & ~tree.is_leaf
+    if within is not None:
+        ready &= within
+    # The heap holds turns. The loop reads lists, which Python indexes faster than arrays.
+    heap = sorted(turn[ready].tolist())
+    node_at = queue.tolist()
+    turn_of = turn.tolist()
+    first = nodes.first_child.tolist()
+    children = nodes.children.tolist()
+    order = []
+    barred = []
     while heap:
         node = node_at[heapq.heappop(heap)]
         if leaves + children[node] - 1 > (most_leaves or UNLIMITED):
@@ -54,7 +57,8 @@ def grow_out(grower: Grower, tree: Tree, shown: Bools, within: Bools | None = No
     most = grower.training_set.settings.max_leaf_nodes
     within = np.ones(len(tree), np.bool_) if within is None else within
     while True:
-        shown, within = padded(shown, len(tree), False), padded(within, len(tree), True)
+        shown = padded(shown, len(tree), False)
+        within = padded(within, len(tree), True)
         leaves = open_leaves(tree)
         leaves = leaves[within[leaves]]
         if most:

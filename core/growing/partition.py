@@ -1,106 +1,146 @@
 """Dividing a node's rows among its branches."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Ints
+from ..base.arrays import Array, Floats, Ints
 from ..base.jit import inline, kernel
 from ..splitting.node import take_node
-from ..splitting.records import EncodedRows, Scratch, SearchParams
+from ..splitting.records import EncodedRows, SearchParams, Span
+from ..splitting.scratch_records import Branches, OpenRows, Scratch
 from ..tree.branching import branch_of
 from ..tree.records import SHARED, Nodes, Tests
+
+# A row's part never falls to zero, however often it is shared.
+LEAST_FRACTION = 1e-100
+# In place of a count: the stack of rows has run out of room.
+NO_ROOM = -1
+
+
+class RankedTests(NamedTuple):
+    """Tests with ranks for thresholds, so that they apply to encoded rows."""
+
+    tests: Tests
+    members: Ints
+
+
+class Waiting(NamedTuple):
+    """The nodes whose rows are in the stack, in the same order."""
+
+    node: Ints
+    start: Ints
+    rows: Ints
+
+
+def new_waiting(room: int, node: int, rows: int) -> Waiting:
+    """With one node, whose rows are at the foot of the stack."""
+    waiting = Waiting(node=np.empty(room, np.int64), start=np.empty(room, np.int64), rows=np.empty(room, np.int64))
+    waiting.node[0] = node
+    waiting.start[0] = 0
+    waiting.rows[0] = rows
+    return waiting
 
 
 @kernel
 def apply_test(
-    data: EncodedRows, scratch: Scratch, start: int, rows: int, tests: Tests, members: Ints, test: int, first: bool
+    ranks: Array, stack: OpenRows, span: Span, ranked: RankedTests, test: int, is_surrogate: bool, branch: Array
 ) -> int:
-    """Set `work.branch` for the rows that earlier tests did not place. Returns how many are still unplaced."""
-    feature, unplaced = tests.feature[test], 0
-    for i in range(rows):
-        if first or scratch.branch[i] < 0:
-            key = data.ranks[feature, scratch.rows[start + i]]
-            scratch.branch[i] = branch_of(tests, members, test, float(key) if key >= 0 else math.nan)
-            unplaced += scratch.branch[i] < 0
+    """Write each row's branch; a surrogate does so only for the rows not yet placed. Returns how many are unplaced."""
+    feature = ranked.tests.feature[test]
+    unplaced = 0
+    for i in range(span.rows):
+        if not is_surrogate or branch[i] < 0:
+            key = ranks[feature, stack.row[span.start + i]]
+            branch[i] = branch_of(ranked.tests, ranked.members, test, float(key) if key >= 0 else math.nan)
+            unplaced += branch[i] < 0
     return unplaced
 
 
 @kernel
-def weigh_branches(data: EncodedRows, scratch: Scratch, start: int, rows: int, branches: int) -> None:
-    """Set `work.amount` and `work.present` to each branch's weight and count of placed rows."""
-    for branch in range(branches):
-        scratch.amount[branch], scratch.present[branch] = 0.0, 0
-    for i in range(rows):
-        branch = scratch.branch[i]
-        if branch >= 0:
-            scratch.amount[branch] += scratch.fraction[start + i] * data.weight[scratch.rows[start + i]]
-            scratch.present[branch] += 1
+def weigh_branches(weight: Floats, stack: OpenRows, span: Span, branch: Array, branches: Branches, count: int) -> None:
+    """Write each branch's weight and count of placed rows."""
+    for each in range(count):
+        branches.weight[each] = 0.0
+        branches.rows[each] = 0
+    for i in range(span.rows):
+        if branch[i] >= 0:
+            branches.weight[branch[i]] += stack.fraction[span.start + i] * weight[stack.row[span.start + i]]
+            branches.rows[branch[i]] += 1
 
 
 @kernel
-def scatter(scratch: Scratch, start: int, rows: int, branches: int, blank: int, unplaced: int) -> bool:
-    """Replace the rows on top of the stack by each branch's rows in turn; `work.present` gets their counts.
+def scatter(
+    stack: OpenRows, span: Span, branch: Array, branches: Branches, count: int, blank: int, unplaced: int
+) -> bool:
+    """Replace the rows on top of the stack by each branch's rows in turn, and add the unplaced to the branches' counts.
 
     Follows `weigh_branches`. Returns False, having moved nothing, if the stack has no room.
     """
-    known, end = 0.0, start + rows
-    for branch in range(branches):
-        known += scratch.amount[branch]
-    sharing = 0
-    for branch in range(branches):
-        # With no known row to go by, the branches share alike.
-        scratch.amount[branch] = scratch.amount[branch] / known if known > 0.0 else 1.0 / branches
-        if scratch.amount[branch] > 0.0 if blank == SHARED else branch == blank:
-            scratch.present[branch] += unplaced
-            scratch.level[sharing] = branch
-            sharing += 1
-        scratch.counts[branch] = end
-        end += scratch.present[branch]
-    if end > len(scratch.rows):
+    placed_weight = 0.0
+    for each in range(count):
+        placed_weight += branches.weight[each]
+    # The branches' rows are written above the node's, and moved down over them at the end.
+    top = span.start + span.rows
+    end = top
+    takers = 0
+    for each in range(count):
+        shares_in_blanks = blank == SHARED and (branches.weight[each] > 0.0 or placed_weight <= 0.0)
+        if shares_in_blanks or each == blank:
+            branches.rows[each] += unplaced
+            branches.blank_takers[takers] = each
+            takers += 1
+        branches.next_place[each] = end
+        end += branches.rows[each]
+    if end > len(stack.row):
         return False
-    for i in range(rows):
-        row, fraction, branch = scratch.rows[start + i], scratch.fraction[start + i], scratch.branch[i]
-        if branch >= 0:
-            at = scratch.counts[np.uint64(branch)]
-            scratch.rows[np.uint64(at)], scratch.fraction[np.uint64(at)] = row, fraction
-            scratch.counts[np.uint64(branch)] = at + 1
+    for i in range(span.rows):
+        row = stack.row[span.start + i]
+        fraction = stack.fraction[span.start + i]
+        if branch[i] >= 0:
+            place = branches.next_place[np.uint64(branch[i])]
+            stack.row[np.uint64(place)] = row
+            stack.fraction[np.uint64(place)] = fraction
+            branches.next_place[np.uint64(branch[i])] = place + 1
             continue
-        for j in range(sharing):
-            taker = scratch.level[j]
-            at = scratch.counts[taker]
-            scratch.rows[at] = row
-            scratch.fraction[at] = max(fraction * scratch.amount[taker], 1e-100) if blank == SHARED else fraction
-            scratch.counts[taker] = at + 1
-    for at in range(start + rows, end):
-        scratch.rows[np.uint64(at - rows)] = scratch.rows[np.uint64(at)]
-        scratch.fraction[np.uint64(at - rows)] = scratch.fraction[np.uint64(at)]
+        for j in range(takers):
+            taker = branches.blank_takers[j]
+            share = 1.0
+            if blank == SHARED:
+                # With no placed row to go by, the branches share alike.
+                share = branches.weight[taker] / placed_weight if placed_weight > 0.0 else 1.0 / count
+            place = branches.next_place[taker]
+            stack.row[place] = row
+            stack.fraction[place] = max(fraction * share, LEAST_FRACTION)
+            branches.next_place[taker] = place + 1
+    for place in range(top, end):
+        stack.row[np.uint64(place - span.rows)] = stack.row[np.uint64(place)]
+        stack.fraction[np.uint64(place - span.rows)] = stack.fraction[np.uint64(place)]
     return True
 
 
 @kernel
-def divide(
-    data: EncodedRows, scratch: Scratch, nodes: Nodes, tests: Tests, members: Ints, node: int, start: int, rows: int
-) -> bool:
-    """Send the rows on top of the stack through a split that exists already."""
-    first, unplaced = nodes.first_test[node], rows
+def divide(data: EncodedRows, scratch: Scratch, nodes: Nodes, ranked: RankedTests, node: int, span: Span) -> bool:
+    """Send the rows on top of the stack through a split that exists already. Returns whether there was room."""
+    first = nodes.first_test[node]
+    branch = scratch.rows.branch
+    unplaced = span.rows
     for test in range(first, first + nodes.tests[node]):
         if unplaced:
-            unplaced = apply_test(data, scratch, start, rows, tests, members, test, test == first)
-    weigh_branches(data, scratch, start, rows, nodes.children[node])
-    return scatter(scratch, start, rows, nodes.children[node], nodes.blank[node], unplaced)
+            unplaced = apply_test(data.ranks, scratch.stack, span, ranked, test, test > first, branch)
+    weigh_branches(data.weight, scratch.stack, span, branch, scratch.branches, nodes.children[node])
+    return scatter(scratch.stack, span, branch, scratch.branches, nodes.children[node], nodes.blank[node], unplaced)
 
 
 @inline
-def push_children(scratch: Scratch, nodes: Nodes, node: int, start: int, stack: Ints, height: int) -> int:
-    """After `scatter`, put the children on the stack of (node, start, rows). Returns the stack's height."""
+def push_children(waiting: Waiting, height: int, nodes: Nodes, node: int, start: int, branch_rows: Ints) -> int:
+    """After `scatter`, put the node's children among the waiting. Returns how many wait."""
     for branch in range(nodes.children[node]):
-        stack[height, 0], stack[height, 1], stack[height, 2] = (
-            nodes.first_child[node] + branch,
-            start,
-            scratch.present[branch],
-        )
-        start += scratch.present[branch]
+        waiting.node[height] = nodes.first_child[node] + branch
+        waiting.start[height] = start
+        waiting.rows[height] = branch_rows[branch]
+        start += branch_rows[branch]
         height += 1
     return height
 
@@ -111,25 +151,26 @@ def send_down(
     params: SearchParams,
     scratch: Scratch,
     nodes: Nodes,
-    tests: Tests,
-    members: Ints,
-    stack: Ints,
+    ranked: RankedTests,
+    waiting: Waiting,
     leaves: Ints,
 ) -> int:
-    """Send the rows at the foot of the stack down their subtree, writing each node's figures anew.
+    """Send the rows of the one waiting node down its subtree, writing each node's figures anew.
 
-    Lists the subtree's leaves and returns their count, or -1 if the stack of rows ran out of room.
+    Lists the subtree's leaves and returns their count, or NO_ROOM.
     """
-    height, found = 1, 0
+    height = 1
+    leaves_found = 0
     while height:
         height -= 1
-        node, start, rows = stack[height, 0], stack[height, 1], stack[height, 2]
-        take_node(data, params, scratch, nodes, node, start, rows)
+        node = waiting.node[height]
+        span = Span(waiting.start[height], waiting.rows[height])
+        take_node(data, params, scratch, nodes, node, span)
         if nodes.children[node] == 0:
-            leaves[found] = node
-            found += 1
-        elif divide(data, scratch, nodes, tests, members, node, start, rows):
-            height = push_children(scratch, nodes, node, start, stack, height)
+            leaves[leaves_found] = node
+            leaves_found += 1
+        elif divide(data, scratch, nodes, ranked, node, span):
+            height = push_children(waiting, height, nodes, node, span.start, scratch.branches.rows)
         else:
-            return -1
-    return found
+            return NO_ROOM
+    return leaves_found

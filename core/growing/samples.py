@@ -8,82 +8,86 @@ import numpy as np
 from ..base import jit
 from ..base.arrays import Ints, ranges
 from ..base.progress import checkpoint
-from ..splitting.records import EncodedRows, Scratch, SearchParams, new_scratch
+from ..splitting.records import EncodedRows, SearchParams, Span
+from ..splitting.scratch_records import Scratch, new_scratch
 from ..tree.records import Tests
 from ..tree.tree import Tree
-from .partition import divide, send_down
+from .partition import NO_ROOM, RankedTests, divide, new_waiting, send_down
 from .training_set import Sample, TrainingSet
 
 Result = TypeVar("Result")
 
 
+def _load(scratch: Scratch, sample: Sample) -> None:
+    scratch.stack.row[: len(sample.rows)] = sample.rows
+    scratch.stack.fraction[: len(sample.rows)] = sample.fraction
+
+
 def loaded(data: EncodedRows, params: SearchParams, sample: Sample, room: int = 2) -> Scratch:
-    """Scratch space with the sample at the foot of its stack."""
+    """Scratch space with the sample at the foot of its stack, which holds `room` times as many rows."""
     rows = len(sample.rows)
     scratch = new_scratch(data, params, rows, room * rows + 16)
-    scratch.rows[:rows], scratch.fraction[:rows] = sample
+    _load(scratch, sample)
     return scratch
 
 
 def stacked(scratch: Scratch, start: int, rows: int) -> Sample:
-    return Sample(scratch.rows[start : start + rows].copy(), scratch.fraction[start : start + rows].copy())
+    stack = scratch.stack
+    return Sample(stack.row[start : start + rows].copy(), stack.fraction[start : start + rows].copy())
 
 
 class Sender:
     """Sends samples down one tree, whose node arrays `send` writes to."""
 
-    def __init__(self, training_set: TrainingSet, tree: Tree, tests: Tests | None = None) -> None:
-        self.data, self.params, self.tree = training_set.data, training_set.params, tree
-        self.tests = tests or training_set.in_ranks(tree.tests)
-        self._stack, self._leaves = np.empty((len(tree), 3), np.int64), np.empty(len(tree), np.int64)
+    def __init__(self, training_set: TrainingSet, tree: Tree, ranked_tests: Tests | None = None) -> None:
+        self._data = training_set.data
+        self._params = training_set.params
+        self._nodes = tree.nodes
+        self._ranked = RankedTests(ranked_tests or training_set.in_ranks(tree.tests), tree.members)
+        self._leaves = np.empty(len(tree), np.int64)
         self._scratch: Scratch | None = None
 
-    def _attempt(self, sample: Sample, run: Callable[[Scratch], Result | None]) -> Result:
+    def _with_room(self, sample: Sample, attempt: Callable[[Scratch], Result | None]) -> Result:
         """Fractional rows enter several branches, so the stack may have to grow."""
-        rows, room = len(sample.rows), 2
+        room = 2
         while True:
-            if self._scratch is None or len(self._scratch.keys) < rows:
-                self._scratch = loaded(self.data, self.params, sample, room)
-            self._scratch.rows[:rows], self._scratch.fraction[:rows] = sample
-            if (result := run(self._scratch)) is not None:
+            if self._scratch is None or len(self._scratch.rows.key) < len(sample.rows):
+                self._scratch = loaded(self._data, self._params, sample, room)
+            else:
+                _load(self._scratch, sample)
+            result = attempt(self._scratch)
+            if result is not None:
                 return result
-            self._scratch, room = None, 4 * room
+            self._scratch = None
+            room *= 4
 
     def divide(self, node: int, sample: Sample) -> list[Sample]:
         """The rows of each of the node's children."""
-        tree, rows = self.tree, len(sample.rows)
+        span = Span(0, len(sample.rows))
 
-        def run(scratch: Scratch) -> list[Sample] | None:
-            if not jit.call(rows, divide, self.data, scratch, tree.nodes, self.tests, tree.members, node, 0, rows):
+        def attempt(scratch: Scratch) -> list[Sample] | None:
+            if not jit.call(span.rows, divide, self._data, scratch, self._nodes, self._ranked, node, span):
                 return None
-            parts, start = [], 0
-            for count in scratch.present[: tree.nodes.children[node]].tolist():
-                parts.append(stacked(scratch, start, count))
-                start += count
+            parts = []
+            start = 0
+            for rows in scratch.branches.rows[: self._nodes.children[node]].tolist():
+                parts.append(stacked(scratch, start, rows))
+                start += rows
             return parts
 
-        return self._attempt(sample, run)
+        return self._with_room(sample, attempt)
 
     def send(self, node: int, sample: Sample) -> Ints:
         """Write the figures of the node's subtree for these rows. Returns its leaves."""
-        tree, rows = self.tree, len(sample.rows)
+        rows = len(sample.rows)
 
-        def run(scratch: Scratch) -> Ints | None:
-            self._stack[0] = node, 0, rows
-            arguments = (
-                self.data,
-                self.params,
-                scratch,
-                tree.nodes,
-                self.tests,
-                tree.members,
-                self._stack,
-                self._leaves,
-            )
-            count = jit.call(10 * rows, send_down, *arguments)
-            return self._leaves[:count] if count >= 0 else None
+        def attempt(scratch: Scratch) -> Ints | None:
+            waiting = new_waiting(len(self._leaves), node, rows)
+            arguments = (self._data, self._params, scratch, self._nodes, self._ranked, waiting, self._leaves)
+            leaves = jit.call(10 * rows, send_down, *arguments)
+            return None if leaves == NO_ROOM else self._leaves[:leaves]
 
-        return self._attempt(sample, run)
+        return self._with_room(sample, attempt)
 
 
 def samples_at(
@@ -91,27 +95,25 @@ def samples_at(
 ) -> dict[int, Sample]:
     """The training rows in each of the wanted nodes."""
     targets = set(wanted)
+    root = root or training_set.everything
     if targets <= {0}:
-        return dict.fromkeys(targets, root or training_set.everything)
+        return dict.fromkeys(targets, root)
     on_the_way = tree.with_ancestors(np.array(sorted(targets), np.int64))
     above = np.unique(tree.nodes.parent[on_the_way][1:])
-    sender = Sender(
-        training_set,
-        tree,
-        training_set.in_ranks(tree.tests, ranges(tree.nodes.first_test[above], tree.nodes.tests[above])),
-    )
-    found, stack, dividing = {}, [(0, root or training_set.everything)], set(above.tolist())
-    while stack:
+    needed_tests = ranges(tree.nodes.first_test[above], tree.nodes.tests[above])
+    sender = Sender(training_set, tree, training_set.in_ranks(tree.tests, needed_tests))
+    to_divide = set(above.tolist())
+    found = {}
+    waiting = [(0, root)]
+    while waiting:
         checkpoint()
-        node, sample = stack.pop()
+        node, sample = waiting.pop()
         if node in targets:
             found[node] = sample
-        if node in dividing:
-            stack += [
-                part
-                for part in zip(tree.children(node), sender.divide(node, sample), strict=True)
-                if on_the_way[part[0]]
-            ]
+        if node in to_divide:
+            for child, part in zip(tree.children(node), sender.divide(node, sample), strict=True):
+                if on_the_way[child]:
+                    waiting.append((child, part))
     return found
 
 
@@ -121,6 +123,6 @@ def recounted(training_set: TrainingSet, tree: Tree, root: Sample | None = None)
     Sender(training_set, tree).send(0, root or training_set.everything)
     nodes = tree.nodes
     cost = nodes.weight * nodes.impurity
-    below = np.bincount(nodes.parent[1:], cost[1:], len(tree))
-    nodes.weighted_gain[:] = np.where(nodes.children > 0, np.maximum(cost - below, 0), 0)
+    children_cost = np.bincount(nodes.parent[1:], cost[1:], len(tree))
+    nodes.weighted_gain[:] = np.where(nodes.children > 0, np.maximum(cost - children_cost, 0), 0)
     return tree

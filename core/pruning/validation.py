@@ -1,11 +1,13 @@
 """Pruning's own validation rows, drawn from the training rows, and each node's errors on them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..base import jit
 from ..base.arrays import Floats, Ints
 from ..base.jit import kernel
-from ..criteria import ABSOLUTE
+from ..criteria.by_code import loss
 from ..growing.training_set import Sample, TrainingSet
 from ..tree.routing import Rows, Visits, visits
 from ..tree.tree import Tree
@@ -32,28 +34,37 @@ def given_folds(training_set: TrainingSet) -> list[tuple[Sample, Ints]]:
     return [(Sample.whole(grow), check) for grow, check in folds if len(grow) and len(check)]
 
 
+class Losses(NamedTuple):
+    """What each node would lose on some rows, were it a leaf."""
+
+    total: Floats
+    # The sum of the rows' squared losses, for a standard error.
+    squares: Floats
+
+
 @kernel
 def add_losses(
-    parent: Ints, predictions: Floats, found: Visits, truth: Floats, weight: Floats, power: int, totals: Floats
+    criterion: int, parent: Ints, predictions: Floats, found: Visits, truth: Floats, weight: Floats, losses: Losses
 ) -> None:
-    """Add each row's loss, and its square, to every node on its way. A power of 0 counts wrong classes."""
+    """Add each row's loss to every node on its way."""
     for j in range(len(found.row)):
-        node, row = found.leaf[j], found.row[j]
+        row = found.row[j]
+        row_weight = weight[row] * found.fraction[j]
+        node = found.leaf[j]
         while node >= 0:
-            miss = abs(predictions[node] - truth[row])
-            loss = miss * miss if power == 2 else miss if power == 1 else 1.0 * (miss > 0.0)
-            totals[0, node] += weight[row] * found.fraction[j] * loss
-            totals[1, node] += weight[row] * found.fraction[j] * loss * loss
+            row_loss = loss(criterion, truth[row], predictions[node])
+            losses.total[node] += row_weight * row_loss
+            losses.squares[node] += row_weight * row_loss * row_loss
             node = parent[node]
 
 
-def node_losses(training_set: TrainingSet, tree: Tree, rows: Ints) -> Floats:
-    """What each node would lose on these rows as a leaf, and the sum of the squared losses."""
-    data, everyone = training_set.data, Rows.of([tree], training_set.dataset.features, len(training_set.dataset))
-    power = 0 if not training_set.schema.regression else 1 if training_set.params.criterion == ABSOLUTE else 2
-    totals, predictions = np.zeros((2, len(tree))), np.array(tree.predictions, np.float64)
+def node_losses(training_set: TrainingSet, tree: Tree, rows: Ints) -> Losses:
+    data = training_set.data
+    everyone = Rows.of([tree], training_set.dataset.features, len(training_set.dataset))
+    predictions = np.array(tree.predictions, np.float64)
+    losses = Losses(total=np.zeros(len(tree)), squares=np.zeros(len(tree)))
     for part in np.array_split(rows, 1 + len(rows) // COPIED_ROWS):
         found = visits(tree, everyone.take(part), training_set.settings.jobs)
-        arguments = (tree.nodes.parent, predictions, found, data.target[part], data.weight[part], power, totals)
-        jit.call(10 * len(found.row), add_losses, *arguments)
-    return totals
+        arguments = (tree.nodes.parent, predictions, found, data.target[part], data.weight[part], losses)
+        jit.call(10 * len(found.row), add_losses, training_set.params.criterion, *arguments)
+    return losses

@@ -1,27 +1,107 @@
-"""Each algorithm is a record of choices for the one grower."""
+"""An algorithm is a set of separate choices for the one grower. The kernels read each choice as its number."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 
-@dataclass(frozen=True)
+class Branching(IntEnum):
+    """The candidate splits of a categorical feature."""
+
+    EACH_LEVEL = 0
+    TWO_SUBSETS = 1
+    ONE_AGAINST_REST = 2
+
+
+class Cutting(IntEnum):
+    """The candidate splits of a numeric feature."""
+
+    BEST = 0
+    # As in J48: the gain pays log₂ of the number of cuts tried, and a large node asks more rows of each side.
+    PENALISED = 1
+    RANDOM = 2
+
+
+class Selection(IntEnum):
+    """Which feature wins."""
+
+    GAIN = 0
+    # The best gain ratio among the features whose gain is at least the average.
+    GAIN_RATIO = 1
+    CHANCE = 2
+
+
+class Threshold(IntEnum):
+    """Where a cut's threshold lies between the two values that it parts."""
+
+    MIDPOINT = 0
+    # The largest training value that is not above the midpoint.
+    TRAINING_VALUE = 1
+
+
+class Stopping(IntEnum):
+    """When a mixed node stays a leaf, the limits on size apart."""
+
+    NO_GAIN = 0
+    # A split that gains nothing is made all the same, since one below it may gain, as in XOR.
+    NO_CANDIDATE = 1
+
+
+class LeafLimit(IntEnum):
+    """What the least size of a leaf asks of a split."""
+
+    ROWS_IN_EVERY_BRANCH = 0
+    # As in J48, which reads a weight as a count of rows.
+    WEIGHT_IN_TWO_BRANCHES = 1
+
+
+class BlankRule(IntEnum):
+    """Where a split sends a blank. The names are the values of the `missing` setting."""
+
+    LEARNED = 0
+    SURROGATE = 1
+    FRACTIONAL = 2
+    IMPUTE = 3
+
+
+@dataclass(frozen=True, kw_only=True)
 class Algorithm:
     title: str
-    missing: str
-    prune: str
-    # None leaves the choice to the user and the task.
+    # None leaves the criterion to the user and the task, and so allows regression.
     criterion: str | None = "entropy"
-    # Two subsets of categories, in place of a branch for each.
-    binary: bool = False
-    splits_on_zero_gain: bool = False
-    by_chance: bool = False
-    # Gain ratio, with C4.5's guard, its penalty on cuts, and weights read as counts of rows.
-    by_ratio: bool = False
-    least_leaf: int = 1
+    branching: Branching = Branching.EACH_LEVEL
+    cutting: Cutting = Cutting.BEST
+    selection: Selection = Selection.GAIN
+    threshold: Threshold = Threshold.MIDPOINT
+    stopping: Stopping = Stopping.NO_GAIN
+    leaf_limit: LeafLimit = LeafLimit.ROWS_IN_EVERY_BRANCH
+    # The defaults of the settings with these names.
+    min_samples_leaf: int = 1
+    missing: str = "fractional"
+    prune: str = "none"
+
+    @property
+    def by_chance(self) -> bool:
+        return self.selection is Selection.CHANCE
 
 
 ALGORITHMS = {
-    "cls": Algorithm("CLS", "fractional", "none", splits_on_zero_gain=True, by_chance=True),
-    "id3": Algorithm("ID3", "fractional", "none"),
-    "c45": Algorithm("C4.5", "fractional", "pessimistic", by_ratio=True, least_leaf=2),
-    "cart": Algorithm("CART", "learned", "cost-complexity", None, binary=True, splits_on_zero_gain=True),
+    "cls": Algorithm(title="CLS", selection=Selection.CHANCE, stopping=Stopping.NO_CANDIDATE),
+    "id3": Algorithm(title="ID3"),
+    "c45": Algorithm(
+        title="C4.5",
+        cutting=Cutting.PENALISED,
+        selection=Selection.GAIN_RATIO,
+        threshold=Threshold.TRAINING_VALUE,
+        leaf_limit=LeafLimit.WEIGHT_IN_TWO_BRANCHES,
+        min_samples_leaf=2,
+        prune="pessimistic",
+    ),
+    "cart": Algorithm(
+        title="CART",
+        criterion=None,
+        branching=Branching.TWO_SUBSETS,
+        stopping=Stopping.NO_CANDIDATE,
+        missing="learned",
+        prune="cost-complexity",
+    ),
 }

@@ -1,13 +1,17 @@
 """The settings of a tree, declared once. Flags, estimator parameters and the form follow this file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..base.errors import TreelabError
+from ..base.notes import Note, Part, Setting
 from ..base.options import SWITCH, Domain, checked, count_or_share, is_number, is_whole, number, one_of, option, whole
 from ..criteria import CRITERIA
-from .algorithms import ALGORITHMS, Algorithm
+from .algorithms import ALGORITHMS, Algorithm, Branching, Cutting
+
+# The setting that has to give way, and the reason.
+Clash = tuple[str, tuple[Part, ...]]
 
 
 def _rows(least: int) -> Domain:
@@ -110,91 +114,68 @@ class Settings(TreeSettings):
 
     def title(self, regression: bool) -> str:
         """Such as 'CART, gini'."""
-        method = self.method
-        return (
-            method.title
-            if method.criterion
-            else f"{method.title}, {self.resolved(regression).criterion}".replace("_", " ")
-        )
+        if self.method.criterion:
+            return self.method.title
+        return f"{self.method.title}, {self.resolved(regression).criterion}".replace("_", " ")
 
     def resolved(self, regression: bool) -> "Settings":
-        """These settings with each default filled in, or the reason why they make no sense."""
+        """These settings with each default filled in. Raises the reason, if they make no sense together."""
         method = checked(self).method
         default_criterion = method.criterion or ("squared_error" if regression else "gini")
+        default_features = "sqrt" if self.forest and not regression else None
         full = replace(
             self,
             criterion=self.criterion or default_criterion,
             missing=self.missing or method.missing,
-            min_samples_leaf=self.min_samples_leaf or method.least_leaf,
-            max_features=self.max_features or ("sqrt" if self.forest and not regression else None),
-            prune=self._pruning() if self.prune == "auto" else self.prune,
+            min_samples_leaf=self.min_samples_leaf or method.min_samples_leaf,
+            max_features=self.max_features or default_features,
+            prune=self._default_pruning() if self.prune == "auto" else self.prune,
         )
-        for clash in full.clashes(regression).values():
-            raise TreelabError(clash)
+        for reason in full.clashes(regression).values():
+            raise TreelabError(*reason.parts, code=reason.code)
         return full
 
-    def _pruning(self) -> str:
+    def _default_pruning(self) -> str:
         if self.strength_is_given:
             return "cost-complexity"
-        sized = self.method.binary and (self.max_depth or self.max_leaf_nodes)
-        return "none" if self.forest or sized else self.method.prune
+        # Cost-complexity pruning is there to choose a size, which a limit on depth or leaves has done already.
+        size_is_given = self.method.prune == "cost-complexity" and (self.max_depth or self.max_leaf_nodes)
+        return "none" if self.forest or size_is_given else self.method.prune
 
-    def clashes(self, regression: bool) -> dict[str, str]:
+    def clashes(self, regression: bool) -> dict[str, Note]:
         """The settings that cannot go with the algorithm, the task or each other, each with the reason."""
-        method, title = self.method, self.method.title
-        task = "regression" if regression else "classification"
-        strength = "cp" if self.ccp_alpha is None else "ccp_alpha"
-        rules = [
-            (
-                "algorithm",
-                regression and not method.binary,
-                f"{title} predicts classes; for regression use --algorithm cart.",
-            ),
-            (
-                "criterion",
-                self.criterion and CRITERIA[self.criterion].regression != regression,
-                f"--criterion {self.criterion} does not suit {task}.",
-            ),
-            (
-                "criterion",
-                method.criterion and self.criterion not in (None, method.criterion),
-                f"{title} measures entropy; --criterion {self.criterion} needs --algorithm cart.",
-            ),
-            (
-                "missing",
-                not method.binary and self.missing in ("learned", "surrogate"),
-                f"--missing {self.missing} needs CART's two-way splits; {title} takes fractional or impute.",
-            ),
-            (
-                "one_hot",
-                self.one_hot and not method.binary,
-                f"--one-hot is for CART; {title} gives each category a branch.",
-            ),
-            (
-                "splitter",
-                self.splitter == "random" and method.by_ratio,
-                "--splitter random cannot go with C4.5, whose penalty counts the cuts tried.",
-            ),
-            ("class_weight", regression and self.class_weight is not None, "--class-weight does not suit regression."),
-            (
-                "prune",
-                regression and self.prune == "pessimistic",
-                "--prune pessimistic counts wrong classes, and does not suit regression.",
-            ),
-            (
-                "prune",
-                self.forest and not self.strength_is_given and self.prune not in ("auto", "none"),
-                f"A forest's trees grow unpruned; leave out --prune {self.prune}.",
-            ),
-            (
-                "cp",
-                self.ccp_alpha is not None and self.cp is not None,
-                "--ccp-alpha and --cp each set the pruning strength; give one.",
-            ),
-            (
-                strength,
-                self.strength_is_given and self.prune not in ("auto", "cost-complexity"),
-                f"--{strength.replace('_', '-')} is for cost-complexity pruning, not --prune {self.prune}.",
-            ),
-        ]
-        return {name: reason for name, broken, reason in rules if broken}
+        found = [*self._algorithm_clashes(regression), *self._pruning_clashes(regression)]
+        return {name: Note(*reason, code="clash") for name, reason in found}
+
+    def _algorithm_clashes(self, regression: bool) -> Iterator[Clash]:
+        method = self.method
+        cart = Setting("algorithm", "cart")
+        criterion = Setting("criterion", self.criterion)
+        if regression and method.criterion:
+            yield "algorithm", (f"{method.title} predicts classes; for regression use ", cart, ".")
+        if method.criterion and self.criterion not in (None, method.criterion):
+            yield "criterion", (f"{method.title} measures {method.criterion}; ", criterion, " needs ", cart, ".")
+        elif self.criterion and CRITERIA[self.criterion].regression != regression:
+            yield "criterion", (criterion, f" does not suit {'regression' if regression else 'classification'}.")
+        if method.branching is Branching.EACH_LEVEL and self.missing in ("learned", "surrogate"):
+            why = f" needs CART's two-way splits; {method.title} takes fractional or impute."
+            yield "missing", (Setting("missing", self.missing), why)
+        if method.branching is Branching.EACH_LEVEL and self.one_hot:
+            yield "one_hot", (Setting("one_hot"), f" is for CART; {method.title} gives each category a branch.")
+        if method.cutting is Cutting.PENALISED and self.splitter == "random":
+            why = f" cannot go with {method.title}, whose penalty counts the cuts tried."
+            yield "splitter", (Setting("splitter", "random"), why)
+        if regression and self.class_weight is not None:
+            yield "class_weight", (Setting("class_weight"), " does not suit regression.")
+
+    def _pruning_clashes(self, regression: bool) -> Iterator[Clash]:
+        prune = Setting("prune", self.prune)
+        if regression and self.prune == "pessimistic":
+            yield "prune", (prune, " counts wrong classes, and does not suit regression.")
+        if self.forest and not self.strength_is_given and self.prune not in ("auto", "none"):
+            yield "prune", ("A forest's trees grow unpruned; leave out ", prune, ".")
+        if self.ccp_alpha is not None and self.cp is not None:
+            yield "cp", (Setting("ccp_alpha"), " and ", Setting("cp"), " each set the pruning strength; give one.")
+        if self.strength_is_given and self.prune not in ("auto", "cost-complexity"):
+            strength = "cp" if self.ccp_alpha is None else "ccp_alpha"
+            yield strength, (Setting(strength), " is for cost-complexity pruning, not ", prune, ".")

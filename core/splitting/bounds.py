@@ -4,51 +4,57 @@ import math
 
 from ..base.arrays import Floats
 from ..base.jit import inline
-from ..criteria import impurity, least_loss, term
-from .records import BLANK, LEFT, MOMENT, NOTHING, SPREAD, WEIGHT, ScanParams
+from ..criteria.by_code import class_term, least_added_cost
+from .records import ScanParams
+from .scratch_records import LEFT, MOMENT, SPREAD, WEIGHT
+from .tallies import added_to_left, blank_trials, cost_of_classes, cost_of_values
 
 
 @inline
 def _class_bound(tally: Floats, bucket: int, extra: int, scan: ScanParams) -> float:
-    """The rows before and after cost at least their own impurity, and each row inside its least loss."""
+    """The rows before and after cost at least their own impurity, and each row inside the least that it can add."""
     criterion = scan.criterion
-    before, after, inside, before_terms, after_terms = 0.0, 0.0, 0.0, 0.0, 0.0
+    before, before_terms = 0.0, 0.0
+    after, after_terms = 0.0, 0.0
+    inside = 0.0
     for k in range(WEIGHT, scan.width):
         left = tally[LEFT, k] + tally[extra, k]
         right = max(tally[scan.whole, k] - left - tally[bucket, k], 0.0)
         before += left
         after += right
         inside += tally[bucket, k]
-        before_terms += term(criterion, left)
-        after_terms += term(criterion, right)
-    bound = impurity(criterion, before, before_terms) + impurity(criterion, after, after_terms)
+        before_terms += class_term(criterion, left)
+        after_terms += class_term(criterion, right)
+    bound = cost_of_classes(criterion, before, before_terms) + cost_of_classes(criterion, after, after_terms)
     for k in range(WEIGHT, scan.width):
         count: float = tally[bucket, k]
         if count > 0.0:
             left = tally[LEFT, k] + tally[extra, k]
             right = max(tally[scan.whole, k] - left - count, 0.0)
-            bound += count * min(
-                least_loss(criterion, (left + count) / (before + count), before_terms, before + inside),
-                least_loss(criterion, (right + count) / (after + count), after_terms, after + inside),
-            )
+            # The class's share of a side is largest if it alone joins that side.
+            on_left = least_added_cost(criterion, (left + count) / (before + count), before_terms, before + inside)
+            on_right = least_added_cost(criterion, (right + count) / (after + count), after_terms, after + inside)
+            bound += count * min(on_left, on_right)
     return bound
 
 
 @inline
-def _regression_bound(tally: Floats, bucket: int, extra: int, scan: ScanParams) -> float:
-    """The cost is concave in the left side's weight and sum, so it is least at a corner of their ranges."""
-    criterion, weight, moment = scan.criterion, tally[scan.whole, WEIGHT], tally[scan.whole, MOMENT]
-    before = tally[LEFT, WEIGHT] + tally[extra, WEIGHT]
-    if before <= 0.0 or weight - before - tally[bucket, WEIGHT] <= 1e-9 * weight:
+def _value_bound(tally: Floats, bucket: int, extra: int, scan: ScanParams) -> float:
+    """The cost is concave in the left side's weight and moment, so it is least at a corner of their ranges."""
+    weight = tally[scan.whole, WEIGHT]
+    moment = tally[scan.whole, MOMENT]
+    weight_before = tally[LEFT, WEIGHT] + tally[extra, WEIGHT]
+    moment_before = tally[LEFT, MOMENT] + tally[extra, MOMENT]
+    if weight_before <= 0.0 or weight - weight_before - tally[bucket, WEIGHT] <= 1e-9 * weight:
         return -math.inf
+    negative_moments = (tally[bucket, MOMENT] - tally[bucket, SPREAD]) / 2
+    positive_moments = (tally[bucket, MOMENT] + tally[bucket, SPREAD]) / 2
     bound = math.inf
-    for corner in range(4):
-        left = before + (corner & 1) * tally[bucket, WEIGHT]
-        # The bucket's negative moments alone, or its positive ones.
-        part = (tally[bucket, MOMENT] + ((corner & 2) - 1) * tally[bucket, SPREAD]) / 2
-        total = tally[LEFT, MOMENT] + tally[extra, MOMENT] + part
-        cost = impurity(criterion, left, term(criterion, total))
-        bound = min(bound, cost + impurity(criterion, weight - left, term(criterion, moment - total)))
+    for left in (weight_before, weight_before + tally[bucket, WEIGHT]):
+        for left_moment in (moment_before + negative_moments, moment_before + positive_moments):
+            cost = cost_of_values(scan, left, left_moment) + cost_of_values(scan, weight - left, moment - left_moment)
+            # A corner that the criterion forbids says nothing of the cuts that it allows.
+            bound = min(bound, cost if cost < math.inf else -math.inf)
     return bound
 
 
@@ -56,10 +62,9 @@ def _regression_bound(tally: Floats, bucket: int, extra: int, scan: ScanParams) 
 def bucket_bound(tally: Floats, bucket: int, scan: ScanParams) -> float:
     """LEFT holds the rows before the bucket."""
     bound = math.inf
-    for side in range(2 if scan.places_blanks else 1):
-        extra = BLANK if side else NOTHING
+    for trial in range(blank_trials(scan)):
         if scan.regression:
-            bound = min(bound, _regression_bound(tally, bucket, extra, scan))
+            bound = min(bound, _value_bound(tally, bucket, added_to_left(trial), scan))
         else:
-            bound = min(bound, _class_bound(tally, bucket, extra, scan))
+            bound = min(bound, _class_bound(tally, bucket, added_to_left(trial), scan))
     return bound

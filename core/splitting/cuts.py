@@ -1,17 +1,19 @@
 """A numeric feature's best cut: exact, at the speed of a histogram.
 
-The rows are tallied into buckets of ranks. The best cut at a bucket's edge sets a ceiling on the cost,
-and only the buckets whose bound reaches that ceiling are sorted and swept row by row.
+The rows are tallied into buckets of 2^shift ranks. The best cut at a bucket's edge sets a ceiling on the cost, and only
+the buckets whose bound reaches that ceiling are sorted and swept row by row.
 """
 
 import math
 
 import numpy as np
 
+from ..base.arrays import Floats
 from ..base.jit import inline
 from .bounds import bucket_bound
-from .records import FIRST, LEFT, MOST_BUCKETS, POSITION, SIZE, Candidate, NodeStats, ScanParams, Scratch
-from .sorting import bit_length, sort_keys
+from .records import Candidate, KeyRange, NodeStats, ScanParams
+from .scratch_records import FIRST, LEFT, MOST_BUCKETS, SIZE, Buckets, Scratch
+from .sorting import KEY_SHIFT, POSITION, bit_length, sort_entries, sort_known
 from .tallies import add_row, add_tally, clear, fill_buckets, improved, nothing_found
 
 # Below this many rows, sorting them all is quicker than bounding.
@@ -19,88 +21,92 @@ BOUNDED_ROWS = 48
 
 
 @inline
-def sort_known(scratch: Scratch, rows: int, low: int, high: int) -> int:
-    """Put the rows whose key is known into `work.order`, sorted. Returns their count."""
-    count = 0
-    for i in range(rows):
-        key = scratch.keys[i] + 0
-        scratch.order[count] = key << 32 | i
-        count += key >= 0
-    sort_keys(scratch.order, scratch.spare, scratch.counts, count, low, high)
-    return count
-
-
-@inline
-def _keep_promising(scratch: Scratch, scan: ScanParams, buckets: int, ceiling: float) -> bool:
-    """Flag the buckets that may hold the best cut. Returns whether there are any."""
-    tally, edge = scratch.tally, nothing_found()
+def _sweep_ranks(tally: Floats, scan: ScanParams, keys: KeyRange) -> Candidate:
+    """Try the cut after each rank, where each has a bucket to itself."""
+    best = nothing_found()
     clear(tally, LEFT, scan.width)
-    for bucket in range(buckets):
-        scratch.amount[bucket] = math.inf
+    for bucket in range(keys.high - keys.low + 1):
         if tally[FIRST + bucket, SIZE] > 0.0:
-            scratch.amount[bucket] = bucket_bound(tally, FIRST + bucket, scan)
             add_tally(tally, LEFT, FIRST + bucket, scan.width, 1.0)
-            if scratch.amount[bucket] < min(ceiling, edge.cost):
-                edge = improved(edge, tally, scan, bucket)
-    ceiling = min(ceiling, edge.cost) + 4 * scan.tolerance
-    scratch.flag[0], any_kept = False, False
-    for bucket in range(buckets):
-        scratch.flag[bucket + 1] = scratch.amount[bucket] < ceiling
-        any_kept |= scratch.flag[bucket + 1]
-    return any_kept
+            best = improved(best, tally, scan, keys.low + bucket)
+    return best
 
 
 @inline
-def _sort_flagged(scratch: Scratch, rows: int, low: int, high: int, shift: int) -> int:
+def _mark_promising(tally: Floats, buckets: Buckets, count: int, scan: ScanParams, ceiling: float) -> bool:
+    """Mark the buckets that may hold the best cut. Returns whether there are any."""
+    best_edge = nothing_found()
+    clear(tally, LEFT, scan.width)
+    for bucket in range(count):
+        buckets.least_cost[bucket] = math.inf
+        if tally[FIRST + bucket, SIZE] > 0.0:
+            buckets.least_cost[bucket] = bucket_bound(tally, FIRST + bucket, scan)
+            add_tally(tally, LEFT, FIRST + bucket, scan.width, 1.0)
+            if buckets.least_cost[bucket] < min(ceiling, best_edge.cost):
+                best_edge = improved(best_edge, tally, scan, bucket)
+    # With room for the cuts that tie.
+    ceiling = min(ceiling, best_edge.cost) + 4 * scan.tolerance
+    buckets.promising[0] = False
+    any_promising = False
+    for bucket in range(count):
+        buckets.promising[bucket + 1] = buckets.least_cost[bucket] < ceiling
+        any_promising |= buckets.promising[bucket + 1]
+    return any_promising
+
+
+@inline
+def _sort_promising(scratch: Scratch, rows: int, keys: KeyRange, shift: int) -> int:
+    """Sort the rows of the promising buckets. Returns their count."""
     count = 0
     for i in range(rows):
-        key = scratch.keys[i] + 0
-        scratch.order[np.uint64(count)] = key << 32 | i
-        count += scratch.flag[np.uint64(max(((key - low) >> shift) + 1, 0))]
-    sort_keys(scratch.order, scratch.spare, scratch.counts, count, low, high)
+        key = scratch.rows.key[i] + 0
+        scratch.sorting.order[np.uint64(count)] = key << KEY_SHIFT | i
+        count += scratch.buckets.promising[np.uint64(max(((key - keys.low) >> shift) + 1, 0))]
+    sort_entries(scratch.sorting, count, keys)
     return count
+
+
+@inline
+def _sweep_sorted(scratch: Scratch, scan: ScanParams, count: int, low: int, shift: int) -> Candidate:
+    """Try the cut after each sorted key. If there are buckets, those that were not sorted move left whole."""
+    tally = scratch.tally
+    order = scratch.sorting.order
+    best = nothing_found()
+    bucket = 0
+    clear(tally, LEFT, scan.width)
+    for j in range(count):
+        key = order[j] >> KEY_SHIFT
+        while shift and bucket < (key - low) >> shift:
+            if not scratch.buckets.promising[bucket + 1]:
+                add_tally(tally, LEFT, FIRST + bucket, scan.width, 1.0)
+            bucket += 1
+        add_row(tally, LEFT, scratch.rows, order[j] & POSITION, scan.regression)
+        if j + 1 == count or order[j + 1] >> KEY_SHIFT != key:
+            best = improved(best, tally, scan, key)
+    return best
 
 
 @inline
 def best_cut(
-    scratch: Scratch, stats: NodeStats, scan: ScanParams, low: int, high: int, ceiling: float, bounded: bool
+    scratch: Scratch, stats: NodeStats, scan: ScanParams, keys: KeyRange, ceiling: float, bounded: bool
 ) -> Candidate:
-    """The best cut on `work.keys`. If bounded, cuts that cost more than the ceiling may be passed over."""
-    tally, rows, span = scratch.tally, stats.rows, high - low
-    shift, buckets, count = 0, 0, 0
-    if span < min(MOST_BUCKETS, max(2, rows // 2)):
-        buckets = span + 1
-    elif bounded and rows >= BOUNDED_ROWS:
-        shift = max(1, bit_length(span // min(MOST_BUCKETS, int(2 * math.sqrt(rows)))))
-        buckets = (span >> shift) + 1
-    if buckets:
-        fill_buckets(scratch, stats, scan.regression, low, shift, buckets)
-    else:
-        count = sort_known(scratch, rows, low, high)
-    if shift:
-        if not _keep_promising(scratch, scan, buckets, ceiling):
-            return nothing_found()
-        count = _sort_flagged(scratch, rows, low, high, shift)
+    """The best cut on the rows' keys. If bounded, cuts that cost more than the ceiling may be passed over."""
+    span = keys.high - keys.low
+    few_ranks = span < min(MOST_BUCKETS, max(2, stats.rows // 2))
+    shift = 0
+    if not few_ranks and bounded and stats.rows >= BOUNDED_ROWS:
+        wanted_buckets = min(MOST_BUCKETS, int(2 * math.sqrt(stats.rows)))
+        shift = max(1, bit_length(span // wanted_buckets))
+    buckets = (span >> shift) + 1
+    if few_ranks or shift:
+        fill_buckets(scratch.tally, scratch.rows, stats, scan.regression, keys.low, shift, buckets)
 
-    # Sweep from left to right, taking each sorted row singly and each other bucket whole.
-    best, bucket, j = nothing_found(), 0, 0
-    clear(tally, LEFT, scan.width)
-    while j < count or (bucket < buckets and not shift):
-        if count:
-            key = scratch.order[j] >> 32
-            while shift and bucket < (key - low) >> shift:
-                if not scratch.flag[bucket + 1]:
-                    add_tally(tally, LEFT, FIRST + bucket, scan.width, 1.0)
-                bucket += 1
-            add_row(scratch, LEFT, scratch.order[j] & POSITION, scan.regression)
-            j += 1
-            if j < count and scratch.order[j] >> 32 == key:
-                continue
-        else:
-            key = low + bucket
-            bucket += 1
-            if tally[FIRST + key - low, SIZE] <= 0.0:
-                continue
-            add_tally(tally, LEFT, FIRST + key - low, scan.width, 1.0)
-        best = improved(best, tally, scan, key)
-    return best
+    if few_ranks:
+        return _sweep_ranks(scratch.tally, scan, keys)
+    if not shift:
+        count = sort_known(scratch.sorting, scratch.rows.key, stats.rows, keys)
+    elif _mark_promising(scratch.tally, scratch.buckets, buckets, scan, ceiling):
+        count = _sort_promising(scratch, stats.rows, keys, shift)
+    else:
+        count = 0
+    return _sweep_sorted(scratch, scan, count, keys.low, shift)

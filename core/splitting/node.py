@@ -1,101 +1,145 @@
 """Taking a node in hand: gather its rows, and find its counts, prediction and impurity."""
 
 from ..base.jit import inline, kernel
-from ..criteria import ABSOLUTE, impurity, term
+from ..criteria.base import Statistics
+from ..criteria.by_code import class_term, leaf_value, loss
+from ..criteria.median_sums import IN_NODE, empty_set, insert
+from ..settings.algorithms import LeafLimit
 from ..tree.records import Nodes
-from .absolute import centre_on_median
-from .records import (
-    MOMENT,
-    NOTHING,
-    SIZE,
-    SLACK,
-    SPREAD,
-    TIE,
-    TOTAL,
-    WEIGHT,
-    EncodedRows,
-    NodeStats,
-    Scratch,
-    SearchParams,
-)
-from .tallies import clear
+from .records import EncodedRows, KeyRange, NodeStats, SearchParams, Span
+from .scratch_records import MOMENT, NOTHING, SIZE, SPREAD, TOTAL, WEIGHT, Scratch
+from .sorting import POSITION, sort_known
+from .tallies import clear, cost_of_classes
 
 
 @inline
 def _count_classes(
-    data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, node: int, start: int, rows: int
+    data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, node: int, span: Span
 ) -> int:
     """Only the classes that are present get a column in the tallies. Returns the tallies' width."""
-    for i in range(rows):
-        scratch.slot[i] = int(data.target[scratch.rows[start + i]])
-        nodes.value[node, scratch.slot[i]] += scratch.weight[i]
-        nodes.counts[node, scratch.slot[i]] += scratch.fraction[start + i]
-    width, terms = WEIGHT, 0.0
+    rows = scratch.rows
     for label in range(params.classes):
-        if nodes.value[node, label] > 0.0:
-            scratch.level[label] = width
-            scratch.tally[TOTAL, width] = nodes.value[node, label]
-            terms += term(params.criterion, nodes.value[node, label])
+        nodes.value[node, label] = 0.0
+        nodes.counts[node, label] = 0.0
+    for i in range(span.rows):
+        # Its class for now, and its column below.
+        rows.column[i] = int(data.target[scratch.stack.row[span.start + i]])
+        nodes.value[node, rows.column[i]] += rows.weight[i]
+        nodes.counts[node, rows.column[i]] += scratch.stack.fraction[span.start + i]
+    width = WEIGHT
+    terms = 0.0
+    for label in range(params.classes):
+        class_weight = nodes.value[node, label]
+        if class_weight > 0.0:
+            scratch.class_column[label] = width
+            scratch.tally[TOTAL, width] = class_weight
+            terms += class_term(params.criterion, class_weight)
             width += 1
-    for i in range(rows):
-        scratch.slot[i] = scratch.level[scratch.slot[i]]
+    for i in range(span.rows):
+        rows.column[i] = scratch.class_column[rows.column[i]]
     if width > WEIGHT + 1:
-        nodes.impurity[node] = max(0.0, impurity(params.criterion, nodes.weight[node], terms) / nodes.weight[node])
+        weight = nodes.weight[node]
+        nodes.impurity[node] = max(0.0, cost_of_classes(params.criterion, weight, terms) / weight)
     return width
+
+
+@kernel
+def _sort_values(data: EncodedRows, scratch: Scratch, span: Span) -> None:
+    """Leave the rows' positions in `sorting.order`, by rising target."""
+    highest = 0
+    for i in range(span.rows):
+        scratch.rows.key[i] = data.target_rank[scratch.stack.row[span.start + i]]
+        highest = max(highest, scratch.rows.key[i])
+    sort_known(scratch.sorting, scratch.rows.key, span.rows, KeyRange(0, highest))
+    for j in range(span.rows):
+        scratch.sorting.order[j] &= POSITION
+
+
+@inline
+def _fill_median_sums(scratch: Scratch, rows: int, median: float) -> None:
+    medians = scratch.medians
+    for j in range(rows):
+        i = scratch.sorting.order[j]
+        medians.place[i] = j + 1
+        medians.value[j + 1] = scratch.rows.value[i] - median
+    empty_set(medians, IN_NODE, rows)
+    for i in range(rows):
+        insert(medians, IN_NODE, rows, i, scratch.rows.weight[i])
 
 
 @inline
 def _centre_values(
-    data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, node: int, start: int, rows: int
+    data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, node: int, span: Span
 ) -> None:
-    weight = nodes.weight[node]
-    if params.criterion == ABSOLUTE:
-        centre = centre_on_median(data, scratch, start, rows, weight)
-    else:
-        # Summing differences keeps the mean of equal values exact, and a large offset harmless.
-        first, total = data.target[scratch.rows[start]], 0.0
-        for i in range(rows):
-            total += scratch.weight[i] * (data.target[scratch.rows[start + i]] - first)
-        centre = first + total / weight
-    moment, spread, squares = 0.0, 0.0, 0.0
-    for i in range(rows):
-        value = data.target[scratch.rows[start + i]] - centre
-        scratch.slot[i] = WEIGHT
-        scratch.moment[i] = scratch.weight[i] * value
-        moment += scratch.moment[i]
-        spread += abs(scratch.moment[i])
-        squares += scratch.moment[i] * value
-    scratch.tally[TOTAL, WEIGHT], scratch.tally[TOTAL, MOMENT], scratch.tally[TOTAL, SPREAD] = weight, moment, spread
+    """Find the leaf value, and each row's moment about it."""
+    rows = scratch.rows
+    for i in range(span.rows):
+        rows.value[i] = data.target[scratch.stack.row[span.start + i]]
+    if params.statistics == Statistics.SORTED_VALUES:
+        _sort_values(data, scratch, span)
+    centre = leaf_value(params.criterion, rows.value, rows.weight, scratch.sorting.order, span.rows)
+    if params.statistics == Statistics.SORTED_VALUES:
+        _fill_median_sums(scratch, span.rows, centre)
+    moment = 0.0
+    spread = 0.0
+    total_loss = 0.0
+    for i in range(span.rows):
+        rows.column[i] = WEIGHT
+        rows.moment[i] = rows.weight[i] * (rows.value[i] - centre)
+        moment += rows.moment[i]
+        spread += abs(rows.moment[i])
+        total_loss += rows.weight[i] * loss(params.criterion, rows.value[i], centre)
+    scratch.tally[TOTAL, WEIGHT] = nodes.weight[node]
+    scratch.tally[TOTAL, MOMENT] = moment
+    scratch.tally[TOTAL, SPREAD] = spread
     nodes.value[node, 0] = centre
-    nodes.impurity[node] = (spread if params.criterion == ABSOLUTE else squares) / weight
+    nodes.impurity[node] = total_loss / nodes.weight[node]
 
 
 @kernel
 def take_node(
-    data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, node: int, start: int, rows: int
+    data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, node: int, span: Span
 ) -> NodeStats:
-    """Fill the scratch arrays from the rows at `start` in the stack, and write the node's figures."""
-    weight, size, present, plain = 0.0, 0.0, 0.0, True
-    for i in range(rows):
-        fraction = scratch.fraction[start + i]
-        scratch.weight[i] = fraction * data.weight[scratch.rows[start + i]]
-        scratch.size[i] = scratch.weight[i] if params.by_ratio else fraction
-        weight += scratch.weight[i]
-        size += scratch.size[i]
+    """Fill the scratch arrays from the node's rows in the stack, and write the node's figures."""
+    rows = scratch.rows
+    weights_are_rows = params.leaf_limit == LeafLimit.WEIGHT_IN_TWO_BRANCHES
+    weight = 0.0
+    present = 0.0
+    plain = True
+    for i in range(span.rows):
+        fraction = scratch.stack.fraction[span.start + i]
+        rows.weight[i] = fraction * data.weight[scratch.stack.row[span.start + i]]
+        rows.size[i] = rows.weight[i] if weights_are_rows else fraction
+        weight += rows.weight[i]
         present += fraction
-        plain &= (scratch.weight[i] == 1.0) & (fraction == 1.0)
-    nodes.weight[node], nodes.rows[node], nodes.impurity[node] = weight, present, 0.0
-    for k in range(params.classes):
-        nodes.counts[node, k] = 0.0
-    for k in range(max(1, params.classes)):
-        nodes.value[node, k] = 0.0
-    width, tolerance = SPREAD + 1, 0.0
+        plain &= (rows.weight[i] == 1.0) & (fraction == 1.0)
+    size = weight if weights_are_rows else present
+    nodes.rows[node] = present
+    nodes.weight[node] = weight
+    nodes.impurity[node] = 0.0
+    nodes.value[node, 0] = 0.0
+
+    width = SPREAD + 1
+    centre = 0.0
+    tolerance = 0.0
     if params.classes:
-        width = _count_classes(data, params, scratch, nodes, node, start, rows)
-        tolerance = weight * (SLACK if params.by_ratio else TIE)
-    elif rows:
-        _centre_values(data, params, scratch, nodes, node, start, rows)
-        tolerance = weight * nodes.impurity[node] * TIE
+        width = _count_classes(data, params, scratch, nodes, node, span)
+        tolerance = weight * params.tie
+    elif span.rows:
+        _centre_values(data, params, scratch, nodes, node, span)
+        centre = nodes.value[node, 0]
+        tolerance = weight * nodes.impurity[node] * params.tie
     clear(scratch.tally, NOTHING, width)
     scratch.tally[TOTAL, SIZE] = size
-    return NodeStats(start, rows, width, weight, weight * nodes.impurity[node], tolerance, nodes.seed[node], plain)
+    return NodeStats(
+        start=span.start,
+        rows=span.rows,
+        width=width,
+        size=size,
+        weight=weight,
+        centre=centre,
+        cost=weight * nodes.impurity[node],
+        tolerance=tolerance,
+        seed=nodes.seed[node],
+        plain=plain,
+    )

@@ -1,11 +1,11 @@
-"""What the search kernels pass to each other."""
+"""What the search kernels pass to each other. `scratch_records` has the arrays that they work in."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, Bools, Floats, Ints
+from ..base.arrays import Array, Floats, Ints
 
 # Two gains tie when they differ by less than this share of the node's weight (or of its error, in regression).
 TIE = 1e-11
@@ -13,8 +13,11 @@ TIE = 1e-11
 SLACK = 1e-6
 # C4.5 admits a gain this far below the average.
 GUARD_SLACK = 1e-3
-MOST_BUCKETS = 2048
-RADIX_BITS = 11
+
+# As a split's cut: it parts the blanks from the known values.
+BLANK_OR_NOT = -1
+# As the branch of a split's blanks: the split was judged without them.
+UNPLACED = -1
 
 
 class EncodedRows(NamedTuple):
@@ -24,24 +27,26 @@ class EncodedRows(NamedTuple):
     levels: Ints  # each feature's count of categories; 0 for a number
     target: Floats  # the class's code, or the value
     weight: Floats
-    target_rank: Array  # int32, for absolute error only
-    values: Floats  # [feature, row], for random cuts only
+    target_rank: Array  # int32; empty unless the criterion sorts the values
+    values: Floats  # [feature, row]; empty unless cuts are drawn at random
 
 
 class SearchParams(NamedTuple):
     """The settings, as numbers."""
 
-    criterion: int
+    criterion: int  # its code
+    statistics: int  # the criterion's Statistics
     classes: int  # 0 for regression
-    binary: bool
-    one_hot: bool
-    by_ratio: bool
-    splits_on_zero_gain: bool
-    places_blanks: bool
-    shares_blanks: bool
-    surrogates: int
-    random_cuts: bool
-    bounded: bool
+    # The algorithm's choices, each a member of the enum with its name.
+    branching: int
+    cutting: int
+    selection: int
+    stopping: int
+    leaf_limit: int
+    blanks: int
+    surrogates: int  # the most that a split keeps
+    tie: float  # gains this close are equal
+    bounded: bool  # whether cuts that cannot beat an earlier feature's may be passed over
     max_features: int
     max_depth: int
     min_split: float
@@ -49,20 +54,36 @@ class SearchParams(NamedTuple):
     min_leaf_weight: float
     min_impurity: float
     min_weighted_gain: float
-    many_levels: float  # C4.5 leaves features with this many categories out of the average gain
+    many_levels: float  # features with this many categories are left out of the average gain
+
+
+class Span(NamedTuple):
+    """Where a node's rows stand in the stack of open rows."""
+
+    start: int
+    rows: int
 
 
 class NodeStats(NamedTuple):
     """The node that is being searched."""
 
-    start: int  # where its rows begin in Work.rows
+    start: int  # where its rows begin in the stack
     rows: int
     width: int  # the columns in use in a tally
+    size: float  # what its rows count for against the limits on rows
     weight: float
+    centre: float  # its leaf value, in regression
     cost: float  # weight × impurity
-    tolerance: float
+    tolerance: float  # costs this close are equal
     seed: int
     plain: bool  # every row counts once and weighs one
+
+
+class KeyRange(NamedTuple):
+    """The least and the greatest known key among a node's rows. `high` is -1 if all are blank."""
+
+    low: int
+    high: int
 
 
 class ScanParams(NamedTuple):
@@ -70,20 +91,21 @@ class ScanParams(NamedTuple):
 
     criterion: int
     regression: bool
+    centre: float
     width: int
     whole: int  # the tally that is divided: all rows, or those with a known value
-    places_blanks: bool
+    places_blanks: bool  # whether each split is tried with the blanks on either side
     min_leaf: float
     min_leaf_weight: float
     tolerance: float
 
 
 class Candidate(NamedTuple):
-    """A feature's best split. Its cost is the branches' weighted impurity; infinite if no split is allowed."""
+    """A feature's best split so far."""
 
-    cost: float
-    cut: int
-    blank: int  # the branch that blanks were placed in, or -1
+    cost: float  # the sum of the branches' costs; infinite if no split is allowed
+    cut: int  # the last key on the left, or what else the search goes by
+    blank: int  # the branch that blanks were placed in, or UNPLACED
     left_weight: float
     cuts: int  # how many cuts were allowed
 
@@ -101,75 +123,25 @@ class FeatureScores(NamedTuple):
     """Each feature's result at a node."""
 
     status: Ints
-    weighted_gain: Floats  # gain × the node's weight, after C4.5's penalty
-    information: Floats  # split information × the node's weight
-    cut: Ints
+    weighted_gain: Floats  # gain × the node's weight, after any penalty on cuts
+    information: Floats  # split information × the node's weight; only where gain ratio selects
+    cut: Ints  # a number's last rank on the left, the level that stands alone, or BLANK_OR_NOT
     blank: Ints
     cuts: Ints
-    drawn: Floats  # the threshold that the random splitter drew
+    levels: Ints  # how many of its categories hold rows
+    drawn: Floats  # the threshold that was drawn at random, or NaN
     order: Ints  # the order in which features are drawn
 
 
-class Scratch(NamedTuple):
-    """Scratch space. The arrays from `slot` to `keys` hold one entry for each of the node's rows."""
-
-    rows: Array  # uint32: the rows of the open nodes, as a stack
-    fraction: Floats  # the part of each row that is there
-    slot: Array  # uint32: the row's column in a tally
-    weight: Floats
-    size: Floats  # what the row counts for against the limits on rows
-    moment: Floats  # weight × (target − the node's prediction)
-    branch: Array  # int32
-    keys: Array  # int32: the ranks of the feature in hand
-    order: Ints  # key << 32 | position, for sorting
-    spare: Ints
-    counts: Ints
-    tally: Floats
-    # One entry for each bucket, level or branch.
-    flag: Bools
-    level: Ints
-    present: Ints
-    amount: Floats
-    # For absolute error.
-    place: Ints
-    sums: Floats
-
-
-# A tally's rows. Buckets, or levels, follow FIRST; the row before them takes the blanks.
-NOTHING, TOTAL, BLANK, KNOWN, LEFT, FIRST = 0, 1, 2, 3, 4, 6
-# A tally's columns: the size, then a weight for each class present, or these three for regression.
-SIZE, WEIGHT, MOMENT, SPREAD = 0, 1, 2, 3
-POSITION = 0xFFFFFFFF
-
-
 def new_scores(features: int) -> FeatureScores:
-    kinds = (np.int64, np.float64, np.float64, np.int64, np.int64, np.int64, np.float64, np.int64)
-    return FeatureScores(*(np.zeros(features, kind) for kind in kinds))  # type: ignore[arg-type]
-
-
-def new_scratch(data: EncodedRows, params: SearchParams, rows: int, stack: int) -> Scratch:
-    """Room for a node of `rows` rows, and for `stack` rows in all open nodes. Untouched pages cost nothing."""
-    levels = int(data.levels.max(initial=0))
-    buckets = min(rows, max(levels, MOST_BUCKETS)) + 2
-    each = max(buckets, levels, params.classes) + 2
-    absolute = rows + 1 if len(data.target_rank) else 1
-    return Scratch(
-        rows=np.empty(stack, np.uint32),
-        fraction=np.empty(stack),
-        slot=np.empty(rows, np.uint32),
-        weight=np.empty(rows),
-        size=np.empty(rows),
-        moment=np.empty(rows),
-        branch=np.empty(rows, np.int32),
-        keys=np.empty(rows, np.int32),
-        order=np.empty(rows + 1, np.int64),
-        spare=np.empty(rows + 1, np.int64),
-        counts=np.empty(max(2**RADIX_BITS, each) + 1, np.int64),
-        tally=np.empty((FIRST + buckets, params.classes + 1 if params.classes else SPREAD + 1)),
-        flag=np.empty(each, np.bool_),
-        level=np.empty(each, np.int64),
-        present=np.empty(each, np.int64),
-        amount=np.empty(each),
-        place=np.empty(absolute, np.int64),
-        sums=np.empty((absolute, 7)),
+    return FeatureScores(
+        status=np.zeros(features, np.int64),
+        weighted_gain=np.zeros(features),
+        information=np.zeros(features),
+        cut=np.zeros(features, np.int64),
+        blank=np.zeros(features, np.int64),
+        cuts=np.zeros(features, np.int64),
+        levels=np.zeros(features, np.int64),
+        drawn=np.zeros(features),
+        order=np.zeros(features, np.int64),
     )

@@ -4,11 +4,15 @@ import math
 
 from ..base.arrays import Ints
 from ..base.jit import inline, kernel
+from ..settings.algorithms import Branching, Selection, Stopping
 from .random import mix
-from .records import GUARD_SLACK, SLACK, EncodedRows, FeatureScores, NodeStats, Scratch, SearchParams, Status
+from .records import GUARD_SLACK, SLACK, FeatureScores, NodeStats, SearchParams, Status
 from .scan import scan_feature
+from .scratch_records import Search
 
-NO_WINNER, NO_CANDIDATE = -1, -2
+# In place of a winner: some feature can split but none gains enough, or none can split.
+NO_WINNER = -1
+NO_CANDIDATE = -2
 
 
 @inline
@@ -27,9 +31,10 @@ def drawn_enough(turn: int, params: SearchParams, any_valid: bool) -> bool:
 
 
 @inline
-def average_drop(levels: Ints, params: SearchParams, scores: FeatureScores) -> float:
+def average_weighted_gain(levels: Ints, params: SearchParams, scores: FeatureScores) -> float:
     """The mean that C4.5's guard compares with; infinite if no feature counts towards it."""
-    total, count = 0.0, 0
+    total = 0.0
+    count = 0
     for feature in range(len(levels)):
         if scores.status[feature] == Status.VALID and levels[feature] < params.many_levels:
             total += scores.weighted_gain[feature]
@@ -38,56 +43,79 @@ def average_drop(levels: Ints, params: SearchParams, scores: FeatureScores) -> f
 
 
 @inline
-def gain_ratio(scores: FeatureScores, feature: int, tolerance: float) -> float:
-    information: float = scores.information[feature]
-    return float(scores.weighted_gain[feature] / information) if information > tolerance else 0.0
-
-
-@kernel
-def pick(levels: Ints, params: SearchParams, stats: NodeStats, scores: FeatureScores) -> int:
-    """The winner among the scored features, or NO_WINNER. Ties go to the first column."""
-    chosen = NO_WINNER
-    if params.by_ratio:
-        least, best = average_drop(levels, params, scores) - GUARD_SLACK * stats.weight, 0.0
-        for feature in range(len(levels)):
-            if scores.status[feature] == Status.VALID and scores.weighted_gain[feature] >= least:
-                ratio = gain_ratio(scores, feature, stats.tolerance)
-                if ratio > best + SLACK:
-                    chosen, best = feature, ratio
-        return chosen
-    best = -math.inf
+def _best_by_ratio(levels: Ints, params: SearchParams, stats: NodeStats, scores: FeatureScores) -> int:
+    least_gain = average_weighted_gain(levels, params, scores) - GUARD_SLACK * stats.weight
+    winner = NO_WINNER
+    best_ratio = 0.0
     for feature in range(len(levels)):
+        if scores.status[feature] != Status.VALID or scores.weighted_gain[feature] < least_gain:
+            continue
+        if scores.information[feature] > stats.tolerance:
+            ratio = scores.weighted_gain[feature] / scores.information[feature]
+            if ratio > best_ratio + SLACK:
+                winner = feature
+                best_ratio = ratio
+    return winner
+
+
+@inline
+def _best_by_gain(params: SearchParams, stats: NodeStats, scores: FeatureScores) -> int:
+    best_gain = -math.inf
+    for feature in range(len(scores.status)):
         if scores.status[feature] == Status.VALID:
-            best = max(best, scores.weighted_gain[feature])
-    if best > stats.tolerance or params.splits_on_zero_gain:
-        for feature in range(len(levels)):
-            if scores.status[feature] == Status.VALID and scores.weighted_gain[feature] >= best - stats.tolerance:
-                return feature
-    return chosen
+            best_gain = max(best_gain, scores.weighted_gain[feature])
+    if params.stopping == Stopping.NO_GAIN and best_gain <= stats.tolerance:
+        return NO_WINNER
+    for feature in range(len(scores.status)):
+        if scores.status[feature] == Status.VALID and scores.weighted_gain[feature] >= best_gain - stats.tolerance:
+            return feature
+    return NO_WINNER
 
 
 @kernel
-def choose(data: EncodedRows, params: SearchParams, scratch: Scratch, stats: NodeStats, scores: FeatureScores) -> int:
-    """Score the features that the node draws, each against the best so far. Returns the winner, NO_WINNER or
-    NO_CANDIDATE."""
-    for feature in range(len(data.levels)):
-        scores.order[feature], scores.status[feature] = feature, Status.NOT_DRAWN
-    floor, perfect, winner, turn = -math.inf, len(data.levels), NO_WINNER, 0
+def select(levels: Ints, params: SearchParams, stats: NodeStats, scores: FeatureScores) -> int:
+    """The winner among the scored features, or NO_WINNER. Ties go to the first column.
+
+    Selection by chance draws only one feature that can split, so that one has the best gain.
+    """
+    if params.selection == Selection.GAIN_RATIO:
+        return _best_by_ratio(levels, params, stats, scores)
+    return _best_by_gain(params, stats, scores)
+
+
+@kernel
+def choose(search: Search, stats: NodeStats) -> int:
+    """Score the features that the node draws, each against the best so far.
+
+    Returns the winner, NO_WINNER or NO_CANDIDATE. The winner's subsets, if it has any, are left in the scratch space.
+    """
+    data, params, _, scores = search
+    features = len(data.levels)
+    for feature in range(features):
+        scores.order[feature] = feature
+        scores.status[feature] = Status.NOT_DRAWN
+    best_gain = -math.inf
+    # Once a feature has pure branches, a later column could only tie with it.
+    first_perfect = features
+    winner = NO_WINNER
+    turn = 0
     # The scan is inlined, so it has this one call: for each feature in turn, and perhaps for the winner again.
     while True:
-        feature = winner if winner >= 0 else draw_feature(scores.order, turn, params, stats.seed)
-        if feature <= perfect:
-            scan_feature(data, params, scratch, stats, scores, feature, floor)
-        if winner >= 0:
+        rescanning = winner >= 0
+        feature = winner if rescanning else draw_feature(scores.order, turn, params, stats.seed)
+        if feature <= first_perfect:
+            scan_feature(search, stats, feature, best_gain)
+        if rescanning:
             return winner
         if scores.status[feature] == Status.VALID:
-            floor = max(floor, scores.weighted_gain[feature])
+            best_gain = max(best_gain, scores.weighted_gain[feature])
             if params.bounded and scores.weighted_gain[feature] >= stats.cost - stats.tolerance / 16:
-                # Its branches are pure, so a later column could only tie.
-                perfect = feature
-        if turn + 1 == len(data.levels) or drawn_enough(turn, params, floor > -math.inf):
-            winner = pick(data.levels, params, stats, scores) if floor > -math.inf else NO_CANDIDATE
+                first_perfect = feature
+        any_valid = best_gain > -math.inf
+        if turn + 1 == features or drawn_enough(turn, params, any_valid):
+            winner = select(data.levels, params, stats, scores) if any_valid else NO_CANDIDATE
+            has_subsets = winner >= 0 and data.levels[winner] > 0 and params.branching == Branching.TWO_SUBSETS
             # Only the subsets that were scanned last are still in the scratch space.
-            if winner < 0 or winner == feature or not (data.levels[winner] and params.binary):
+            if not has_subsets or winner == feature:
                 return winner
         turn += 1

@@ -1,4 +1,8 @@
-"""Tallies of rows, and the cost of dividing one in two."""
+"""Tallies of rows, and the cost of dividing one in two.
+
+A tally holds the criterion's statistics for a set of rows. They are sums, so the right side of a split is the whole
+less the left, and a sweep that moves rows to the left judges each cut without going back to the rows.
+"""
 
 import math
 
@@ -6,21 +10,9 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.jit import inline
-from ..criteria import impurity, term
-from .records import (
-    BLANK,
-    FIRST,
-    LEFT,
-    MOMENT,
-    NOTHING,
-    SIZE,
-    SPREAD,
-    WEIGHT,
-    Candidate,
-    NodeStats,
-    ScanParams,
-    Scratch,
-)
+from ..criteria.by_code import class_cost, class_term, saving
+from .records import BLANK_OR_NOT, UNPLACED, Candidate, NodeStats, ScanParams
+from .scratch_records import BLANK, DISCARDED, FIRST, LEFT, MOMENT, NOTHING, SIZE, SPREAD, WEIGHT, RowStats
 
 
 @inline
@@ -36,13 +28,12 @@ def add_tally(tally: Floats, row: int, other: int, width: int, sign: float) -> N
 
 
 @inline
-def add_row(scratch: Scratch, row: int, i: int, regression: bool) -> None:
-    tally = scratch.tally
-    tally[row, SIZE] += scratch.size[i]
-    tally[row, scratch.slot[i]] += scratch.weight[i]
+def add_row(tally: Floats, row: int, rows: RowStats, i: int, regression: bool) -> None:
+    tally[row, SIZE] += rows.size[i]
+    tally[row, rows.column[i]] += rows.weight[i]
     if regression:
-        tally[row, MOMENT] += scratch.moment[i]
-        tally[row, SPREAD] += abs(scratch.moment[i])
+        tally[row, MOMENT] += rows.moment[i]
+        tally[row, SPREAD] += abs(rows.moment[i])
 
 
 @inline
@@ -54,69 +45,129 @@ def weight_of(tally: Floats, row: int, width: int, regression: bool) -> float:
 
 
 @inline
-def cost_of(tally: Floats, row: int, scan: ScanParams) -> float:
-    """A tally's weighted impurity."""
-    terms = 0.0
-    for k in range(MOMENT if scan.regression else WEIGHT, MOMENT + 1 if scan.regression else scan.width):
-        terms += term(scan.criterion, tally[row, k])
-    return impurity(scan.criterion, weight_of(tally, row, scan.width, scan.regression), terms)
-
-
-@inline
-def fill_buckets(scratch: Scratch, stats: NodeStats, regression: bool, low: int, shift: int, buckets: int) -> None:
-    """Tally the node's rows by (key − low) >> shift."""
-    tally, keys, slot = scratch.tally, scratch.keys, scratch.slot
-    for row in range(FIRST - 1, FIRST + buckets):
+def fill_buckets(
+    tally: Floats, rows: RowStats, stats: NodeStats, regression: bool, low: int, shift: int, buckets: int
+) -> None:
+    """Tally the node's rows by (key − low) >> shift. An unsigned index spares compiled code a test for a negative."""
+    for row in range(DISCARDED, FIRST + buckets):
         clear(tally, row, stats.width)
     if stats.plain and not regression:
         for i in range(stats.rows):
-            tally[np.uint64(FIRST + max((keys[i] - low) >> shift, -1)), slot[i]] += 1.0
+            bucket = max((rows.key[i] - low) >> shift, DISCARDED - FIRST)
+            tally[np.uint64(FIRST + bucket), rows.column[i]] += 1.0
         for row in range(FIRST, FIRST + buckets):
             tally[row, SIZE] = weight_of(tally, row, stats.width, False)
     else:
         for i in range(stats.rows):
-            add_row(scratch, np.uint64(FIRST + max((keys[i] - low) >> shift, -1)), i, regression)  # type: ignore[arg-type]
+            bucket = max((rows.key[i] - low) >> shift, DISCARDED - FIRST)
+            add_row(tally, np.uint64(FIRST + bucket), rows, i, regression)  # type: ignore[arg-type]
+
+
+@inline
+def cost_of_classes(criterion: int, weight: float, terms: float) -> float:
+    return class_cost(criterion, weight, terms) if weight > 0.0 else 0.0
+
+
+@inline
+def cost_of_values(scan: ScanParams, weight: float, moment: float) -> float:
+    """The loss about the node's centre is the same before and after any split, so it is left out."""
+    return -saving(scan.criterion, weight, moment, scan.centre) if weight > 0.0 else 0.0
+
+
+@inline
+def cost_of(tally: Floats, row: int, scan: ScanParams) -> float:
+    if scan.regression:
+        return cost_of_values(scan, tally[row, WEIGHT], tally[row, MOMENT])
+    terms = 0.0
+    for k in range(WEIGHT, scan.width):
+        terms += class_term(scan.criterion, tally[row, k])
+    return cost_of_classes(scan.criterion, weight_of(tally, row, scan.width, False), terms)
+
+
+@inline
+def sides_have_rows(tally: Floats, extra: int, scan: ScanParams) -> bool:
+    """Whether LEFT with the tally `extra`, and the rest, each have the rows that a leaf needs."""
+    size: float = tally[LEFT, SIZE] + tally[extra, SIZE]
+    rest: float = tally[scan.whole, SIZE] - size
+    return size >= scan.min_leaf and rest >= scan.min_leaf
+
+
+@inline
+def _value_split_cost(tally: Floats, extra: int, scan: ScanParams) -> float:
+    left = tally[LEFT, WEIGHT] + tally[extra, WEIGHT]
+    right = tally[scan.whole, WEIGHT] - left
+    if min(left, right) < scan.min_leaf_weight:
+        return math.inf
+    left_moment = tally[LEFT, MOMENT] + tally[extra, MOMENT]
+    right_moment = tally[scan.whole, MOMENT] - left_moment
+    return cost_of_values(scan, left, left_moment) + cost_of_values(scan, right, right_moment)
+
+
+@inline
+def _class_split_cost(tally: Floats, extra: int, scan: ScanParams) -> float:
+    left, left_terms = 0.0, 0.0
+    right, right_terms = 0.0, 0.0
+    for k in range(WEIGHT, scan.width):
+        # Rounding may leave a class that has gone a little below zero.
+        on_left = max(tally[LEFT, k] + tally[extra, k], 0.0)
+        on_right = max(tally[scan.whole, k] - on_left, 0.0)
+        left += on_left
+        right += on_right
+        left_terms += class_term(scan.criterion, on_left)
+        right_terms += class_term(scan.criterion, on_right)
+    if min(left, right) < scan.min_leaf_weight:
+        return math.inf
+    return cost_of_classes(scan.criterion, left, left_terms) + cost_of_classes(scan.criterion, right, right_terms)
 
 
 @inline
 def split_cost(tally: Floats, extra: int, scan: ScanParams) -> float:
-    """The cost of LEFT with `extra` against the rest; infinite if either side is too small."""
-    whole, criterion = scan.whole, scan.criterion
-    size = tally[LEFT, SIZE] + tally[extra, SIZE]
-    if size < scan.min_leaf or tally[whole, SIZE] - size < scan.min_leaf:
+    """The cost of LEFT with the tally `extra` against the rest; infinite if either side is too small."""
+    if not sides_have_rows(tally, extra, scan):
         return math.inf
-    left, right, left_terms, right_terms = 0.0, 0.0, 0.0, 0.0
     if scan.regression:
-        left = tally[LEFT, WEIGHT] + tally[extra, WEIGHT]
-        right = tally[whole, WEIGHT] - left
-        moment = tally[LEFT, MOMENT] + tally[extra, MOMENT]
-        left_terms, right_terms = term(criterion, moment), term(criterion, tally[whole, MOMENT] - moment)
-    else:
-        for k in range(WEIGHT, scan.width):
-            count = max(tally[LEFT, k] + tally[extra, k], 0.0)
-            rest = max(tally[whole, k] - count, 0.0)
-            left += count
-            right += rest
-            left_terms += term(criterion, count)
-            right_terms += term(criterion, rest)
-    if min(left, right) < scan.min_leaf_weight:
-        return math.inf
-    return impurity(criterion, left, left_terms) + impurity(criterion, right, right_terms)
+        return _value_split_cost(tally, extra, scan)
+    return _class_split_cost(tally, extra, scan)
+
+
+@inline
+def blank_trials(scan: ScanParams) -> int:
+    """How many ways each split is tried: with the blanks on the right, and then perhaps on the left."""
+    return 2 if scan.places_blanks else 1
+
+
+@inline
+def added_to_left(trial: int) -> int:
+    """The tally that joins LEFT in a trial."""
+    return BLANK if trial else NOTHING
+
+
+@inline
+def branch_of_blanks(trial: int, scan: ScanParams) -> int:
+    return 1 - trial if scan.places_blanks else UNPLACED
+
+
+@inline
+def candidate(cost: float, cut: int, blank: int) -> Candidate:
+    """A candidate from a search that does not count its cuts."""
+    return Candidate(cost=cost, cut=cut, blank=blank, left_weight=0.0, cuts=0)
 
 
 @inline
 def nothing_found() -> Candidate:
-    return Candidate(math.inf, -1, -1, 0.0, 0)
+    return candidate(math.inf, BLANK_OR_NOT, UNPLACED)
 
 
 @inline
 def improved(best: Candidate, tally: Floats, scan: ScanParams, cut: int) -> Candidate:
-    """The best split so far, after trying LEFT against the rest with blanks on either side. Ties keep the earlier."""
-    least, best_cut, blank, left_weight, cuts = best
-    for side in range(2 if scan.places_blanks else 1):
-        cost = split_cost(tally, BLANK if side else NOTHING, scan)
+    """The best split so far, after trying LEFT against the rest. Ties keep the earlier."""
+    least_cost, best_cut, blank, left_weight, cuts = best
+    for trial in range(blank_trials(scan)):
+        cost = split_cost(tally, added_to_left(trial), scan)
         cuts += cost < math.inf
-        if cost < least - scan.tolerance:
-            least, best_cut, blank = cost, cut, 1 - side if scan.places_blanks else -1
+        if cost < least_cost - scan.tolerance:
+            least_cost = cost
+            best_cut = cut
+            blank = branch_of_blanks(trial, scan)
             left_weight = weight_of(tally, LEFT, scan.width, scan.regression)
-    return Candidate(least, best_cut, blank, left_weight, cuts)
+    return Candidate(least_cost, best_cut, blank, left_weight, cuts)

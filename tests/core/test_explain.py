@@ -9,6 +9,7 @@ from treelab.core.explain.rules import rule_of
 from treelab.core.explain.working import working
 from treelab.core.growing.grower import bare_root
 from treelab.core.models.model import fit
+from treelab.tui.cli.naming import as_flag
 
 
 class Root:
@@ -18,7 +19,7 @@ class Root:
         self.place = {field.name: place for place, field in enumerate(training_set.schema.features)}
 
     def why(self, name):
-        return str(why_feature(self.words, self.table, self.place[name]))
+        return why_feature(self.words, self.table, self.place[name]).worded(as_flag)
 
     def working(self, name):
         lines = working(self.words, self.table, self.place[name])
@@ -91,7 +92,7 @@ def test_why_a_feature_lost(source, values, name, words):
 def test_why_a_leaf_stopped(values, words):
     training_set = experiment_of(TITANIC, **values).training_set
     tree = fit(training_set).trees[0]
-    assert any(words in str(why_leaf(training_set, tree, leaf)) for leaf in np.flatnonzero(tree.is_leaf))
+    assert any(words in why_leaf(training_set, tree, leaf).worded(as_flag) for leaf in np.flatnonzero(tree.is_leaf))
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,13 @@ READY = "ready"
 WARMING_PROGRAM = "treelab.core.warm_up"
 
 
+def _shapes_kernels(source: Path) -> bool:
+    """Whether the file holds kernels, or the records, enums or criteria that they are compiled with."""
+    if source.name.endswith(("records.py", "algorithms.py")) or source.parent.name == "criteria":
+        return True
+    return b"jit import" in source.read_bytes()
+
+
 @cache
 def folder() -> Path:
     """A folder for this install and these sources.
@@ -28,9 +35,10 @@ def folder() -> Path:
 
     package = Path(__file__).parents[2]
     numba = find_spec("numba")
-    sources = [path for path in sorted(package.rglob("*.py")) if b"jit import" in path.read_bytes()]
-    sources += [Path(__file__).with_name("__init__.py"), *sorted(package.rglob("records.py"))]
-    sources += [Path(numba.origin)] if numba and numba.origin else []
+    sources = [path for path in sorted(package.rglob("*.py")) if _shapes_kernels(path)]
+    sources.append(Path(__file__).with_name("__init__.py"))
+    if numba and numba.origin:
+        sources.append(Path(numba.origin))
     install = zlib.crc32(os.fsencode(f"{package}{sys.prefix}{sys.version}"))
     version = zlib.crc32(str([path.stat().st_mtime_ns for path in sources]).encode())
     root = Path(os.environ.get("TREELAB_CACHE") or user_cache_path("treelab"))

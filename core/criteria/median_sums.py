@@ -1,0 +1,90 @@
+"""The statistics of absolute error: running sums over a node's sorted values, kept in Fenwick trees.
+
+With W and M for a set's weight and moment, and W₋ and M₋ for those of its rows below its median m, the error about m is
+(M − 2·M₋) − m·(W − 2·W₋). A Fenwick tree finds m, W₋ and M₋ in log time as rows move into the set.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints
+from ..base.jit import inline, kernel
+
+# Three sets of rows have a tree each. Any side of a split is a sum or difference of them.
+ON_LEFT, IN_BLANKS, IN_NODE = 0, 1, 2
+WEIGHT, MOMENT = 0, 1
+# Places count from 1, which leaves this one for each set's totals.
+TOTALS = 0
+
+
+class MedianSums(NamedTuple):
+    place: Ints  # each row's place by rising value
+    value: Floats  # the value at each place, less the node's median
+    sums: Floats  # [place, set, WEIGHT or MOMENT]
+
+
+class Side(NamedTuple):
+    """A set of rows, as multiples of the three that have trees."""
+
+    on_left: float
+    in_blanks: float
+    in_node: float
+
+
+def new_median_sums(rows: int) -> MedianSums:
+    return MedianSums(place=np.empty(rows, np.int64), value=np.empty(rows + 1), sums=np.empty((rows + 1, 3, 2)))
+
+
+@inline
+def empty_set(medians: MedianSums, row_set: int, rows: int) -> None:
+    for place in range(rows + 1):
+        medians.sums[place, row_set, WEIGHT] = 0.0
+        medians.sums[place, row_set, MOMENT] = 0.0
+
+
+@inline
+def insert(medians: MedianSums, row_set: int, rows: int, i: int, weight: float) -> None:
+    """Add the node's row `i` to a set. A negative weight takes it out again."""
+    sums = medians.sums
+    place = medians.place[i]
+    moment = weight * medians.value[place]
+    sums[TOTALS, row_set, WEIGHT] += weight
+    sums[TOTALS, row_set, MOMENT] += moment
+    while place <= rows:
+        sums[place, row_set, WEIGHT] += weight
+        sums[place, row_set, MOMENT] += moment
+        place += place & -place
+
+
+@inline
+def _sum_at(sums: Floats, place: int, statistic: int, side: Side) -> float:
+    return float(
+        side.on_left * sums[place, ON_LEFT, statistic]
+        + side.in_blanks * sums[place, IN_BLANKS, statistic]
+        + side.in_node * sums[place, IN_NODE, statistic]
+    )
+
+
+@kernel
+def error_about_median(medians: MedianSums, rows: int, side: Side) -> float:
+    sums = medians.sums
+    weight = _sum_at(sums, TOTALS, WEIGHT, side)
+    moment = _sum_at(sums, TOTALS, MOMENT, side)
+    step = 1
+    while 2 * step < rows:
+        step *= 2
+    # Go down the tree to the last place that has less than half of the weight up to it.
+    place = 0
+    weight_below = 0.0
+    moment_below = 0.0
+    while step:
+        if place + step < rows:
+            weight_there = weight_below + _sum_at(sums, place + step, WEIGHT, side)
+            if 2 * weight_there < weight:
+                place += step
+                weight_below = weight_there
+                moment_below += _sum_at(sums, place, MOMENT, side)
+        step >>= 1
+    median: float = medians.value[place + 1]
+    return moment - 2 * moment_below - median * (weight - 2 * weight_below)

@@ -1,0 +1,68 @@
+"""From the settings to the numbers that the kernels go by."""
+
+import math
+
+from ..base.options import is_whole
+from ..criteria import CRITERIA
+from ..criteria.by_code import CODES
+from ..settings.algorithms import BlankRule, Branching, Cutting, Selection
+from ..settings.model_settings import Settings
+from ..splitting.records import SLACK, TIE, EncodedRows, SearchParams
+
+UNLIMITED = 2**62
+# As in rpart.
+SURROGATES = 5
+# J48 leaves a feature out of the average gain if it has this many categories for each row.
+MANY_LEVELS = 0.3
+
+
+def _row_count(wanted: float, rows: int) -> float:
+    """scikit-learn reads a float as a share of the rows."""
+    return float(wanted if is_whole(wanted) else math.ceil(wanted * rows))
+
+
+def _feature_count(settings: Settings, features: int) -> int:
+    wanted = settings.max_features
+    if settings.method.selection is Selection.CHANCE:
+        return 1
+    if wanted is None:
+        return features
+    if isinstance(wanted, str):
+        count = math.sqrt(features) if wanted == "sqrt" else math.log2(features)
+    else:
+        count = wanted if is_whole(wanted) else wanted * features
+    return min(features, max(1, int(count)))
+
+
+def search_params(settings: Settings, data: EncodedRows, classes: int) -> SearchParams:
+    """The settings have every default filled in."""
+    method = settings.method
+    criterion = CRITERIA[str(settings.criterion)]
+    blanks = BlankRule[str(settings.missing).upper()]
+    rows = len(data.weight)
+    total_weight = float(data.weight.sum())
+    many_levels = MANY_LEVELS * rows
+    penalised = method.cutting is Cutting.PENALISED
+    return SearchParams(
+        criterion=CODES[criterion.name],
+        statistics=int(criterion.statistics),
+        classes=classes,
+        branching=int(Branching.ONE_AGAINST_REST if settings.one_hot else method.branching),
+        cutting=int(Cutting.RANDOM if settings.splitter == "random" else method.cutting),
+        selection=int(method.selection),
+        stopping=int(method.stopping),
+        leaf_limit=int(method.leaf_limit),
+        blanks=int(blanks),
+        surrogates=SURROGATES if blanks is BlankRule.SURROGATE else 0,
+        tie=SLACK if penalised else TIE,
+        # A penalty needs every allowed cut counted, and a ratio may favour a feature that gains less.
+        bounded=not penalised and method.selection is not Selection.GAIN_RATIO,
+        max_features=_feature_count(settings, len(data.levels)),
+        max_depth=int(settings.max_depth or UNLIMITED),
+        min_split=max(2.0, _row_count(settings.min_samples_split, rows)),
+        min_leaf=_row_count(settings.min_samples_leaf or 1, rows),
+        min_leaf_weight=settings.min_weight_fraction_leaf * total_weight,
+        min_impurity=float(settings.min_impurity_split),
+        min_weighted_gain=settings.min_impurity_decrease * total_weight,
+        many_levels=math.inf if (data.levels >= many_levels).all() else many_levels,
+    )

@@ -1,0 +1,85 @@
+"""The best cut for a criterion whose statistics are the sorted values. The tallies here only check the sides' sizes."""
+
+from ..base.arrays import Floats
+from ..base.jit import inline, kernel
+from ..criteria.median_sums import IN_BLANKS, ON_LEFT, MedianSums, Side, empty_set, error_about_median, insert
+from .records import BLANK_OR_NOT, Candidate, KeyRange, ScanParams
+from .scratch_records import BLANK, LEFT, WEIGHT, RowStats, Scratch
+from .sorting import KEY_SHIFT, POSITION, sort_known
+from .tallies import (
+    add_row,
+    added_to_left,
+    blank_trials,
+    branch_of_blanks,
+    candidate,
+    clear,
+    nothing_found,
+    sides_have_rows,
+)
+
+
+@inline
+def _divided_rows(scan: ScanParams) -> Side:
+    """The whole node, less its blanks unless they are placed."""
+    return Side(on_left=0.0, in_blanks=0.0 if scan.places_blanks else -1.0, in_node=1.0)
+
+
+@kernel
+def error_before(medians: MedianSums, rows: RowStats, count: int, scan: ScanParams) -> float:
+    """The error of the rows that the feature in hand divides. Prepares `best_median_cut`."""
+    empty_set(medians, ON_LEFT, count)
+    empty_set(medians, IN_BLANKS, count)
+    for i in range(count):
+        if rows.key[i] < 0:
+            insert(medians, IN_BLANKS, count, i, rows.weight[i])
+    return error_about_median(medians, count, _divided_rows(scan))
+
+
+@inline
+def _sides_fit(tally: Floats, extra: int, scan: ScanParams) -> bool:
+    left: float = tally[LEFT, WEIGHT] + tally[extra, WEIGHT]
+    right: float = tally[scan.whole, WEIGHT] - left
+    return sides_have_rows(tally, extra, scan) and min(left, right) >= scan.min_leaf_weight
+
+
+@inline
+def _error_after(medians: MedianSums, rows: int, scan: ScanParams, blanks_go_left: bool) -> float:
+    whole = _divided_rows(scan)
+    left = Side(on_left=1.0, in_blanks=1.0 if blanks_go_left else 0.0, in_node=0.0)
+    right = Side(on_left=-1.0, in_blanks=whole.in_blanks - left.in_blanks, in_node=1.0)
+    return error_about_median(medians, rows, left) + error_about_median(medians, rows, right)
+
+
+@kernel
+def best_median_cut(scratch: Scratch, rows: int, scan: ScanParams, keys: KeyRange, one_against_rest: bool) -> Candidate:
+    """The best cut on the rows' keys, or else the best single key against the rest."""
+    tally = scratch.tally
+    order = scratch.sorting.order
+    count = sort_known(scratch.sorting, scratch.rows.key, rows, keys)
+    best = nothing_found()
+    first_on_left = 0
+    clear(tally, LEFT, scan.width)
+    for j in range(count):
+        key = order[j] >> KEY_SHIFT
+        i = order[j] & POSITION
+        add_row(tally, LEFT, scratch.rows, i, True)
+        insert(scratch.medians, ON_LEFT, rows, i, scratch.rows.weight[i])
+        if j + 1 < count and order[j + 1] >> KEY_SHIFT == key:
+            continue
+        for trial in range(blank_trials(scan)):
+            if _sides_fit(tally, added_to_left(trial), scan):
+                cost = _error_after(scratch.medians, rows, scan, added_to_left(trial) == BLANK)
+                if cost < best.cost - scan.tolerance:
+                    best = candidate(cost, key, branch_of_blanks(trial, scan))
+        if one_against_rest:
+            clear(tally, LEFT, scan.width)
+            for earlier in range(first_on_left, j + 1):
+                i = order[earlier] & POSITION
+                insert(scratch.medians, ON_LEFT, rows, i, -scratch.rows.weight[i])
+            first_on_left = j + 1
+    if one_against_rest and scan.places_blanks and _sides_fit(tally, BLANK, scan):
+        # The left is empty again, so this is the blanks against the rest.
+        cost = _error_after(scratch.medians, rows, scan, True)
+        if cost < best.cost - scan.tolerance:
+            best = candidate(cost, BLANK_OR_NOT, 1)
+    return best
