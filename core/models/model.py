@@ -31,7 +31,7 @@ class Model:
     trees: Sequence[Tree]
     # As the user gave them, with defaults left open.
     settings: Settings
-    pruning_record: PruningRecord
+    pruning: PruningRecord
     # A forest's answer for each training row from the trees that never drew it; NaN if all did.
     out_of_bag: Floats | None = field(default=None, repr=False)
     # Version 1 of the model file kept only the weights of a C4.5 tree's nodes, which then stand in for their `rows`.
@@ -59,11 +59,6 @@ class Model:
     @property
     def edited(self) -> bool:
         return any(tree.edited for tree in self.trees)
-
-    @property
-    def pruning(self) -> str:
-        """The record in words, to show."""
-        return str(self.pruning_record)
 
     @property
     def counts_known(self) -> bool:

@@ -70,7 +70,7 @@ class Timeline:
         """A saved tree, at its last step."""
         tree = model.trees[0]
         splits, _ = best_first(tree, np.zeros(len(tree), np.bool_), None)
-        return cls(training_set, tree, splits, len(splits))._looked_ahead()._settled(model.pruning_record)
+        return cls(training_set, tree, splits, len(splits))._looked_ahead()._settled(model.pruning)
 
     def _settled(self, record: PruningRecord) -> "Timeline":
         """With no pruning still to come, if that had finished and nothing is left to grow."""

@@ -51,7 +51,7 @@ def test_a_version_2_file_opens_whole():
     saved = model_file.load(path)
     nodes = saved.model.trees[0].nodes
     assert saved.choices.given == {"missing": "surrogate", "class_weight": {"1": 2.0}, "cp": 0.01, "test_size": 0.25}
-    assert saved.model.pruning_record == PruningRecord(Method.COST_COMPLEXITY, strength=Strength(0.01, Scale.CP))
+    assert saved.model.pruning == PruningRecord(Method.COST_COMPLEXITY, strength=Strength(0.01, Scale.CP))
     assert (nodes.rows[0], nodes.counts[0].tolist(), nodes.value[0].tolist()) == (668, [412, 256], [412, 512])
     assert saved.labels == [0, 1]
     titanic = read_table(TITANIC)
@@ -128,8 +128,8 @@ def test_version_1_pruning_words_become_the_record(words, choices, record):
     if isinstance(record, Strength):
         record = PruningRecord(Method.COST_COMPLEXITY, strength=record)
     saved = loaded(record_of("version-1") | {"pruning": words, "choices": choices})
-    assert (saved.model.pruning_record, str(saved.model.pruning)) == (record, words)
-    assert saved_again(saved).model.pruning_record == record
+    assert (saved.model.pruning, str(saved.model.pruning)) == (record, words)
+    assert saved_again(saved).model.pruning == record
 
 
 @pytest.mark.parametrize(

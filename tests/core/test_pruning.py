@@ -75,7 +75,7 @@ def test_the_record_of_a_pruning_in_words(settings, words):
 
 
 def test_a_sized_tree_is_not_pruned_by_default():
-    assert model_of(TITANIC, max_depth=3).pruning_record == UNPRUNED
+    assert model_of(TITANIC, max_depth=3).pruning == UNPRUNED
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def _record(
         "target": fitted.schema.target.name,
         "task": experiment.roles.task,
         "model": fitted.title,
-        "pruning": fitted.pruning,
+        "pruning": str(fitted.pruning),
         "root": names[tree.split(0).feature] if len(tree) > 1 and len(fitted.trees) == 1 else None,
         "leaves": fitted.leaves,
         "depth": max(each.depth for each in fitted.trees),

@@ -88,7 +88,7 @@ def encoded(saved: Saved, folder: Path) -> bytes:
         "nameless_width": saved.nameless_width,
         "choices": choices,
         "resolved": {name: getattr(resolved, name) for name in OPEN_SETTINGS},
-        "pruning": asdict(model.pruning_record),
+        "pruning": asdict(model.pruning),
         "target": asdict(schema.target),
         "label_type": None if schema.regression else saved.resolved_label_type,
         "features": _feature_records(model),
