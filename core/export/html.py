@@ -82,7 +82,7 @@ def _outcome(request: ExportRequest, training_set: TrainingSet, node: Node) -> s
     """Why the node is a leaf, or how it is split."""
     words = request.words(MOST_LEVELS_DRAWN)
     if node.split is None:
-        return f"A leaf. {why_leaf(training_set, request.single, node.id)}"
+        return f"A leaf. {why_leaf(training_set, request.single, node.id).worded(request.naming)}"
     verb = "Split by hand" if node.by_hand else "Split"
     return f"{verb} on {words.named(node.split)}. {words.surrogates_of(node)}"
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Floats
-from ..criteria.regression import SQUARED_ERROR
+from ..criteria.squared_error import SQUARED_ERROR
 from ..growing.grower import Grower
 from ..growing.order import grown
 from ..growing.samples import recounted
