@@ -1,7 +1,7 @@
 """What the engine tells a user, as data.
 
 The engine does not know who is reading. So a note mentions a setting or an act by its own name, and each front end
-words that mention its own way: `max_depth` in Python, `--max-depth` on the command line, a form in the workbench.
+words that mention its own way: `max_depth` in Python, a flag on the command line, a form in the workbench.
 """
 
 from collections.abc import Callable
