@@ -39,9 +39,9 @@ def _record(words: Words, table: GainTable) -> dict[str, Any]:
         record = split_record(schema, split) if split else {"feature": schema.features[feature].name, "threshold": None}
         record |= dict.fromkeys(("gain", "gain_ratio", "gini_decrease"))
         record |= {key: float(measure.values[feature]) for key, measure in table.measures.items()}
-        candidates.append(
-            record | {"split": split and words.split(split), "reason": str(why_feature(words, table, feature))}
-        )
+        record["split"] = words.split(split) if split else None
+        record["reason"] = why_feature(words, table, feature).worded(as_flag)
+        candidates.append(record)
     chosen = None if table.winner is None else schema.features[table.winner].name
     return (
         {"rows": table.size, "entropy": None, "gini": None}

@@ -53,6 +53,11 @@ def test_gains():
     assert json_of("gains", DIABETES)["candidates"][0]["decrease"] == pytest.approx(1728.808, abs=1e-3)
 
 
+def test_a_reason_names_its_remedy_as_a_flag():
+    candidates = json_of("gains", WEATHER, "--algorithm", "cls")["candidates"]
+    assert candidates[0]["reason"].endswith("--seed changes the draw.")
+
+
 def test_fit():
     record = json_of("fit", TITANIC, "--max-depth", 2, "--test-size", 0.25, "--cv", 3, "--permutation")
     assert (record["root"], record["leaves"], record["depth"], record["cv"]["leaves"]) == ("Sex", 4, 2, 4)
