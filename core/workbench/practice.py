@@ -66,7 +66,7 @@ def _mark_gain(counts: SplitCounts, criterion: Criterion, typed: str) -> Line:
 def mark(words: Words, table: GainTable, feature: int, typed: str) -> list[Line]:
     """The verdicts on the feature that the learner named as the winner, and on the gain that they typed for it."""
     reason, name = why_feature(words, table, feature), words.feature(feature)
-    if feature == table.winner or reason.brief.startswith("tie"):
+    if feature == table.winner or reason.code == "tie":
         lines = [Line("right", f"{name} wins." if feature == table.winner else reason.why, final=True)]
     else:
         winner = "No feature" if table.winner is None else words.feature(table.winner)

@@ -85,3 +85,9 @@ def test_what_if_follows_changed_values():
     assert trial.nudged(2, 1).texts[2] == "23"
     with pytest.raises(TreelabError, match="Age takes a number"):
         trial.with_value(2, "old")
+
+
+def test_practice_accepts_a_feature_that_ties_with_the_winner():
+    view = Session(experiment_of("a,b,y\n" + "1,1,no\n5,5,yes\n" * 3)).view()
+    assert view.table.winner == 0
+    assert mark(view.words, view.table, 1, "")[0].label == "right"
