@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 
 # Control characters, line separators, marks that turn text round, and what XML cannot hold.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -20,15 +19,14 @@ def printable(text: str) -> str:
     return UNPRINTABLE.sub(_visible_mark, text)
 
 
-def _cells(character: str) -> int:
-    if unicodedata.combining(character):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
-
-
 def width(text: str) -> int:
-    """How many cells of a terminal the text fills."""
-    return sum(map(_cells, text))
+    """How many cells of a terminal the text fills, once it is printable."""
+    if text.isascii():
+        return len(text)
+    # Its tables take a while to load, and most text never needs them.
+    from wcwidth import wcswidth
+
+    return wcswidth(printable(text))
 
 
 def amount(value: float) -> str:
