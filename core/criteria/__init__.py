@@ -3,10 +3,6 @@
 from importlib import import_module
 
 from .base import Criterion
-from .entropy import ENTROPY
-from .gini import GINI
-
-__all__ = ["CRITERIA", "ENTROPY", "GINI"]
 
 NAMES = ("gini", "entropy", "squared_error", "absolute_error")
 

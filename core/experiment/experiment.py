@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from ..base.errors import TreelabError, counted
+from ..base.errors import TreelabError
 from ..base.notes import Note
 from ..data.dataset import Dataset, Schema
 from ..growing.training_set import TrainingSet
-from ..io.roles import Roles, assign_roles
+from ..io.roles import Roles, assign_roles, blank_target_note
 from ..io.sources import Source
 from ..io.table import Table, Trained
 from ..settings.choices import Choices
@@ -24,8 +24,7 @@ def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tu
         raise TreelabError(f"The target '{target.name}' is blank in every row of {table.name}.", code="blank-target")
     notes = [*table.notes([*features, target])]
     if target.missing:
-        text = f"{counted(target.missing, 'row')} with a blank {target.name} left out"
-        notes.append(Note(text, code="blank-targets-left-out"))
+        notes.append(blank_target_note(target))
     weight_index = None if weight is None else table.names.get(weight)
     weights = None if weight_index is None else table.column(weight_index)
     dataset = Dataset.of(features, target, weights).labelled()

@@ -12,10 +12,7 @@ from ..splitting.scan import least_side_of_cut
 from ..splitting.subsets import EXHAUSTIVE_LEVELS
 from ..tree.branches import Levels
 from .labels import Words
-from .leaf_reasons import why_leaf
 from .reason import Reason, remedy
-
-__all__ = ["Reason", "search_note", "why_feature", "why_leaf"]
 
 ID3 = Setting("algorithm", "id3")
 ANOTHER_DRAW = remedy(Setting("seed"), " changes the draw.")

@@ -13,7 +13,7 @@ from ..experiment.experiment import Experiment
 from ..experiment.importance import by_impurity
 from ..experiment.scores import all_scores
 from ..explain.labels import MOST_LEVELS_DRAWN, Words
-from ..explain.reasons import why_leaf
+from ..explain.leaf_reasons import why_leaf
 from ..explain.rules import rule_of
 from ..explain.tables import Grid, gain_grid, importance_grid, score_grids, score_note
 from ..explain.working import working

@@ -23,8 +23,6 @@ from .pieces import SUBTREE_CELLS, HandSplit, Piece, Sprout, grow_piece, work_to
 from .samples import samples_at
 from .training_set import Sample, TrainingSet
 
-__all__ = ["Grower", "HandSplit", "bare_root", "work_to_grow"]
-
 # A smaller table is still cut into a few subtrees for each thread, down to this size.
 LEAST_SUBTREE_CELLS = 20_000
 

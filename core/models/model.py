@@ -12,7 +12,7 @@ from ..criteria import CRITERIA
 from ..criteria.base import Criterion
 from ..data.columns import Column
 from ..data.dataset import Dataset, Schema
-from ..growing.grower import work_to_grow
+from ..growing.pieces import work_to_grow
 from ..growing.training_set import TrainingSet
 from ..io.table import Table
 from ..pruning.curve import FOLDS

@@ -9,8 +9,9 @@ import numpy as np
 from ..base import jit
 from ..base.arrays import Floats, Ints
 from ..base.parallel import map_trees
-from ..growing.grower import Grower, work_to_grow
+from ..growing.grower import Grower
 from ..growing.order import grown
+from ..growing.pieces import work_to_grow
 from ..growing.samples import recounted
 from ..growing.training_set import Sample, TrainingSet
 from ..tree.tree import Tree

@@ -79,10 +79,6 @@ class Algorithm:
     missing: str = "fractional"
     prune: str = "none"
 
-    @property
-    def by_chance(self) -> bool:
-        return self.selection is Selection.CHANCE
-
 
 ALGORITHMS = {
     "cls": Algorithm(title="CLS", selection=Selection.CHANCE, stopping=Stopping.NO_CANDIDATE),

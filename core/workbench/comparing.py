@@ -14,7 +14,8 @@ from ..experiment.experiment import Experiment
 from ..experiment.metrics import Score
 from ..experiment.scores import USUAL_FOLDS, cross_validate, score_on
 from ..explain.labels import MOST_LEVELS, Words
-from ..explain.reasons import why_feature, why_leaf
+from ..explain.leaf_reasons import why_leaf
+from ..explain.reasons import why_feature
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, fit
 from ..tree.node import Node

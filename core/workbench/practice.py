@@ -8,8 +8,9 @@ from ..analysis.gains import GainTable
 from ..analysis.split_counts import SplitCounts
 from ..base.errors import TreelabError
 from ..base.text import figure
-from ..criteria import ENTROPY, GINI
 from ..criteria.base import Criterion
+from ..criteria.entropy import ENTROPY
+from ..criteria.gini import GINI
 from ..explain.labels import Words
 from ..explain.reasons import why_feature
 from ..explain.working import Line

@@ -15,7 +15,8 @@ from ..experiment import model_file
 from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores, node_scores
 from ..explain.labels import MOST_LEVELS, Words
-from ..explain.reasons import why_feature, why_leaf
+from ..explain.leaf_reasons import why_leaf
+from ..explain.reasons import why_feature
 from ..models.model import Model
 from ..tree.split import Split
 from ..tree.tree import NodePath, Tree

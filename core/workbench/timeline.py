@@ -9,8 +9,9 @@ import numpy as np
 from ..analysis.split_counts import SplitCounts
 from ..base.arrays import Bools, Ints, joined, pick
 from ..explain.prunes import Prune
-from ..growing.grower import Grower, HandSplit, bare_root
+from ..growing.grower import Grower, bare_root
 from ..growing.order import best_first, grow_out, open_leaves, padded
+from ..growing.pieces import HandSplit
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, expect_fit
 from ..pruning.plan import PruningPlan, growing_rows, plan_pruning

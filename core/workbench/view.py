@@ -11,8 +11,9 @@ from ..base.text import figure
 from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores
 from ..explain.labels import Words
+from ..explain.leaf_reasons import why_leaf
 from ..explain.prunes import Prune
-from ..explain.reasons import Reason, why_leaf
+from ..explain.reason import Reason
 from ..tree.node import Node
 from ..tree.records import Stop
 from ..tree.split import Split
@@ -97,7 +98,7 @@ class View:
         if split.feature != table.winner:
             text = f"Split on {what}, which won on the rows that were here before the tree or the data changed."
             return Note(text, code="split-on-other-rows")
-        if table.training_set.settings.method.by_chance:
+        if table.selects_by_chance:
             return Note(f"Split on {what}, which CLS drew by chance.", code="split-by-chance")
         best = figure(table.deciding.values[split.feature])
         return Note(f"Split on {what}, with the winning {table.deciding.title} of {best}.", code="split")

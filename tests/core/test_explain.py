@@ -4,7 +4,8 @@ from making import DIABETES, TITANIC, WEATHER, experiment_of
 from treelab.core.analysis.gains import GainTable
 from treelab.core.analysis.profile import Cuts, Mix
 from treelab.core.explain.labels import Words
-from treelab.core.explain.reasons import why_feature, why_leaf
+from treelab.core.explain.leaf_reasons import why_leaf
+from treelab.core.explain.reasons import why_feature
 from treelab.core.explain.rules import rule_of
 from treelab.core.explain.working import working
 from treelab.core.growing.grower import bare_root

@@ -7,7 +7,8 @@ import typer
 from ...core.analysis.gains import GainTable
 from ...core.base.errors import counted
 from ...core.base.text import figure
-from ...core.criteria import ENTROPY, GINI
+from ...core.criteria.entropy import ENTROPY
+from ...core.criteria.gini import GINI
 from ...core.experiment.experiment import Experiment
 from ...core.explain.labels import MOST_LEVELS, Words
 from ...core.explain.reasons import why_feature
