@@ -44,6 +44,7 @@ class GainTable:
         self.value = candidates.figures.value[0]
         # Each feature's.
         self.status = candidates.scores.status
+        self.known_weight = candidates.scores.known_weight
         self.cuts = candidates.scores.cuts
         self.drawn = drawn_features(training_set.params, candidates)
         self._candidates = candidates

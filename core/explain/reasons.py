@@ -25,7 +25,7 @@ def _too_small(table: GainTable, feature: int) -> Reason:
     params = training_set.params
     least = params.min_leaf
     if not training_set.schema.features[feature].categorical:
-        least = least_side_of_cut(params, float(table.rows.weight[table.rows.keys(feature) >= 0].sum()))
+        least = least_side_of_cut(params, float(table.known_weight[feature]))
     cure: Note | None
     if least > params.min_leaf:
         why = f"No cut leaves {amount(least)} rows on each side, which C4.5 asks of a node this large."

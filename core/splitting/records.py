@@ -123,6 +123,7 @@ class FeatureScores(NamedTuple):
     """Each feature's result at a node."""
 
     status: Ints
+    known_weight: Floats  # of the rows that are not blank in it
     weighted_gain: Floats  # gain × the node's weight, after any penalty on cuts
     information: Floats  # split information × the node's weight; only where gain ratio selects
     cut: Ints  # a number's last rank on the left, the level that stands alone, or BLANK_OR_NOT
@@ -136,6 +137,7 @@ class FeatureScores(NamedTuple):
 def new_scores(features: int) -> FeatureScores:
     return FeatureScores(
         status=np.zeros(features, np.int64),
+        known_weight=np.zeros(features),
         weighted_gain=np.zeros(features),
         information=np.zeros(features),
         cut=np.zeros(features, np.int64),

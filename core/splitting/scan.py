@@ -189,6 +189,7 @@ def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float) -
         _tally_blanks(tally, scratch.rows, scratch.sorting.order, stats, regression)
     _tally_known(tally, stats.width, regression)
     known_weight = weight_of(tally, KNOWN, stats.width, regression)
+    scores.known_weight[feature] = known_weight
     criterion, centre, width, tolerance = params.criterion, stats.centre, stats.width, stats.tolerance
     whole = TOTAL if places_blanks else KNOWN
     min_leaf = (least_side_of_cut(params, known_weight) if numeric else params.min_leaf) - SLACK
