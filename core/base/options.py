@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -109,8 +110,14 @@ def option(default: Value, domain: Domain, group: str, help: str, opposite: str 
     return field(default=default, metadata={"option": declaration})
 
 
-def declared(record: "DataclassInstance | type[DataclassInstance]") -> list[Option]:
-    return [Option(f.name, f.default, **f.metadata["option"]) for f in fields(record) if "option" in f.metadata]
+@cache
+def _declared_by(kind: type) -> tuple[Option, ...]:
+    return tuple(Option(f.name, f.default, **f.metadata["option"]) for f in fields(kind) if "option" in f.metadata)
+
+
+def declared(record: "DataclassInstance | type[DataclassInstance]") -> tuple[Option, ...]:
+    kind: type = record if isinstance(record, type) else type(record)
+    return _declared_by(kind)
 
 
 def checked(record: Options) -> Options:

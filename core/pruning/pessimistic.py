@@ -99,7 +99,7 @@ class _Pruner:
         """Returns the visits that must come next, in order."""
         node, sample, heaviest_child = visit
         if not self.nodes.children[node]:
-            self.estimates[node] = self._estimate(np.array([node]))
+            self.estimates[node] = self._leaf_estimate(node)
             return []
         if heaviest_child is not None:
             return self._judge(node, sample, heaviest_child)
@@ -110,11 +110,18 @@ class _Pruner:
         nodes = self.nodes
         return jit.call(len(leaves), estimated_errors, nodes.weight, nodes.value, leaves, self.confidence, self.z)
 
+    def _leaf_estimate(self, node: int) -> float:
+        """For one leaf, plain Python is quicker than a call into compiled code."""
+        weight = self.nodes.weight.item(node)
+        errors = max(weight - max(self.nodes.value[node].tolist()), 0.0)
+        return float(errors + added_errors(weight, errors, self.confidence, self.z))
+
     def _heaviest_child(self, node: int) -> int:
         """The last, if several tie."""
         children = self.tree.children(node)
-        weights = self.nodes.weight[children.start : children.stop]
-        return children[int(np.flatnonzero(weights >= weights.max() - SLACK)[-1])]
+        weights = self.nodes.weight[children.start : children.stop].tolist()
+        enough = max(weights) - SLACK
+        return max(child for child, weight in zip(children, weights, strict=True) if weight >= enough)
 
     def _judge(self, node: int, sample: Sample, heaviest_child: int) -> list[_Visit]:
         """Make the split a leaf, raise its heaviest branch, or leave it be."""
@@ -123,7 +130,7 @@ class _Pruner:
         self.estimates[node] = as_subtree
         if self.protected[node]:
             return []
-        as_leaf = self._estimate(np.array([node]))
+        as_leaf = self._leaf_estimate(node)
         as_branch = as_leaf
         if self.nodes.children[heaviest_child]:
             # This rewrites the branch's figures. Nothing reads them again before they are written anew.
