@@ -17,8 +17,9 @@ from .settings.model_settings import Settings
 
 def exercise() -> None:
     """Call every kernel that Python calls. Where they are cached already, this loads them."""
-    rows = np.arange(12)
-    target = Column(Field("y", ColumnKind.CATEGORICAL, ("a", "b")), (rows // 3 % 2).astype(np.int32))
+    # Enough for C4.5 to grow several levels, and so to weigh raising a branch.
+    rows = np.arange(80)
+    target = Column(Field("y", ColumnKind.CATEGORICAL, ("a", "b")), (rows // 20 % 2).astype(np.int32))
     dataset = Dataset.of([Column(Field("x", ColumnKind.NUMERIC), rows)], target)
     for algorithm in ("cart", "c45"):
         training_set = TrainingSet(dataset, Settings(algorithm=algorithm, jobs=1))

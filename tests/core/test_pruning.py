@@ -81,12 +81,12 @@ def test_a_sized_tree_is_not_pruned_by_default():
 @pytest.mark.parametrize(
     ("settings", "named"),
     [
-        ({"algorithm": "id3", "criterion": "gini"}, "--criterion gini"),
-        ({"algorithm": "c45", "missing": "surrogate"}, "--missing surrogate"),
-        ({"algorithm": "id3", "one_hot": True}, "--one-hot"),
+        ({"algorithm": "id3", "criterion": "gini"}, "criterion='gini'"),
+        ({"algorithm": "c45", "missing": "surrogate"}, "missing='surrogate'"),
+        ({"algorithm": "id3", "one_hot": True}, "one_hot"),
         ({"criterion": "squared_error"}, "classification"),
         ({"ccp_alpha": 0.1, "cp": 0.1}, "give one"),
-        ({"cp": 0.1, "prune": "pessimistic"}, "--cp"),
+        ({"cp": 0.1, "prune": "pessimistic"}, "cp is for"),
         ({"forest": 3, "prune": "pessimistic"}, "forest"),
         ({"class_weight": {"yse": 2}}, "Did you mean 'yes'"),
     ],

@@ -164,7 +164,7 @@ def test_settings_that_no_longer_fit_give_way():
     session = session_of(missing="surrogate", one_hot=True)
     session.change({"algorithm": "c45"})
     assert session.state.experiment.choices.given == {"algorithm": "c45"}
-    with pytest.raises(TreelabError, match="needs --algorithm cart"):
+    with pytest.raises(TreelabError, match="needs algorithm='cart'"):
         session.change({"criterion": "gini"})
     session.change(columns.as_target(session.state.experiment, 9))
     assert session.state.experiment.choices.given == {"target": "Fare"}
