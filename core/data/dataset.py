@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -56,6 +57,16 @@ class Schema:
         return not self.target.categorical
 
 
+class Cases(NamedTuple):
+    """Some of a dataset's rows, ascending, and how many of each one's cases are meant."""
+
+    rows: Ints
+    counts: Floats
+
+    def where(self, chosen: Array) -> "Cases":
+        return Cases(self.rows[chosen], self.counts[chosen])
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     features: Sequence[Column]
@@ -63,6 +74,12 @@ class Dataset:
     weights: Floats | None
     # Each row's place in the table.
     rows: Ints
+    # How many cases each row stands for, as whole numbers; None is one each. A weight is that of one case.
+    counts: Floats | None = None
+    # Rows with the same code stay on one side of every hold-out and fold.
+    groups: Ints | None = None
+    # Any numbers that rise with time. Folds then run forward, and the held-out rows are the latest.
+    times: Array | None = None
 
     @classmethod
     def of(cls, features: Sequence[Column], target: Column, weights: Column | None = None) -> "Dataset":
@@ -79,8 +96,35 @@ class Dataset:
 
     def take(self, rows: Array) -> "Dataset":
         """These rows alone. Nothing of the others remains, not even the names of their categories."""
-        weights = None if self.weights is None else self.weights[rows]
-        return Dataset([c.take(rows) for c in self.features], self.target.take(rows), weights, self.rows[rows])
+
+        def own(values: Array | None) -> Array | None:
+            return None if values is None else values[rows]
+
+        return Dataset(
+            features=[column.take(rows) for column in self.features],
+            target=self.target.take(rows),
+            weights=own(self.weights),
+            rows=self.rows[rows],
+            counts=own(self.counts),
+            groups=own(self.groups),
+            times=own(self.times),
+        )
+
+    @property
+    def rows_are_independent(self) -> bool:
+        """Whether each row is one case, which may go to any fold."""
+        return self.counts is None and self.groups is None and self.times is None
+
+    @property
+    def cases(self) -> Cases:
+        """All of them. A row with a count of zero has none."""
+        if self.counts is None:
+            return Cases(np.arange(len(self)), np.broadcast_to(1.0, len(self)))
+        return Cases(np.flatnonzero(self.counts), self.counts[self.counts > 0])
+
+    def with_only(self, cases: Cases) -> "Dataset":
+        taken = self.take(cases.rows)
+        return taken if self.counts is None else replace(taken, counts=np.array(cases.counts))
 
     def labelled(self) -> "Dataset":
         """The rows that have a target."""
