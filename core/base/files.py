@@ -1,7 +1,8 @@
-"""Writing files: whole or not at all, and never over an input."""
+"""Writing files: whole or not at all, and never over an input or a read-only file."""
 
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -21,16 +22,34 @@ def _same_file(path: Path, other: Path) -> bool:
         return False
 
 
+def _refuse_read_only(path: Path) -> None:
+    """Moving a draft into place asks only the folder's permission, so the file's own is checked here."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return
+    # The administrator may write anything, so the mode is asked too.
+    if not path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) or not os.access(path, os.W_OK):
+        raise TreelabError(
+            f"{path} is read-only, and treelab does not write over it. Choose another name.", code="read-only"
+        )
+
+
+def has_content(path: Path) -> bool:
+    """Whether writing here would replace anything. A device, a pipe and an empty file hold nothing to lose."""
+    return os.path.isfile(path) and path.stat().st_size > 0  # noqa: PTH113
+
+
 def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
     if any(source and _same_file(path, source) for source in inputs):
         raise TreelabError(f"{path} is an input, and treelab does not write over it. Choose another name.")
     if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise TreelabError(f"Cannot write {path}: there is no folder {path.parent}.")
+    _refuse_read_only(path)
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
     """Write beside the file, and move into its place at the end."""
+    _refuse_read_only(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".treelab-{uuid.uuid4().hex[:12]}.part"
     _unfinished.add(draft)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ...core.base.files import check_output, writing
+from ...core.base.files import writing
 from ...core.base.notes import Part
 from ...core.base.options import NAMES
 from ...core.experiment import model_file
@@ -16,6 +16,7 @@ from ...core.io.table import Table
 from ...core.io.writing import write_table
 from .flags import Given, ModelFile, TableFile, command
 from .output import print_notes
+from .replacing import Force, check_predictions_output
 from .running import watched
 
 
@@ -39,6 +40,7 @@ def predict(
     raw: Annotated[
         bool, typer.Option("--raw", help="Put no apostrophe before text that looks like a formula.")
     ] = False,
+    force: Force = False,
 ) -> None:
     """Predict for every row of a table.
 
@@ -49,7 +51,8 @@ def predict(
     def work() -> list[Part]:
         saved = model_file.load(model)
         if output:
-            check_output(output, [model, file, saved.origin.path if saved.origin else None])
+            inputs = [model, file, saved.origin.path if saved.origin else None]
+            check_predictions_output(output, inputs, name, force)
         table = Table.like_training(file, saved.trained, given)
         result, notes = predict_table(saved.model, table, wanted)
         with writing(output) if output else nullcontext(sys.stdout.buffer) as stream:
