@@ -1,6 +1,6 @@
 """Sending new rows down a tree, on their own values."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -9,6 +9,7 @@ from ..base import jit
 from ..base.arrays import Array, Floats, Ints, joined
 from ..base.jit import kernel
 from ..base.parallel import map_threads, threads
+from ..base.progress import checkpoint
 from ..data.columns import Column, as_floats, blanks, is_wide
 from .branching import branch_of, share_of
 from .records import SHARED, Kind, Nodes, Tests
@@ -20,6 +21,8 @@ Result = TypeVar("Result")
 # The cells in one batch of rows, few enough to stay in the processor's cache.
 BATCH_CELLS = 1 << 17
 LEAST_BATCH_ROWS = 256
+# The most visits that one thread holds at a time. A row with fractional blanks may reach every leaf.
+MOST_VISITS = 1 << 18
 # Few rows go deeper than this, so work is estimated as if none did.
 USUAL_DEPTH = 20
 # The columns of `links`. A node's two entries lie side by side, so that one read of memory fetches both.
@@ -79,15 +82,23 @@ def pass_cuts(cuts: Floats, links: Array, values: Floats, reached: Array, moving
 
 @kernel
 def route(
-    nodes: Nodes, tests: Tests, members: Ints, values: Floats, reached: Array, visits: Visits, pending: Visits
-) -> int:
-    """Write the visits of each row of `values[feature, row]`, going on from the node that it has reached.
+    nodes: Nodes,
+    tests: Tests,
+    members: Ints,
+    values: Floats,
+    reached: Array,
+    first: int,
+    visits: Visits,
+    pending: Visits,
+) -> tuple[int, int]:
+    """Write the visits of the rows of `values[feature, row]` from `first` on, each from the node that it has reached.
 
     `pending` is a stack of the nodes that parts of a fractional row have yet to enter.
-    Returns the count of visits, or -1 if there is no room for them.
+    Stops at the first row whose visits do not all fit. Returns that row, and the count of visits before it.
     """
     count = 0
-    for row in range(values.shape[1]):
+    for row in range(first, values.shape[1]):
+        count_before = count
         node = reached[row] + 0  # The sum widens it to the type of the tree's own node numbers.
         fraction = 1.0
         waiting = 0
@@ -110,9 +121,9 @@ def route(
                         pending.fraction[waiting] = fraction * share
                         waiting += 1
             elif count == len(visits.row):
-                return -1
+                return row, count_before
             else:
-                visits.row[count] = row
+                visits.row[count] = row - first
                 visits.leaf[count] = node
                 visits.fraction[count] = fraction
                 count += 1
@@ -121,7 +132,7 @@ def route(
             waiting -= 1
             node = pending.leaf[waiting]
             fraction = pending.fraction[waiting]
-    return count
+    return values.shape[1], count
 
 
 def _new_visits(count: int) -> Visits:
@@ -162,36 +173,67 @@ def _plain_cuts(tree: Tree, tests: Tests) -> tuple[Floats, Array]:
     return cuts, links
 
 
-def each_batch(tree: Tree, rows: Rows, use: Callable[[Visits, int, int], Result], jobs: int | None) -> list[Result]:
-    """Call `use(visits, start, stop)` for each batch of rows, side by side. The visits count rows from `start`."""
-    tests, columns = _comparable(tree, rows)
-    cuts, links = _plain_cuts(tree, tests)
-    step = max(LEAST_BATCH_ROWS, BATCH_CELLS // max(1, len(columns)))
-    depth = 1 + min(tree.depth, USUAL_DEPTH)
-    compiled = jit.expect(rows.size * depth)
+class _Router:
+    """Sends rows down one tree, a batch at a time."""
 
-    def batch(start: int) -> Result:
-        stop = min(start + step, rows.size)
-        size = stop - start
-        values = np.empty((max(1, len(columns)), size))
-        for place, column in enumerate(columns):
-            values[place] = as_floats(column[start:stop])
+    def __init__(self, tree: Tree, rows: Rows) -> None:
+        self._tree = tree
+        self._size = rows.size
+        self._tests, self._columns = _comparable(tree, rows)
+        self._cuts, self._links = _plain_cuts(tree, self._tests)
+        self._depth = 1 + min(tree.depth, USUAL_DEPTH)
+        step = max(LEAST_BATCH_ROWS, BATCH_CELLS // max(1, len(self._columns)))
+        self.starts = range(0, max(1, rows.size), step)
+        self.compiled = jit.expect(rows.size * self._depth)
+
+    def pieces(self, start: int) -> Iterator[tuple[Visits, int, int]]:
+        """A batch's visits, in pieces of bounded size, each with its first row and the row after its last."""
+        tree = self._tree
+        size = min(self.starts.step, self._size - start)
+        values = np.empty((max(1, len(self._columns)), size))
+        for place, column in enumerate(self._columns):
+            values[place] = as_floats(column[start : start + size])
         reached, moving = np.empty((2, size), np.uint32)
-        jit.call(size * depth // 2, pass_cuts, cuts, links, values, reached, moving)
+        jit.call(size * self._depth // 2, pass_cuts, self._cuts, self._links, values, reached, moving)
         pending = _new_visits(len(tree))
-        # One visit a row is enough unless rows are shared out. Then try again with more room.
+        first = 0
+        # One visit a row is enough unless rows are shared out. Then the later pieces get more room.
         room = size
         while True:
             found = _new_visits(room)
-            count = jit.call(room * depth // 2, route, tree.nodes, tests, tree.members, values, reached, found, pending)
-            if count >= 0:
-                return use(Visits._make(array[:count] for array in found), start, stop)
-            room *= 4
+            arguments = (tree.nodes, self._tests, tree.members, values, reached, first, found, pending)
+            stop, count = jit.call(room * self._depth // 2, route, *arguments)
+            if stop > first or size == 0:
+                yield Visits._make(array[:count] for array in found), start + first, start + stop
+            if stop == size:
+                return
+            checkpoint()
+            first = stop
+            room = min(4 * room, max(MOST_VISITS, len(tree)))
 
-    return map_threads(batch, range(0, max(1, rows.size), step), threads(jobs) if compiled else 1)
+
+def each_batch(tree: Tree, rows: Rows, use: Callable[[Visits, int, int], Result], jobs: int | None) -> list[Result]:
+    """Call `use(visits, start, stop)` for each batch of rows, side by side. The visits count rows from `start`."""
+    router = _Router(tree, rows)
+
+    def use_pieces(start: int) -> list[Result]:
+        return [use(*piece) for piece in router.pieces(start)]
+
+    batches = map_threads(use_pieces, router.starts, threads(jobs) if router.compiled else 1)
+    return [result for batch in batches for result in batch]
+
+
+def visits_in_batches(tree: Tree, rows: Rows) -> Iterator[Visits]:
+    """The visits of a run of whole rows at a time, in bounded memory. Rows keep their numbers in `rows`."""
+    router = _Router(tree, rows)
+    for batch_start in router.starts:
+        checkpoint()
+        for found, start, _ in router.pieces(batch_start):
+            yield found._replace(row=found.row + start)
 
 
 def visits(tree: Tree, rows: Rows, jobs: int | None = None) -> Visits:
+    """All at once, which can take memory by rows × leaves. For more than a few rows, use `visits_in_batches`."""
     return joined(each_batch(tree, rows, lambda found, start, _: found._replace(row=found.row + start), jobs))
 
 

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from making import TITANIC, experiment_of, model_of
+from treelab.core.base.arrays import joined
+from treelab.core.tree import routing
+
+
+@pytest.fixture(scope="module")
+def tree_and_blank_rows():
+    model = model_of(TITANIC, algorithm="c45")
+    rows = model.rows_of(experiment_of(TITANIC).train).take(np.arange(200))
+    values = {feature: column.astype(float) for feature, column in rows.values.items()}
+    for column in values.values():
+        column[::2] = np.nan
+    return model.trees[0], routing.Rows(values, rows.size)
+
+
+def test_rows_that_reach_every_leaf_come_in_bounded_batches(tree_and_blank_rows, monkeypatch):
+    tree, rows = tree_and_blank_rows
+    whole, answers = routing.visits(tree, rows), routing.answer(tree, rows)
+    assert len(whole.row) > 100 * tree.leaves / 2
+    monkeypatch.setattr(routing, "MOST_VISITS", rows.size)
+    batches = list(routing.visits_in_batches(tree, rows))
+    assert max(len(batch.row) for batch in batches) <= rows.size
+    np.testing.assert_array_equal(joined(batches), whole)
+    for batch in batches:
+        np.testing.assert_allclose(np.bincount(batch.row - batch.row[0], batch.fraction), 1)
+    np.testing.assert_array_equal(routing.answer(tree, rows), answers)
+
+
+def test_one_row_may_reach_more_leaves_than_a_batch_has_room_for(tree_and_blank_rows, monkeypatch):
+    tree, rows = tree_and_blank_rows
+    monkeypatch.setattr(routing, "MOST_VISITS", 1)
+    assert routing.visits(tree, rows.take(np.array([0]))).fraction.sum() == pytest.approx(1)
+    assert routing.answer(tree, rows.take(np.arange(0))).shape == (0, 2)
