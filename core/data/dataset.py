@@ -1,7 +1,7 @@
 """The labelled rows that a tree learns from, or is scored on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from .columns import Column, ColumnKind, Field, as_floats, blanks
 
 MOST_CLASSES = 1000
 MOST_ROWS = 2**31 - 2
+MOST_CASES = 10**12
 # Squares of anything larger overflow.
 LARGEST = 1e120
 
@@ -80,6 +81,8 @@ class Dataset:
     groups: Ints | None = None
     # Any numbers that rise with time. Folds then run forward, and the held-out rows are the latest.
     times: Array | None = None
+    # The features that are used only because these rows showed that they predict. A fold must judge them anew.
+    on_trial: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, features: Sequence[Column], target: Column, weights: Column | None = None) -> "Dataset":
@@ -108,6 +111,7 @@ class Dataset:
             counts=own(self.counts),
             groups=own(self.groups),
             times=own(self.times),
+            on_trial=self.on_trial,
         )
 
     @property
@@ -121,6 +125,15 @@ class Dataset:
         if self.counts is None:
             return Cases(np.arange(len(self)), np.broadcast_to(1.0, len(self)))
         return Cases(np.flatnonzero(self.counts), self.counts[self.counts > 0])
+
+    @property
+    def case_count(self) -> int:
+        """How many rows the table would have with one for each case."""
+        return len(self) if self.counts is None else int(self.counts.sum())
+
+    def without(self, names: Collection[str]) -> "Dataset":
+        """The same rows, less these features."""
+        return replace(self, features=[column for column in self.features if column.name not in names])
 
     def with_only(self, cases: Cases) -> "Dataset":
         taken = self.take(cases.rows)
@@ -145,7 +158,17 @@ class Dataset:
             self._require((self.weights >= 0) & (self.weights < LARGEST), "The weight is blank, negative or too large")
             if not self.weights.any():
                 raise TreelabError("Every weight is zero.")
+        if self.counts is not None:
+            self._check_counts(self.counts)
         return self
+
+    def _check_counts(self, counts: Floats) -> None:
+        self._require(~np.isnan(counts), "The count is blank")
+        self._require(counts >= 0, "The count is negative")
+        self._require(counts <= MOST_CASES, f"The count is over {MOST_CASES:,}")
+        self._require(counts == np.floor(counts), "The count is not a whole number")
+        if not counts.any():
+            raise TreelabError("Every count is zero.")
 
     def _require(self, holds: Array, fault: str) -> None:
         if not holds.all():

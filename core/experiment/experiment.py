@@ -6,9 +6,12 @@ from pathlib import Path
 
 from ..base.errors import TreelabError
 from ..base.notes import Note
-from ..data.dataset import Dataset, Schema
+from ..data.columns import Column
+from ..data.dataset import Dataset
 from ..growing.training_set import TrainingSet
+from ..io.role_guesses import Role
 from ..io.roles import Roles, assign_roles, blank_target_note
+from ..io.row_roles import counts_in
 from ..io.sources import Source
 from ..io.table import Table, Trained
 from ..settings.choices import Choices
@@ -16,8 +19,26 @@ from ..settings.model_settings import Settings
 from .folds import hold_out
 
 
-def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tuple[Dataset, list[Note]]:
+def with_thin_text_tried(roles: Roles, choices: Choices) -> Roles:
+    """The roles with the thin text that predicts. The rows that these choices hold out have no say."""
+    if not roles.on_trial:
+        return roles
+    thin = roles.dataset_of(roles.on_trial)
+    training = thin.cases
+    if choices.scoring.test_size:
+        (training, _), _ = hold_out(thin, choices.scoring.test_size, choices.settings.seed)
+    return roles.after_trial(thin, training, choices.settings.seed)
+
+
+def _namesake(table: Table, column: Column | None) -> Column | None:
+    """The table's column of the same name, if it has one."""
+    index = None if column is None else table.names.get(column.name)
+    return None if index is None else table.column(index)
+
+
+def labelled_like(table: Table, roles: Roles) -> tuple[Dataset, list[Note]]:
     """Another table's rows that have a target, read as the training rows were; and the notes on them."""
+    schema = roles.dataset.schema
     features = table.like(schema.features)
     target = table.target_like(schema.target)
     if target.missing == len(table):
@@ -25,10 +46,10 @@ def labelled_like(table: Table, schema: Schema, weight: str | None = None) -> tu
     notes = [*table.notes([*features, target])]
     if target.missing:
         notes.append(blank_target_note(target))
-    weight_index = None if weight is None else table.names.get(weight)
-    weights = None if weight_index is None else table.column(weight_index)
-    dataset = Dataset.of(features, target, weights).labelled()
-    return dataset, [note.about(table.name) for note in notes]
+    dataset = Dataset.of(features, target, _namesake(table, roles.column_of(Role.WEIGHT)))
+    if count := _namesake(table, roles.column_of(Role.COUNT)):
+        dataset = replace(dataset, counts=counts_in(count))
+    return dataset.labelled(), [note.about(table.name) for note in notes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +62,19 @@ class Experiment:
 
     @classmethod
     def open(cls, path: Path, choices: Choices) -> "Experiment":
-        return cls.of(assign_roles(Table.read(Source.open(path), choices.reading), choices.columns), choices)
+        roles = assign_roles(Table.read(Source.open(path), choices.reading), choices.columns)
+        return cls.of(with_thin_text_tried(roles, choices), choices)
 
     @classmethod
     def of(cls, roles: Roles, choices: Choices) -> "Experiment":
         rows, scoring = roles.dataset, choices.scoring
         if scoring.test_size:
-            kept, held, notes = hold_out(rows, scoring.test_size, choices.settings.seed)
-            return cls(choices, roles, rows.take(kept).checked(), rows.take(held), [*roles.notes, *notes])
+            (kept, held), notes = hold_out(rows, scoring.test_size, choices.settings.seed)
+            return cls(choices, roles, rows.with_only(kept).checked(), rows.with_only(held), [*roles.notes, *notes])
         if scoring.test:
             trained = Trained(choices.reading, [column.name for column in rows.features], roles.table.nameless_width)
             table = Table.like_training(Path(scoring.test), trained)
-            test, notes = labelled_like(table, rows.schema, choices.columns.weight)
+            test, notes = labelled_like(table, roles)
             return cls(choices, roles, rows, test, [*roles.notes, *notes])
         return cls(choices, roles, rows, None, [*roles.notes])
 

@@ -1,5 +1,7 @@
 """How much each feature matters to a model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..base import jit
@@ -26,11 +28,22 @@ def by_impurity(model: Model) -> Floats:
     return total / (total.sum() or 1)
 
 
+def _one_row_a_case(dataset: Dataset, random: np.random.RandomState) -> Dataset:
+    """All the cases, or a sample of them. To shuffle a tally's rows would move all of a row's cases as one."""
+    if dataset.counts is None:
+        if len(dataset) <= MOST_ROWS:
+            return dataset
+        return dataset.take(np.sort(random.permutation(len(dataset))[:MOST_ROWS]))
+    counts = dataset.counts.astype(np.int64)
+    if dataset.case_count > MOST_ROWS:
+        counts = random.multinomial(MOST_ROWS, counts / counts.sum())
+    return replace(dataset.take(np.repeat(np.arange(len(dataset)), counts)), counts=None)
+
+
 def by_permutation(model: Model, dataset: Dataset) -> Floats:
     """How far accuracy falls, or RMSE rises, when one feature's values are shuffled among the rows."""
     random = np.random.RandomState(model.settings.seed)
-    if len(dataset) > MOST_ROWS:
-        dataset = dataset.take(np.sort(random.permutation(len(dataset))[:MOST_ROWS]))
+    dataset = _one_row_a_case(dataset, random)
     regression = model.schema.regression
     rows = model.rows_of(dataset)
     weight = weights_of(dataset)

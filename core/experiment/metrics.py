@@ -34,6 +34,10 @@ class Score:
     confusion: Floats = field(default_factory=lambda: np.empty((0, 0)))
     # For regression: each row's truth less its prediction.
     residuals: Floats = field(default_factory=lambda: np.empty(0))
+    # How many cases each residual stands for; None is one each.
+    residual_counts: Floats | None = None
+    # Whether the figures and the confusion matrix go by weights. `rows` never does.
+    weighted: bool = False
 
     @property
     def headline(self) -> tuple[str, float]:
@@ -117,10 +121,12 @@ def _score_classes(schema: Schema, answers: Floats, truth: Dataset, commonest: i
         **{name: float(values[occurring].mean()) for name, values in by_class(confusion).items()},
         "roc_auc": _mean_roc_auc(answers, codes, weight, actual),
     }
-    return Score(len(truth), figures, classes, confusion)
+    return Score(truth.case_count, figures, classes, confusion, weighted=_is_weighted(truth))
 
 
-def _score_values(said: Floats, truth: Floats, weight: Floats, training_mean: float) -> Score:
+def _score_values(said: Floats, rows: Dataset, training_mean: float) -> Score:
+    truth = as_floats(rows.target.values)
+    weight = weights_of(rows)
     share = weight / weight.sum()
     residuals = truth - said
     variance = float(share @ (truth - share @ truth) ** 2)
@@ -131,20 +137,29 @@ def _score_values(said: Floats, truth: Floats, weight: Floats, training_mean: fl
         "mae": float(share @ np.abs(residuals)),
         "r2": 1 - float(share @ residuals**2) / variance if varies else math.nan,
     }
-    return Score(len(truth), figures, residuals=residuals)
+    return Score(
+        rows.case_count, figures, residuals=residuals, residual_counts=rows.counts, weighted=_is_weighted(rows)
+    )
 
 
 def weights_of(dataset: Dataset) -> Floats:
-    if dataset.weights is None or not dataset.weights.any():
-        return np.ones(len(dataset))
-    return dataset.weights
+    """What each row weighs with all its cases. Where nothing would weigh anything, each case weighs 1."""
+    counts = np.ones(len(dataset)) if dataset.counts is None else dataset.counts
+    if dataset.weights is None:
+        return counts
+    weights = dataset.weights * counts
+    return weights if weights.any() else counts
+
+
+def _is_weighted(dataset: Dataset) -> bool:
+    return dataset.weights is not None and bool((dataset.weights != 1).any())
 
 
 def score(answers: Floats, truth: Dataset, train: Dataset) -> Score:
     """The baseline is what the training rows alone suggest: their commonest class, or their mean."""
     if train.schema.regression:
         mean = float(np.average(train.target.values, weights=weights_of(train)))
-        return _score_values(decided(train.schema, answers), as_floats(truth.target.values), weights_of(truth), mean)
+        return _score_values(decided(train.schema, answers), truth, mean)
     commonest = int(np.bincount(train.target.values, weights_of(train)).argmax())
     return _score_classes(train.schema, answers, truth, commonest)
 
@@ -162,4 +177,6 @@ def averaged(scores: Sequence[Score], classes: Sequence[str]) -> Score:
         confusion[np.ix_(codes, codes)] += each.confusion
     rows = sum(each.rows for each in scores)
     residuals = np.concatenate([each.residuals for each in scores])
-    return Score(rows, figures, classes, confusion, residuals)
+    counts = [each.residual_counts for each in scores if each.residual_counts is not None]
+    weighted = any(each.weighted for each in scores)
+    return Score(rows, figures, classes, confusion, residuals, np.concatenate(counts) if counts else None, weighted)

@@ -6,17 +6,19 @@ from functools import partial
 import numpy as np
 
 from ..base import jit
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Floats
 from ..base.parallel import map_trees
 from ..base.progress import stage
-from ..data.dataset import Dataset
+from ..data.dataset import Cases, Dataset
+from ..data.dealing import Fold
 from ..growing.training_set import TrainingSet
+from ..io.thin_text import predicts
 from ..models.model import Model, fit
 from ..settings.model_settings import Settings
 from ..tree.routing import Rows, visits
 from ..tree.tree import Tree
 from .experiment import Experiment
-from .folds import folds
+from .folds import folds, most_folds
 from .metrics import Score, averaged, headline_by_group, score, weights_of
 
 LABELS = {"train": "training", "test": "held-out", "cv": "cross-validated", "oob": "out-of-bag"}
@@ -28,12 +30,19 @@ def score_on(model: Model, rows: Dataset, train: Dataset) -> Score:
     return score(model.answer(model.rows_of(rows)), rows, train)
 
 
-def _fold(dataset: Dataset, settings: Settings, part: tuple[Ints, Ints]) -> tuple[Score, float]:
+def _without_failed_trials(dataset: Dataset, training: Cases, seed: int) -> Dataset:
+    """The dataset less the thin text that these cases alone do not show to predict, unless nothing would remain."""
+    tried = [column for column in dataset.features if column.name in dataset.on_trial]
+    failed = [column.name for column in tried if not predicts(column, dataset, training, seed)]
+    return dataset.without(failed) if 0 < len(failed) < len(dataset.features) else dataset
+
+
+def _fold(dataset: Dataset, settings: Settings, fold: Fold) -> tuple[Score, float]:
     """The fold's score, and its model's leaves."""
-    training_rows, scoring_rows = part
-    train = dataset.take(training_rows)
+    dataset = _without_failed_trials(dataset, fold.training, settings.seed)
+    train = dataset.with_only(fold.training)
     model = fit(TrainingSet(train, settings))
-    return score_on(model, dataset.take(scoring_rows), train), model.leaves
+    return score_on(model, dataset.with_only(fold.validation), train), model.leaves
 
 
 def cross_validate(dataset: Dataset, settings: Settings, count: int) -> Score:
@@ -46,13 +55,20 @@ def cross_validate(dataset: Dataset, settings: Settings, count: int) -> Score:
     return replace(mean, figures={**mean.figures, "leaves": float(np.mean(leaves))})
 
 
-def folds_to_use(experiment: Experiment, model: Model) -> int | None:
-    """The workbench cross-validates where asked, or where nothing is held out. Edits by hand cannot be repeated."""
-    asked = experiment.choices.scoring.cv
-    if model.edited or (experiment.test and not asked):
-        return None
-    count = min(asked or USUAL_FOLDS, len(experiment.train))
+def usual_folds(experiment: Experiment) -> int | None:
+    """As many as were asked for, or else the usual number, as far as the training rows can fill them."""
+    most, _ = most_folds(experiment.train)
+    count = min(experiment.choices.scoring.cv or USUAL_FOLDS, most)
     return count if count > 1 else None
+
+
+def cross_validates(experiment: Experiment, model: Model) -> bool:
+    """The workbench does so where asked, or where nothing is held out. Edits by hand cannot be repeated."""
+    return not model.edited and bool(experiment.choices.scoring.cv or not experiment.test)
+
+
+def folds_to_use(experiment: Experiment, model: Model) -> int | None:
+    return usual_folds(experiment) if cross_validates(experiment, model) else None
 
 
 def all_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | None) -> dict[str, Score]:
@@ -88,4 +104,5 @@ def node_scores(tree: Tree, test: Dataset) -> NodeScores:
     def by_node(amounts: Floats) -> Floats:
         return tree.sum_up(np.bincount(found.leaf, amounts, len(tree)))
 
-    return NodeScores(by_node(found.fraction), headline_by_group(tree.schema.regression, said, truth, weight, by_node))
+    cases = found.fraction if test.counts is None else found.fraction * test.counts[found.row]
+    return NodeScores(by_node(cases), headline_by_group(tree.schema.regression, said, truth, weight, by_node))

@@ -61,7 +61,7 @@ def _use_words(roles: Roles, index: int, naming: Naming) -> str:
     role = roles.by_column[index]
     if role is Role.TARGET:
         return f"target ({roles.why_target})"
-    text = role.note.worded(naming)
+    text = " and ".join(each.note.worded(naming) for each in [role, *roles.second_roles(index)])
     return text if role.is_used else f"set aside: {text}"
 
 
@@ -136,7 +136,12 @@ def _confusion_grid(words: Words, label: str, score: Score) -> Grid:
 
 def _residual_grid(label: str, score: Score) -> Grid:
     marks = {"least": 0, "5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 95, "greatest": 100}
-    row = [figure(value) for value in np.percentile(score.residuals, list(marks.values()))]
+    residuals, counts = score.residuals, score.residual_counts
+    if counts is None:
+        values = np.percentile(residuals, list(marks.values()))
+    else:
+        values = np.percentile(residuals, list(marks.values()), weights=counts, method="inverted_cdf")
+    row = [figure(value) for value in values]
     return Grid(f"Residuals (truth − prediction), {label} rows", list(marks), [row], numbers=range(len(marks)))
 
 

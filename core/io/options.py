@@ -1,11 +1,13 @@
 """The options that overrule each guess about a file and its columns."""
 
 import codecs
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..base.options import NAMES, SWITCH, TEXT, Domain, one_of, option, whole
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+# In place of a column's name: no column has the role, and none is guessed.
+NO_COLUMN = "none"
 
 
 def _is_encoding(name: object) -> bool:
@@ -21,6 +23,7 @@ SEPARATOR = Domain(
     metavar="SEP",
 )
 ENCODING = Domain("an encoding that Python knows, such as utf-8 or latin-1", _is_encoding, metavar="NAME")
+COLUMN = replace(TEXT, words="a column's name", metavar="COLUMN")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,3 +57,13 @@ class ColumnOptions:
     categorical: tuple[str, ...] = option((), NAMES, "Columns", "Read these columns as categories.")
     numeric: tuple[str, ...] = option((), NAMES, "Columns", "Read these columns as numbers, and their words as blanks.")
     weight: str | None = option(None, TEXT, "Columns", "The column that holds each row's weight.")
+    count: str | None = option(
+        None, COLUMN, "Columns", "How many cases each row stands for. Default: a tally's weight; none turns that off."
+    )
+    group: str | None = option(
+        None,
+        COLUMN,
+        "Columns",
+        "Rows that share a value stay together in hold-outs and folds. Default: an identifier that repeats; or none.",
+    )
+    time: str | None = option(None, COLUMN, "Columns", "Hold out the latest rows by this, and run folds forward.")

@@ -27,6 +27,9 @@ class Role(Enum):
     FEATURE = "feature"
     TARGET = "target"
     WEIGHT = "weight"
+    COUNT = "count"
+    GROUP = "group"
+    TIME = "time"
     # Set aside by the user.
     IGNORED = "ignored"
     NOT_CHOSEN = "not chosen"
@@ -39,7 +42,7 @@ class Role(Enum):
 
     @property
     def is_used(self) -> bool:
-        return self in (Role.FEATURE, Role.TARGET, Role.WEIGHT)
+        return self in (Role.FEATURE, Role.TARGET, Role.WEIGHT, Role.COUNT, Role.GROUP, Role.TIME)
 
     @property
     def is_set_aside_by_user(self) -> bool:

@@ -1,16 +1,28 @@
 """Which column is the target, which are features, and why the others are set aside."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..base.errors import TreelabError, counted, listing
 from ..base.notes import Note, Setting
-from ..data.columns import Column, ColumnKind
-from ..data.dataset import Dataset
-from .options import ColumnOptions
+from ..data.columns import Column, ColumnKind, as_floats
+from ..data.dataset import Cases, Dataset
+from .options import NO_COLUMN, ColumnOptions
 from .role_guesses import Role, WhyTarget, guess_role, guess_target, holds_classes
+from .row_roles import (
+    blank_time_note,
+    counts_in,
+    group_note,
+    grouped,
+    guess_group,
+    is_tally,
+    names_entities,
+    tally_note,
+    timed,
+)
 from .table import Table
+from .thin_text import is_thin, predicts, thin_text_note
 
 
 def set_aside_note(set_aside: Mapping[str, Role]) -> Note:
@@ -25,17 +37,28 @@ def blank_target_note(target: Column) -> Note:
 @dataclass(frozen=True, eq=False)
 class Roles:
     table: Table
+    options: ColumnOptions
     columns: list[Column]
     target: int
-    weight: int | None
     by_column: list[Role]
     why_target: WhyTarget
     # The columns before a target of numbers became classes.
     as_read: list[Column]
+    # The columns of the weight, count, group and time. The last two may be features as well.
+    row_roles: Mapping[Role, int]
+    # The thin text. It is set aside until `after_trial` has seen it predict.
+    on_trial: list[int]
 
     @property
     def features(self) -> list[int]:
         return [index for index, role in enumerate(self.by_column) if role is Role.FEATURE]
+
+    def column_of(self, role: Role) -> Column | None:
+        return self.columns[self.row_roles[role]] if role in self.row_roles else None
+
+    def second_roles(self, index: int) -> list[Role]:
+        """What else a column is, such as the time that is also a feature."""
+        return [role for role, own in self.row_roles.items() if own == index and role is not self.by_column[index]]
 
     @cached_property
     def set_aside(self) -> dict[str, Role]:
@@ -70,26 +93,58 @@ class Roles:
         target = self.columns[self.target]
         if target.missing:
             notes.append(blank_target_note(target))
-        return notes
+        if (time := self.column_of(Role.TIME)) and time.missing:
+            notes.append(blank_time_note(time))
+        return notes + self.notes_on_defaults
+
+    @property
+    def notes_on_defaults(self) -> list[Note]:
+        """The counts, groups and thin text that the user did not ask for."""
+        notes = []
+        if (count := self.column_of(Role.COUNT)) and self.options.count is None:
+            notes.append(tally_note(count.name))
+        if (group := self.column_of(Role.GROUP)) and self.options.group is None:
+            notes.append(group_note(group))
+        used = [index for index in self.on_trial if self.by_column[index] is Role.FEATURE]
+        return notes + [thin_text_note(self.columns[index]) for index in used]
+
+    def dataset_of(self, features: Collection[int]) -> Dataset:
+        """The rows that have a target, and a time if one is named."""
+        dataset = Dataset.of(
+            [self.columns[index] for index in features], self.columns[self.target], self.column_of(Role.WEIGHT)
+        )
+        if count := self.column_of(Role.COUNT):
+            dataset = replace(dataset, counts=counts_in(count))
+        dataset = dataset.labelled()
+        if time := self.column_of(Role.TIME):
+            dataset = timed(dataset, time)
+        if group := self.column_of(Role.GROUP):
+            dataset = grouped(dataset, group)
+        return replace(dataset, on_trial=frozenset(self.columns[index].name for index in self.on_trial))
 
     @cached_property
     def dataset(self) -> Dataset:
-        """The rows that have a target."""
-        target = self.columns[self.target]
         if not self.features:
+            name = self.columns[self.target].name
             raise TreelabError(
-                f"There is no column to predict '{target.name}' from. Name some with ", Setting("features"), "."
+                f"There is no column to predict '{name}' from. Name some with ", Setting("features"), "."
             )
-        weights = None if self.weight is None else self.columns[self.weight]
-        return Dataset.of([self.columns[index] for index in self.features], target, weights).labelled()
+        return self.dataset_of(self.features)
+
+    def after_trial(self, thin: Dataset, training: Cases, seed: int) -> "Roles":
+        """The roles with the thin text that predicts among the training cases. `thin` is `dataset_of(on_trial)`."""
+        roles = self.by_column.copy()
+        for index, column in zip(self.on_trial, thin.features, strict=True):
+            roles[index] = Role.FEATURE if predicts(column, thin, training, seed) else Role.FREE_TEXT
+        return self if roles == self.by_column else replace(self, by_column=roles)
 
 
-def _guessed_roles(table: Table, columns: list[Column]) -> list[Role]:
+def guessed_roles(table: Table, columns: list[Column]) -> list[Role]:
     has_row_names = 0 in table.sheet.nameless
     return [guess_role(column, is_row_names=has_row_names and index == 0) for index, column in enumerate(columns)]
 
 
-def _overruled(
+def overruled(
     table: Table, options: ColumnOptions, columns: list[Column], roles: list[Role], taken: dict[int, Role]
 ) -> list[Role]:
     """The guessed roles, after the user's own choices and the columns that are taken for something else."""
@@ -111,14 +166,68 @@ def choose_features(
 ) -> tuple[list[Column], list[Role]]:
     """For a table that holds no target: its columns, and the role of each."""
     columns = table.columns(options, jobs)
-    roles = _guessed_roles(table, columns) if guess else []
+    roles = guessed_roles(table, columns) if guess else []
     if Role.FEATURE not in roles:
         # The caller passed these columns as features, so guesses that would leave none are wrong.
         roles = [Role.FEATURE] * len(columns)
-    roles = _overruled(table, options, columns, roles, {})
+    roles = overruled(table, options, columns, roles, {})
     if Role.FEATURE not in roles:
         raise TreelabError("There is no column to predict from.")
     return columns, roles
+
+
+def _named_row_roles(table: Table, options: ColumnOptions) -> dict[Role, int]:
+    named = {Role.WEIGHT: options.weight, Role.TIME: options.time}
+    for role, name in ((Role.COUNT, options.count), (Role.GROUP, options.group)):
+        if name != NO_COLUMN:
+            named[role] = name
+    return {role: table.names.find(name) for role, name in named.items() if name is not None}
+
+
+def _refuse_clashes(table: Table, target: int, chosen: Collection[int], row_roles: Mapping[Role, int]) -> None:
+    names = table.sheet.names
+    if target in chosen:
+        raise TreelabError(f"'{names[target]}' is the target, so it cannot also be a feature.")
+    role_of = {target: Role.TARGET}
+    for role, index in row_roles.items():
+        if index in role_of:
+            raise TreelabError(
+                f"'{names[index]}' is the {role_of[index].value}, so it cannot also be the {role.value}."
+            )
+        if index in chosen and role in (Role.WEIGHT, Role.COUNT):
+            raise TreelabError(f"'{names[index]}' is the {role.value}, so it cannot also be a feature.")
+        role_of[index] = role
+
+
+def identifiers_among(columns: list[Column], spoken_for: Collection[int]) -> dict[int, Column]:
+    return {index: column for index, column in enumerate(columns) if index not in spoken_for and names_entities(column)}
+
+
+def thin_among(columns: list[Column], roles: list[Role]) -> list[int]:
+    return [index for index, role in enumerate(roles) if role is Role.FREE_TEXT and is_thin(columns[index])]
+
+
+def _weight_is_count(roles: Roles, guessed: list[Role]) -> bool:
+    """A table is a tally by all its columns, even where the user takes only some."""
+    weight = roles.column_of(Role.WEIGHT)
+    if weight is None or roles.options.count is not None or weight.field.kind is not ColumnKind.NUMERIC:
+        return False
+    left_out = [
+        index for index, role in enumerate(roles.by_column) if role.is_set_aside_by_user and guessed[index].is_used
+    ]
+    choices = [roles.features, roles.features + left_out] if left_out else [roles.features]
+    return any(
+        is_tally([roles.columns[index] for index in features], roles.columns[roles.target], as_floats(weight.values))
+        for features in choices
+    )
+
+
+def _with_weight_as_count(roles: Roles) -> Roles:
+    row_roles = dict(roles.row_roles)
+    row_roles[Role.COUNT] = row_roles.pop(Role.WEIGHT)
+    by_column = roles.by_column.copy()
+    by_column[row_roles[Role.COUNT]] = Role.COUNT
+    return replace(roles, by_column=by_column, row_roles=row_roles)
 
 
 def assign_roles(table: Table, options: ColumnOptions) -> Roles:
@@ -126,21 +235,29 @@ def assign_roles(table: Table, options: ColumnOptions) -> Roles:
     columns = table.columns(options)
     chosen = names.find_all(options.features)
     ignored = names.find_all(options.ignore)
-    weight = None if options.weight is None else names.find(options.weight)
-    taken = {} if weight is None else {weight: Role.WEIGHT}
-    guessed = _guessed_roles(table, columns)
+    row_roles = _named_row_roles(table, options)
+    guessed = guessed_roles(table, columns)
     if options.target is None:
-        target, why_target = guess_target(table.sheet.names, guessed, {*chosen, *ignored, *taken})
+        target, why_target = guess_target(table.sheet.names, guessed, {*chosen, *ignored, *row_roles.values()})
     else:
         target = names.find(options.target)
         why_target = WhyTarget.GIVEN
-    name = columns[target].name
-    if target in chosen or target == weight:
-        raise TreelabError(f"'{name}' is the target, so it cannot also be a feature or the weight.")
-    if weight in chosen:
-        raise TreelabError(f"'{options.weight}' is the weight, so it cannot also be a feature.")
-    roles = _overruled(table, options, columns, guessed, taken | {target: Role.TARGET})
+    _refuse_clashes(table, target, chosen, row_roles)
 
+    identifiers = identifiers_among(columns, {target, *chosen, *row_roles.values()})
+    for index in identifiers:
+        if guessed[index] in (Role.FEATURE, Role.FREE_TEXT):
+            guessed[index] = Role.IDENTIFIER
+    if options.group is None and options.time is None and (group := guess_group(identifiers)) is not None:
+        row_roles[Role.GROUP] = group
+    taken = {index: role for role, index in row_roles.items() if index not in chosen}
+    time = row_roles.get(Role.TIME)
+    if time is not None and guessed[time] is Role.FEATURE and not chosen and time not in ignored:
+        # Naming the time changes how a tree is judged, and folds that run forward show what splits on it are worth.
+        del taken[time]
+    by_column = overruled(table, options, columns, guessed, taken | {target: Role.TARGET})
+
+    name = columns[target].name
     if columns[target].missing == len(table):
         raise TreelabError(f"The target '{name}' is blank in every row. Choose another with ", Setting("target"), ".")
     if options.task == "regression" and columns[target].field.kind is not ColumnKind.NUMERIC:
@@ -148,4 +265,6 @@ def assign_roles(table: Table, options: ColumnOptions) -> Roles:
     as_read = columns.copy()
     if options.task == "classification" or (options.task is None and holds_classes(columns[target])):
         columns[target] = table.classes(target, columns[target])
-    return Roles(table, columns, target, weight, roles, why_target, as_read)
+    on_trial = thin_among(columns, by_column)
+    roles = Roles(table, options, columns, target, by_column, why_target, as_read, row_roles, on_trial)
+    return _with_weight_as_count(roles) if _weight_is_count(roles, guessed) else roles

@@ -6,6 +6,7 @@ from typing import Any
 from ..base.errors import TreelabError
 from ..data.columns import ColumnKind
 from ..experiment.experiment import Experiment
+from ..io.role_guesses import Role
 
 
 def _without(experiment: Experiment, names: Iterable[str], index: int) -> tuple[str, ...]:
@@ -14,26 +15,27 @@ def _without(experiment: Experiment, names: Iterable[str], index: int) -> tuple[
 
 
 def as_target(experiment: Experiment, index: int) -> dict[str, Any]:
-    options = experiment.choices.columns
-    return {
+    options, names = experiment.choices.columns, experiment.table.names
+    row_roles = {"weight": options.weight, "count": options.count, "group": options.group, "time": options.time}
+    freed = {option: None for option, name in row_roles.items() if name and names.get(name) == index}
+    return freed | {
         "target": experiment.table.sheet.names[index],
         "task": None,
         "features": _without(experiment, options.features, index),
         "ignore": _without(experiment, options.ignore, index),
-        "weight": None if index == experiment.roles.weight else options.weight,
     }
 
 
 def toggled(experiment: Experiment, index: int) -> dict[str, Any]:
     """Turn a feature off, or bring a column in."""
     roles, options, names = experiment.roles, experiment.choices.columns, experiment.table.sheet.names
-    if index in (roles.target, roles.weight):
+    if roles.by_column[index] in (Role.TARGET, Role.WEIGHT, Role.COUNT):
         raise TreelabError(f"'{names[index]}' is the {roles.by_column[index].note}, so it cannot be a feature.")
     if roles.features == [index]:
         raise TreelabError("A tree needs at least one feature.")
     # Named, so that the guess at the target cannot move when a column drops out.
     target = {"target": names[roles.target]}
-    if index in roles.features and not options.features:
+    if index in roles.features and not roles.options.features:
         return target | {"ignore": (*options.ignore, names[index])}
     features = sorted(set(roles.features).symmetric_difference([index]))
     return target | {"features": tuple(names[each] for each in features), "ignore": ()}

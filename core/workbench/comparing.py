@@ -12,7 +12,7 @@ from ..analysis.split_counts import NodeRows
 from ..base.text import figure
 from ..experiment.experiment import Experiment
 from ..experiment.metrics import Score
-from ..experiment.scores import USUAL_FOLDS, cross_validate, score_on
+from ..experiment.scores import cross_validate, score_on, usual_folds
 from ..explain.labels import MOST_LEVELS, Words
 from ..explain.leaf_reasons import why_leaf
 from ..explain.reasons import why_feature
@@ -61,8 +61,8 @@ def contenders(experiment: Experiment) -> list[Contender]:
 
 
 def cross_validated(experiment: Experiment, contender: Contender) -> Contender:
-    folds = min(experiment.choices.scoring.cv or USUAL_FOLDS, len(experiment.train))
-    if folds < 2:
+    folds = usual_folds(experiment)
+    if folds is None:
         return contender
     return replace(contender, score=cross_validate(experiment.train, contender.model.settings, folds))
 

@@ -9,7 +9,8 @@ import numpy as np
 from ..analysis.split_counts import NodeRows
 from ..base.errors import TreelabError
 from ..base.notes import Act, Note, Setting
-from ..experiment.experiment import Experiment
+from ..data.dataset import Dataset
+from ..experiment.experiment import Experiment, with_thin_text_tried
 from ..io.roles import assign_roles
 from ..io.sources import Source
 from ..io.table import Table
@@ -45,7 +46,7 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
     )
     if same_rows:
         return replace(experiment, choices=choices), notes
-    return Experiment.of(roles, choices), notes
+    return Experiment.of(with_thin_text_tried(roles, choices), choices), notes
 
 
 def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]) -> tuple[Choices, list[Note]]:
@@ -100,11 +101,16 @@ def replayed(old: Tree, timeline: Timeline) -> tuple[Timeline, bool]:
     return timeline, all_fit
 
 
+def _same_cases(one: Dataset, other: Dataset) -> bool:
+    """A hold-out may take some of a row's cases and leave the row."""
+    return np.array_equal(one.rows, other.rows) and np.array_equal(one.cases.counts, other.cases.counts)
+
+
 def carried_over(before: Experiment, old: Timeline, experiment: Experiment) -> tuple[Timeline, list[Note]]:
     """The new experiment's timeline, as far along as the old one was."""
     timeline = Timeline.start(experiment.training_set)
     notes = []
-    same_rows = experiment.table is before.table and np.array_equal(experiment.train.rows, before.train.rows)
+    same_rows = experiment.table is before.table and _same_cases(experiment.train, before.train)
     same_target = experiment.train.schema.target == before.train.schema.target
     if old.tree.edited and same_rows and same_target:
         timeline, all_fit = replayed(old.tree, timeline)

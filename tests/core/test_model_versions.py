@@ -50,7 +50,8 @@ def test_a_version_2_file_opens_whole():
     path = FILES / "version-2.treelab"
     saved = model_file.load(path)
     nodes = saved.model.trees[0].nodes
-    assert saved.choices.given == {"missing": "surrogate", "class_weight": {"1": 2.0}, "cp": 0.01, "test_size": 0.25}
+    given = {name: value for name, value in saved.choices.given.items() if name not in layout.ADDED_OPTIONS}
+    assert given == {"missing": "surrogate", "class_weight": {"1": 2.0}, "cp": 0.01, "test_size": 0.25}
     assert saved.model.pruning == PruningRecord(Method.COST_COMPLEXITY, strength=Strength(0.01, Scale.CP))
     assert (nodes.rows[0], nodes.counts[0].tolist(), nodes.value[0].tolist()) == (668, [412, 256], [412, 512])
     assert saved.labels == [0, 1]

@@ -1,10 +1,12 @@
 """treelab describe"""
 
+from pathlib import Path
 from typing import Any
 
-from ...core.base.errors import counted
+from ...core.base.errors import TreelabError, counted
 from ...core.base.text import printable
 from ...core.data.columns import Column, ColumnKind
+from ...core.experiment.experiment import with_thin_text_tried
 from ...core.explain.tables import column_grid
 from ...core.io.role_guesses import Role
 from ...core.io.roles import Roles, assign_roles
@@ -49,6 +51,15 @@ def _record(roles: Roles) -> dict[str, Any]:
     }
 
 
+def _roles(file: Path, choices: Choices) -> Roles:
+    roles = assign_roles(Table.read(Source.open(file), choices.reading), choices.columns)
+    try:
+        return with_thin_text_tried(roles, choices)
+    except TreelabError:
+        # A table that cannot be fitted as it stands is the one most in need of describing.
+        return roles
+
+
 @command(*ALL_GROUPS)
 def describe(file: TableFile, given: Given, as_json: AsJson = False) -> None:
     """Show what was read, column by column, and every guess.
@@ -56,7 +67,7 @@ def describe(file: TableFile, given: Given, as_json: AsJson = False) -> None:
     Example: treelab describe sales.xlsx --sheet 2 --dayfirst
     """
     choices = Choices().changed(given)
-    roles = watched(lambda: assign_roles(Table.read(Source.open(file), choices.reading), choices.columns))
+    roles = watched(lambda: _roles(file, choices))
     if as_json:
         print_json(watched(lambda: _record(roles)))
         return

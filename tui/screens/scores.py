@@ -36,17 +36,18 @@ class Report:
 
     @classmethod
     def of(cls, words: Words, scores: dict[str, Score]) -> "Report":
-        histogram = _histogram(scores[most_telling(scores)].residuals) if words.schema.regression else []
+        histogram = _histogram(scores[most_telling(scores)]) if words.schema.regression else []
         return cls(scores, score_grids(words, scores), histogram)
 
 
-def _histogram(residuals: Floats) -> list[Text]:
+def _histogram(score: Score) -> list[Text]:
+    residuals = score.residuals
     reach = float(np.abs(residuals).max()) or 1.0
-    counts, edges = np.histogram(residuals, BINS, (-reach, reach))
+    counts, edges = np.histogram(residuals, BINS, (-reach, reach), weights=score.residual_counts)
     lines = []
     for count, upper_edge in zip(counts, edges[1:], strict=True):
         label = fitted(f"to {figure(upper_edge)}", 16, right=True)
-        lines.append(spaced(label, fitted(f"{count:,}", 9, right=True), bar(count / counts.max(), 30)))
+        lines.append(spaced(label, fitted(f"{count:,.0f}", 9, right=True), bar(count / counts.max(), 30)))
     return lines
 
 

@@ -47,7 +47,10 @@ def _remark(column: Column, role: Role, room: int) -> str:
     return blanks if blanks and text_width(remark) > room else remark
 
 
-def _use(roles: Roles, role: Role) -> str:
+def _use(roles: Roles, index: int) -> str:
+    role = roles.by_column[index]
+    if second_roles := roles.second_roles(index):
+        return " and ".join(on_screen(each.note) for each in [role, *second_roles])
     if role is Role.TARGET:
         return f"target, {roles.task}"
     if role.is_set_aside_by_guess:
@@ -99,5 +102,5 @@ class ColumnsPanel(Lines):
             name,
             fitted(kind_words(column), digits + len(" categories"), styles.muted),
             fitted(_blanks(column), digits + len(" blank"), styles.muted),
-            plain(_use(roles, role), style),
+            plain(_use(roles, index), style),
         )

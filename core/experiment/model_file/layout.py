@@ -26,6 +26,11 @@ UNSAVED_OPTIONS = ("jobs",)
 # The settings that a user may leave to the algorithm. A file also holds what each came to.
 OPEN_SETTINGS = ("criterion", "missing", "min_samples_leaf", "max_features", "prune")
 # Each option that is newer than version 2, with its value, as JSON, in a file that lacks it. An entry never changes.
-ADDED_OPTIONS: dict[str, Any] = {}
+ADDED_OPTIONS: dict[str, Any] = {
+    # Neither was guessed: a weight was a weight, and rows were dealt one by one.
+    "count": "none",
+    "group": "none",
+    "time": None,
+}
 # What a file may name in `needs`.
 UNDERSTOOD = frozenset(ADDED_OPTIONS)
