@@ -32,7 +32,7 @@ def test_a_version_1_file_opens_whole():
     assert (tree.leaves, int(tree.by_hand.sum()), saved.choices.given) == (
         7,
         2,
-        {"missing": "surrogate", "max_depth": 3, "test_size": 0.25},
+        {"missing": "surrogate", "max_depth": 3, "test_size": 0.25, "count": "none", "group": "none"},
     )
     assert tree.nodes.tests.max() > 1
     assert (load(VERSION_1).predict(titanic) == titanic.Survived).sum() == 720
