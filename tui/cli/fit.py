@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import typer
 
 from ...core.base.arrays import Floats
-from ...core.base.files import check_output
 from ...core.experiment import model_file
 from ...core.experiment.experiment import Experiment
 from ...core.experiment.importance import by_impurity, by_permutation
@@ -23,6 +22,7 @@ from ...core.settings.choices import Choices
 from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
 from .naming import as_flag, with_flags
 from .output import print_grid, print_json, print_notes
+from .replacing import Force, check_model_output
 from .running import watched
 
 MOST_LINES = 200
@@ -77,6 +77,7 @@ def fit(
     permutation: Annotated[
         bool, typer.Option("--permutation", help="Add importance by shuffling: on the held-out rows, if there are any.")
     ] = False,
+    force: Force = False,
 ) -> None:
     """Grow, prune and score a tree, and print it.
 
@@ -85,7 +86,7 @@ def fit(
     choices = Choices().changed(given)
     experiment = watched(lambda: Experiment.open(file, choices))
     if output:
-        check_output(output, experiment.inputs)
+        check_model_output(output, experiment.inputs, force)
     print_notes([*experiment.notes, *experiment.roles.guesses])
     fitted = watched(lambda: model.fit(TrainingSet(experiment.train, choices.settings)))
     scores = watched(lambda: all_scores(fitted, experiment.train, experiment.test, choices.scoring.cv))
