@@ -26,6 +26,7 @@ MOST_IMPORTANCES = 15
 # A column's sample of values: how many categories, and how many characters.
 SAMPLE_LEVELS = 4
 SAMPLE_LENGTH = 40
+WEIGHTED_FIGURES = "Scores, weighted; the rows are true counts"
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,8 @@ def figure_grid(scores: Mapping[str, Score]) -> Grid:
     names = [name for name in NAMES if any(name in score.figures for score in scores.values())]
     rows = [[NAMES[name], *(figure(score.figures[name]) for score in scores.values())] for name in names]
     rows.append(["rows", *(f"{score.rows:,}" for score in scores.values())])
-    return Grid("", ["", *scores], rows, numbers=range(1, 1 + len(scores)), marked={0})
+    title = WEIGHTED_FIGURES if any(score.weighted for score in scores.values()) else ""
+    return Grid(title, ["", *scores], rows, numbers=range(1, 1 + len(scores)), marked={0})
 
 
 def _confusion_grid(words: Words, label: str, score: Score) -> Grid:
@@ -131,7 +133,8 @@ def _confusion_grid(words: Words, label: str, score: Score) -> Grid:
         counts = [amount(score.confusion[code, said]) for said in said_classes]
         rows.append([names[code], *counts, *(figure(measure[code]) for measure in measures)])
     header = [corner, *(names[said] for said in said_classes), "precision", "recall", "F1"]
-    return Grid(f"{title}, {label} rows", header, rows, numbers=range(1, len(header)))
+    unit = " (sums of weights)" if score.weighted else ""
+    return Grid(f"{title}, {label} rows{unit}", header, rows, numbers=range(1, len(header)))
 
 
 def _residual_grid(label: str, score: Score) -> Grid:
@@ -142,7 +145,8 @@ def _residual_grid(label: str, score: Score) -> Grid:
     else:
         values = np.percentile(residuals, list(marks.values()), weights=counts, method="inverted_cdf")
     row = [figure(value) for value in values]
-    return Grid(f"Residuals (truth − prediction), {label} rows", list(marks), [row], numbers=range(len(marks)))
+    unit = " (not weighted)" if score.weighted else ""
+    return Grid(f"Residuals (truth − prediction), {label} rows{unit}", list(marks), [row], numbers=range(len(marks)))
 
 
 def most_telling(scores: Mapping[str, Score]) -> str:

@@ -29,7 +29,7 @@ MOST_LINES = 200
 
 
 def _score_record(score: Score) -> dict[str, Any]:
-    record: dict[str, Any] = {**score.figures, "rows": score.rows}
+    record: dict[str, Any] = {**score.figures, "rows": score.rows, "weighted": score.weighted}
     if score.classes:
         record["classes"] = list(score.classes)
         record["confusion"] = score.confusion.tolist()
