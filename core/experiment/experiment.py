@@ -17,6 +17,7 @@ from ..io.table import Table, Trained
 from ..settings.choices import Choices
 from ..settings.model_settings import Settings
 from .folds import hold_out
+from .unseen_classes import require_a_seen_class, unseen_class_notes
 
 
 def with_thin_text_tried(roles: Roles, choices: Choices) -> Roles:
@@ -63,20 +64,30 @@ class Experiment:
     @classmethod
     def open(cls, path: Path, choices: Choices) -> "Experiment":
         roles = assign_roles(Table.read(Source.open(path), choices.reading), choices.columns)
-        return cls.of(with_thin_text_tried(roles, choices), choices)
+        return cls.begin(roles, choices)
+
+    @classmethod
+    def begin(cls, roles: Roles, choices: Choices) -> "Experiment":
+        """An experiment to grow a new tree in. A saved tree's needs no trial or check, and comes from `of`."""
+        experiment = cls.of(with_thin_text_tried(roles, choices), choices)
+        if choices.scoring.test and experiment.test:
+            require_a_seen_class(experiment.train, experiment.test, Path(choices.scoring.test).name)
+        return experiment
 
     @classmethod
     def of(cls, roles: Roles, choices: Choices) -> "Experiment":
         rows, scoring = roles.dataset, choices.scoring
         if scoring.test_size:
             (kept, held), notes = hold_out(rows, scoring.test_size, choices.settings.seed)
-            return cls(choices, roles, rows.with_only(kept).checked(), rows.with_only(held), [*roles.notes, *notes])
-        if scoring.test:
+            train, test = rows.with_only(kept).checked(), rows.with_only(held)
+        elif scoring.test:
+            train = rows
             trained = Trained(choices.reading, [column.name for column in rows.features], roles.table.nameless_width)
             table = Table.like_training(Path(scoring.test), trained)
             test, notes = labelled_like(table, roles)
-            return cls(choices, roles, rows, test, [*roles.notes, *notes])
-        return cls(choices, roles, rows, None, [*roles.notes])
+        else:
+            return cls(choices, roles, rows, None, [*roles.notes])
+        return cls(choices, roles, train, test, [*roles.notes, *notes, *unseen_class_notes(train, test)])
 
     @property
     def table(self) -> Table:

@@ -10,7 +10,7 @@ from ..analysis.split_counts import NodeRows
 from ..base.errors import TreelabError
 from ..base.notes import Act, Note, Setting
 from ..data.dataset import Dataset
-from ..experiment.experiment import Experiment, with_thin_text_tried
+from ..experiment.experiment import Experiment
 from ..io.roles import assign_roles
 from ..io.sources import Source
 from ..io.table import Table
@@ -46,7 +46,7 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
     )
     if same_rows:
         return replace(experiment, choices=choices), notes
-    return Experiment.of(with_thin_text_tried(roles, choices), choices), notes
+    return Experiment.begin(roles, choices), notes
 
 
 def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]) -> tuple[Choices, list[Note]]:

@@ -94,7 +94,7 @@ def test_a_class_that_only_the_test_file_has_counts_as_wrong():
 def test_a_class_with_one_row_does_not_stop_a_hold_out():
     experiment = experiment_of("x,y\n" + "1,a\n9,b\n" * 5 + "5,c\n", test_size=0.25)
     assert len(experiment.test) == 3
-    assert experiment.notes[-1].code == "unstratified"
+    assert experiment.notes[0].code == "unstratified"
 
 
 def test_shuffling_finds_the_feature_that_matters():

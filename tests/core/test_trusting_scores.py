@@ -1,7 +1,8 @@
 """What stands beside a score, so that it is not taken for more than it is."""
 
 import pytest
-from making import experiment_of
+from making import experiment_of, written
+from treelab.core import TreelabError
 from treelab.core.experiment.scores import all_scores
 from treelab.core.explain.labels import Words
 from treelab.core.explain.tables import score_grids
@@ -20,3 +21,20 @@ def scored(text, **values):
 def test_grids_say_what_is_weighted(values, weighted):
     model, scores = scored("x,w,y\n1,3,a\n2,5,a\n4,2,b\n", **values)
     assert ["weight" in grid.title for grid in score_grids(Words(model.schema), scores)] == [weighted, weighted]
+
+
+PAY = "hours,pay\n20,low\n22,low\n50,high\n55,high\n"
+
+
+def test_a_test_file_with_no_known_class_is_refused():
+    test = written("hours,pay\n21,low.\n52,high.\n", "test.csv")
+    with pytest.raises(TreelabError, match=r"has 'high\.', 'low\.', where training has 'high', 'low'"):
+        experiment_of(PAY, test=str(test))
+
+
+def test_some_unknown_classes_are_named_with_the_near_miss():
+    test = written("hours,pay\n21,low\n52,high.\n53,high.\n", "test.csv")
+    [note] = experiment_of(PAY, test=str(test)).notes
+    assert (
+        str(note) == "Training never saw 'high.' as pay, so the tree is wrong on 2 held-out rows. Did you mean 'high'?"
+    )
