@@ -38,6 +38,8 @@ class Score:
     residual_counts: Floats | None = None
     # Whether the figures and the confusion matrix go by weights. `rows` never does.
     weighted: bool = False
+    # For a score on later rows: the date by which they are later.
+    later_by: str = ""
 
     @property
     def headline(self) -> tuple[str, float]:

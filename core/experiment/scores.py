@@ -9,8 +9,9 @@ from ..base import jit
 from ..base.arrays import Floats
 from ..base.parallel import map_trees
 from ..base.progress import stage
+from ..data.columns import Column, ColumnKind, blanks
 from ..data.dataset import Cases, Dataset
-from ..data.dealing import Fold
+from ..data.dealing import Fold, hold_back
 from ..growing.training_set import TrainingSet
 from ..io.thin_text import predicts
 from ..models.model import Model, fit
@@ -19,11 +20,13 @@ from ..tree.routing import Rows, visits
 from ..tree.tree import Tree
 from .experiment import Experiment
 from .folds import folds, most_folds
+from .importance import by_impurity
 from .metrics import Score, averaged, headline_by_group, score, weights_of
 
-LABELS = {"train": "training", "test": "held-out", "cv": "cross-validated", "oob": "out-of-bag"}
+LABELS = {"train": "training", "test": "held-out", "cv": "cross-validated", "oob": "out-of-bag", "later": "later"}
 # The folds that the workbench uses when none are asked for.
 USUAL_FOLDS = 5
+LATER_SHARE = 0.2
 
 
 def score_on(model: Model, rows: Dataset, train: Dataset) -> Score:
@@ -71,8 +74,46 @@ def folds_to_use(experiment: Experiment, model: Model) -> int | None:
     return usual_folds(experiment) if cross_validates(experiment, model) else None
 
 
+def _leading_date(model: Model) -> int | None:
+    """The most important of the dates that the model splits on."""
+    dates = [feature for feature in model.used if model.schema.features[feature].kind is ColumnKind.DATE]
+    if not dates:
+        return None
+    return dates[int(by_impurity(model)[dates].argmax())]
+
+
+def _overlap_in_time(train: Column, test: Column) -> bool:
+    return bool(train.extremes and test.extremes and test.extremes[0] < train.extremes[1])
+
+
+def later_scores(model: Model, train: Dataset, test: Dataset | None, shuffled: bool) -> dict[str, Score]:
+    """The `later` score, where a model that splits on a date is otherwise scored on days that it has seen.
+
+    `shuffled` says whether there is a score by folds or out of bag. Held-out rows show by their own dates.
+    """
+    date = _leading_date(model)
+    if date is None or model.edited or train.times is not None:
+        return {}
+    column = train.features[date]
+    if not shuffled and not (test and _overlap_in_time(column, test.features[date])):
+        return {}
+    dated = train.cases.where(~blanks(column.values[train.cases.rows]))
+    fold = hold_back(replace(train, times=column.values), dated, LATER_SHARE, model.settings.seed)
+    if not fold.is_usable:
+        return {}
+    with stage("Scoring on later rows"):
+        later, _ = _fold(train, model.settings, fold)
+    return {"later": replace(later, later_by=column.name)}
+
+
 def all_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | None) -> dict[str, Score]:
     """Those of the scores in LABELS that apply."""
+    scores = usual_scores(model, train, test, cv)
+    return scores | later_scores(model, train, test, shuffled="cv" in scores or "oob" in scores)
+
+
+def usual_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | None) -> dict[str, Score]:
+    """All but the `later` score."""
     with stage("Scoring"):
         scores = {"train": score_on(model, train, train)}
         if test is not None:

@@ -166,6 +166,21 @@ def score_grids(words: Words, scores: Mapping[str, Score]) -> list[Grid]:
 
 def score_note(model: Model, scores: Mapping[str, Score]) -> Note | None:
     """What a reader should know before trusting these scores."""
+    method = _method_note(model, scores)
+    if "later" not in scores:
+        return method
+    date = scores["later"].later_by
+    later = Note(
+        f"The model splits on {date}, and shuffled rows let it see the days that it is scored on. The later score ",
+        f"is of one fitted on the earliest four fifths by {date} and scored on the rest: go by that for a forecast. ",
+        Setting("time", date),
+        " makes every hold-out and fold run forward.",
+        code="scored-later",
+    )
+    return Note(later, " ", method, code=later.code) if method else later
+
+
+def _method_note(model: Model, scores: Mapping[str, Score]) -> Note | None:
     if model.edited:
         why = (
             "This tree was edited by hand, and cross-validation cannot repeat that: it is scored only on held-out rows."

@@ -1,11 +1,13 @@
 """What stands beside a score, so that it is not taken for more than it is."""
 
+import numpy as np
+import pandas as pd
 import pytest
 from making import experiment_of, written
 from treelab.core import TreelabError
 from treelab.core.experiment.scores import all_scores
 from treelab.core.explain.labels import Words
-from treelab.core.explain.tables import score_grids
+from treelab.core.explain.tables import score_grids, score_note
 from treelab.core.models.model import fit
 
 
@@ -38,3 +40,22 @@ def test_some_unknown_classes_are_named_with_the_near_miss():
     assert (
         str(note) == "Training never saw 'high.' as pay, so the tree is wrong on 2 held-out rows. Did you mean 'high'?"
     )
+
+
+def sales(start="2024-01-01", days=100):
+    return pd.DataFrame({"day": pd.date_range(start, periods=days), "sales": np.arange(days) * 1.5}).to_csv(index=False)
+
+
+@pytest.mark.parametrize(("values", "key", "later_rows"), [({"cv": 4}, "cv", 20), ({"test_size": 0.25}, "test", 15)])
+def test_a_tree_that_splits_on_a_date_is_scored_on_later_rows_too(values, key, later_rows):
+    model, scores = scored(sales(), max_depth=3, **values)
+    assert scores[key].figures["r2"] > 0.9 > 0 > scores["later"].figures["r2"]
+    assert scores["later"].rows == later_rows
+    assert score_grids(Words(model.schema), scores)[0].header[-1] == "later"
+    assert score_note(model, scores).code == "scored-later"
+
+
+def test_there_is_no_later_score_without_a_shuffled_one():
+    future = written(sales("2025-01-01", 10), "future.csv")
+    for values in ({}, {"time": "day", "cv": 4}, {"test": str(future)}):
+        assert "later" not in scored(sales(), max_depth=3, **values)[1]

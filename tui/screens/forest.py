@@ -12,7 +12,7 @@ from ...core.base.arrays import Floats
 from ...core.base.errors import counted
 from ...core.experiment.importance import by_impurity
 from ...core.experiment.metrics import Score
-from ...core.experiment.scores import LABELS, all_scores, folds_to_use
+from ...core.experiment.scores import LABELS, folds_to_use, usual_scores
 from ...core.explain.tables import figure_grid, importance_grid, most_telling
 from ...core.growing.training_set import TrainingSet
 from ...core.models.model import Model, fit
@@ -61,12 +61,12 @@ class Forest(FullScreen):
         experiment, single = self._view.experiment, self._view.timeline.model
         self.action_browse(0)
         self.runner.submit(
-            lambda: all_scores(forest, experiment.train, experiment.test, None),
+            lambda: usual_scores(forest, experiment.train, experiment.test, None),
             lambda scores: self._add("forest", scores),
         )
         folds = None if experiment.test else folds_to_use(experiment, single)
         self.runner.submit(
-            lambda: all_scores(single, experiment.train, experiment.test, folds),
+            lambda: usual_scores(single, experiment.train, experiment.test, folds),
             lambda scores: self._add("tree", scores),
         )
 

@@ -13,7 +13,7 @@ from ...core.base.arrays import Floats
 from ...core.base.text import figure
 from ...core.experiment.importance import by_impurity, by_permutation
 from ...core.experiment.metrics import Score
-from ...core.experiment.scores import all_scores, cross_validate, folds_to_use
+from ...core.experiment.scores import cross_validate, folds_to_use, later_scores, usual_scores
 from ...core.explain.labels import Words
 from ...core.explain.tables import MOST_IMPORTANCES, Grid, importance_grid, most_telling, score_grids, score_note
 from ...core.workbench.view import View
@@ -78,12 +78,18 @@ class ScoresScreen(FullScreen):
             so_far.update(scores)
             return Report.of(self._view.words, dict(so_far))
 
-        self.runner.submit(lambda: report_with(all_scores(model, experiment.train, experiment.test, None)), self._show)
+        self.runner.submit(
+            lambda: report_with(usual_scores(model, experiment.train, experiment.test, None)), self._show
+        )
         self.runner.submit(lambda: by_permutation(model, experiment.test or experiment.train), self._add_shuffled)
         if folds := self._folds:
             self.runner.submit(
                 lambda: report_with({"cv": cross_validate(experiment.train, model.settings, folds)}), self._show
             )
+        self.runner.submit(
+            lambda: report_with(later_scores(model, experiment.train, experiment.test, shuffled=bool(folds))),
+            self._show,
+        )
 
     def _show(self, report: Report) -> None:
         self._report = report
@@ -94,7 +100,7 @@ class ScoresScreen(FullScreen):
         self._page.show(self._lines, to_top=False)
 
     def _note(self, report: Report) -> str:
-        if self.runner.pending and self._folds:
+        if self.runner.pending and self._folds and "cv" not in report.scores:
             return "Cross-validation is running."
         return on_screen(score_note(self._model, report.scores) or "")
 
