@@ -6,6 +6,8 @@ from ..base.errors import TreelabError, counted, did_you_mean, listing
 from ..base.notes import Note
 from ..data.dataset import Dataset
 
+UNSEEN_CLASSES = "unseen-classes"
+
 
 def _unseen(train: Dataset, test: Dataset) -> dict[str, int]:
     """Each such class, with its count of cases."""
@@ -33,7 +35,7 @@ def unseen_class_notes(train: Dataset, test: Dataset) -> list[Note]:
         return []
     rows = counted(sum(unseen.values()), "held-out row")
     text = f"Training never saw {_quoted([*unseen])} as {train.target.name}, so the tree is wrong on {rows}."
-    return [Note(text, _near_miss([*unseen], train), code="unseen-classes")]
+    return [Note(text, _near_miss([*unseen], train), code=UNSEEN_CLASSES)]
 
 
 def require_a_seen_class(train: Dataset, test: Dataset, test_name: str) -> None:

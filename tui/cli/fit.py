@@ -7,9 +7,12 @@ from typing import Annotated, Any
 import typer
 
 from ...core.base.arrays import Floats
+from ...core.base.notes import Note
+from ...core.base.text import printable
 from ...core.experiment import model_file
 from ...core.experiment.experiment import Experiment
 from ...core.experiment.importance import by_impurity, by_permutation
+from ...core.experiment.leaks import leak_notes
 from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores
 from ...core.explain.labels import MOST_LEVELS_DRAWN
@@ -37,7 +40,11 @@ def _score_record(score: Score) -> dict[str, Any]:
 
 
 def _record(
-    experiment: Experiment, fitted: model.Model, scores: Mapping[str, Score], importances: Mapping[str, Floats]
+    experiment: Experiment,
+    fitted: model.Model,
+    scores: Mapping[str, Score],
+    importances: Mapping[str, Floats],
+    notes: list[Note],
 ) -> dict[str, Any]:
     tree = fitted.trees[0]
     names = [field.name for field in fitted.schema.features]
@@ -51,7 +58,7 @@ def _record(
         "depth": max(each.depth for each in fitted.trees),
         **{key: _score_record(score) for key, score in scores.items()},
         "importance": {key: dict(zip(names, values.tolist(), strict=True)) for key, values in importances.items()},
-        "notes": [with_flags(note) for note in experiment.notes],
+        "notes": [with_flags(note) for note in [*experiment.notes, *notes]],
     }
 
 
@@ -95,8 +102,9 @@ def fit(
         importances["permutation"] = watched(lambda: by_permutation(fitted, experiment.test or experiment.train))
     if output:
         watched(lambda: model_file.save(model_file.Saved.of(fitted, experiment), output))
+    notes = leak_notes(fitted)
     if as_json:
-        print_json(_record(experiment, fitted, scores, importances))
+        print_json(_record(experiment, fitted, scores, importances, notes))
         return
     request = ExportRequest(fitted, naming=as_flag)
     _print_tree(request)
@@ -104,5 +112,6 @@ def fit(
         print_grid(grid)
     if importances["impurity"].any():
         print_grid(importance_grid(request.words(), {f"by {key}": values for key, values in importances.items()}))
-    if note := score_note(fitted, scores):
-        print(f"\n{with_flags(note)}")
+    for note in [*notes, score_note(fitted, scores)]:
+        if note:
+            print(f"\n{printable(with_flags(note))}")

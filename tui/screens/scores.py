@@ -12,8 +12,10 @@ from textual.widget import Widget
 from ...core.base.arrays import Floats
 from ...core.base.text import figure
 from ...core.experiment.importance import by_impurity, by_permutation
+from ...core.experiment.leaks import leak_notes
 from ...core.experiment.metrics import Score
 from ...core.experiment.scores import cross_validate, folds_to_use, later_scores, usual_scores
+from ...core.experiment.unseen_classes import UNSEEN_CLASSES
 from ...core.explain.labels import Words
 from ...core.explain.tables import MOST_IMPORTANCES, Grid, importance_grid, most_telling, score_grids, score_note
 from ...core.workbench.view import View
@@ -61,6 +63,11 @@ class ScoresScreen(FullScreen):
         self._page = Page()
         self._model = view.timeline.model
         self._folds = folds_to_use(view.experiment, self._model)
+        self._cautions = [
+            *leak_notes(self._model),
+            *view.experiment.roles.notes_on_defaults,
+            *(note for note in view.experiment.notes if note.code == UNSEEN_CLASSES),
+        ]
         self._report: Report | None = None
         self._importances: dict[str, Floats] = {"by impurity": by_impurity(self._model)}
         self.keys = (("↑ ↓", "scroll"),)
@@ -109,6 +116,8 @@ class ScoresScreen(FullScreen):
             return []
         styles = theme_styles(self)
         lines = []
+        for caution in self._cautions:
+            lines += [*wrapped(self, on_screen(caution), width, styles.accent), Text()]
         if note := self._note(report):
             lines += [*wrapped(self, note, width, styles.accent if self._model.edited else styles.muted), Text()]
         for grid in report.grids:
