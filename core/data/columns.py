@@ -1,5 +1,6 @@
 """A typed column, and what a model remembers of one."""
 
+import dataclasses
 import math
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -29,6 +30,15 @@ class ColumnKind(StrEnum):
 
 
 @dataclass(frozen=True)
+class Extent:
+    """What a column's rows held, by which to tell when another file's column is not the same thing."""
+
+    # The least and the greatest finite number or date. None for categories, and where there is no such value.
+    ends: tuple[float, float] | None
+    blank_share: float
+
+
+@dataclass(frozen=True)
 class Field:
     """A column without its values: enough to read another file's column in the same way."""
 
@@ -40,6 +50,8 @@ class Field:
     keep_case: bool = False
     decimal: str | None = None
     dayfirst: bool | None = None
+    # None if it is unknown. It changes nothing in how cells are read, so fields are equal without it.
+    extent: Extent | None = dataclasses.field(default=None, compare=False)
 
     @property
     def categorical(self) -> bool:
@@ -95,6 +107,16 @@ def all_whole(values: Array) -> bool:
     return np.array_equal(head, np.floor(head)) and np.array_equal(values, np.floor(values))
 
 
+def finite_ends(values: Array) -> tuple[float, float] | None:
+    """The least and the greatest of the numbers or dates that are neither blank nor infinite."""
+    if not len(values):
+        return None
+    least, greatest = values.min().item(), values.max().item()
+    if math.isfinite(least) and math.isfinite(greatest) and (values.dtype.kind == "f" or least != NO_VALUE):
+        return least, greatest
+    return finite_ends(values[np.isfinite(values) & ~blanks(values)])
+
+
 def _recoded(codes: Array, new_codes: Array) -> Array:
     """Each code replaced by its new one. A blank, being -1, finds the blank that is put last."""
     return np.asarray(np.append(new_codes, NO_LEVEL).astype(np.int32)[codes])
@@ -127,21 +149,28 @@ class Column:
         values = known(self.values)
         return None if self.field.categorical or not len(values) else (values.min().item(), values.max().item())
 
+    def measured(self) -> "Column":
+        """The same column, whose field has the extent of these very rows."""
+        ends = None if self.field.categorical else finite_ends(self.values)
+        extent = Extent(ends, self.missing / max(1, len(self.values)))
+        return replace(self, field=replace(self.field, extent=extent))
+
     def show(self, row: int) -> str:
         return "" if blanks(self.values[row : row + 1])[0] else self.field.show(self.values[row].item())
 
     def take(self, rows: Array) -> "Column":
-        """These rows alone, with no trace of the levels that only other rows hold."""
+        """These rows alone, with no trace of the levels or the extremes that only other rows hold."""
         values = self.values[rows]
         field = self.field
         if not field.categorical:
-            return Column(field, values)
+            return Column(field, values).measured()
         # Shifted by one, so that the blanks are counted first and can be dropped.
         held = np.bincount(values + 1, minlength=len(field.levels) + 1)[1:] > 0
         levels = tuple(level for level, is_held in zip(field.levels, held, strict=True) if is_held)
         kept = set(levels)
         spellings = tuple((spelling, level) for spelling, level in field.spellings if level in kept)
-        return Column(replace(field, levels=levels, spellings=spellings), _recoded(values, np.cumsum(held) - 1))
+        field = replace(field, levels=levels, spellings=spellings)
+        return Column(field, _recoded(values, np.cumsum(held) - 1)).measured()
 
     def coded_as(self, field: Field) -> Array:
         """The values with another field's codes. A level that it lacks becomes a blank."""

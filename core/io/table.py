@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from .column_names import Names
 from .inference.blanks_and_levels import trim
 from .inference.conventions import Conventions
 from .inference.infer_types import read_column, read_like
+from .inference.unlike_training import unlike_training
 from .layout import LONG
 from .options import SEPARATORS, ColumnOptions, ReadOptions
 from .sources import Origin, Source
@@ -65,7 +66,7 @@ class Table:
         self._columns: dict[tuple[int, ColumnKind | None], Column] = {}
 
     @classmethod
-    def read(cls, source: Source, options: ReadOptions, known: Collection[str] = (), hashed: bool = True) -> "Table":
+    def read(cls, source: Source, options: ReadOptions, known: Collection[str] = (), hashed: bool = True) -> Self:
         """Only a table that a saved model may come from needs its hash."""
         origin = source.origin(hashed)
         with stage(f"Reading {origin.name}"):
@@ -105,7 +106,7 @@ class Table:
         kind = kind or (ColumnKind.CATEGORICAL if index in self.sheet.declared else None)
         if (index, kind) not in self._columns:
             cells = self.sheet.cells[index]
-            self._columns[index, kind] = read_column(self.sheet.names[index], cells, self._conventions, kind)
+            self._columns[index, kind] = read_column(self.sheet.names[index], cells, self._conventions, kind).measured()
         return self._columns[index, kind]
 
     def columns(self, options: ColumnOptions, jobs: int | None = None) -> list[Column]:
@@ -141,7 +142,10 @@ class Table:
         return Column(Field(column.name, ColumnKind.CATEGORICAL, levels), values, column.notes)
 
     def like(self, fields: Sequence[Field]) -> list[Column]:
-        """The columns with these fields' names, each read as its field was."""
+        """The features with these fields' names, each read as its field was, with a note if it is unlike it."""
+        return [replace(column, notes=(*column.notes, *unlike_training(column))) for column in self._read_like(fields)]
+
+    def _read_like(self, fields: Sequence[Field]) -> list[Column]:
         if absent := [field.name for field in fields if self.names.get(field.name) is None]:
             spare = [name for name in self.sheet.names if name not in {field.name for field in fields}]
             needed = listing([f"'{name}'" for name in absent])
@@ -153,7 +157,7 @@ class Table:
 
     def target_like(self, field: Field) -> Column:
         """The target, read as in training. Classes that training never saw follow the known ones."""
-        column = self.like([field])[0]
+        column = self._read_like([field])[0]
         if not field.categorical or not column.missing:
             return column
         own = self.column(self.names.find(field.name), ColumnKind.CATEGORICAL)

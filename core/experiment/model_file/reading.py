@@ -1,6 +1,7 @@
 """Reading a model file. Nothing in it is trusted: whatever does not fit is reported as damage."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 from ...base.arrays import Array, starts
 from ...base.errors import TreelabError, listing
 from ...base.options import is_whole
-from ...data.columns import ColumnKind, Field
+from ...data.columns import ColumnKind, Extent, Field
 from ...data.dataset import Schema
 from ...io.sources import Origin, read_bytes
 from ...models.model import Model
@@ -32,6 +33,18 @@ def _optional(read: Callable[[Any], Value], value: object) -> Value | None:
     return None if value is None else read(value)
 
 
+def _extent(record: Record) -> Extent:
+    blank_share = float(record["blank_share"])
+    if not 0 <= blank_share <= 1:
+        raise ValueError("a column's share of blanks is no share")
+    if record["ends"] is None:
+        return Extent(None, blank_share)
+    low, high = map(float, record["ends"])
+    if not -math.inf < low <= high < math.inf:
+        raise ValueError("a column's range is no range")
+    return Extent((low, high), blank_share)
+
+
 def _field(record: Record) -> Field:
     levels = tuple(map(str, record["levels"]))
     spellings = tuple((str(text), str(level)) for text, level in record["spellings"])
@@ -45,6 +58,8 @@ def _field(record: Record) -> Field:
         keep_case=bool(record["keep_case"]),
         decimal=record["decimal"],
         dayfirst=record["dayfirst"],
+        # Older files did not keep it.
+        extent=_optional(_extent, record.get("extent")),
     )
 
 

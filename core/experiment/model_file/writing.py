@@ -12,7 +12,7 @@ import numpy as np
 from ...base.arrays import Array, Floats
 from ...base.files import write_bytes
 from ...base.progress import checkpoint
-from ...data.columns import all_whole
+from ...data.columns import Field, all_whole
 from ...models.model import Model
 from ...settings.choices import Choices
 from ...tree.tree import Tree
@@ -58,13 +58,17 @@ def _tree_record(tree: Tree, rows_are_weights: bool) -> dict[str, Any]:
     return {"nodes": nodes, "tests": tests, "members": tree.members.tolist()}
 
 
+def _field_record(field: Field) -> dict[str, Any]:
+    return vars(field) | {"extent": field.extent and vars(field.extent)}
+
+
 def _feature_records(model: Model) -> list[dict[str, Any]]:
     used = set(model.used)
     records = []
     for index, field in enumerate(model.schema.features):
-        # The categories of a feature that no split tests are training data that the model has no need of.
-        kept = field if index in used else replace(field, levels=(), spellings=())
-        records.append(vars(kept) | {"blanks": index in model.schema.with_blanks})
+        # The categories and range of a feature that no split tests are training data that the model has no need of.
+        kept = field if index in used else replace(field, levels=(), spellings=(), extent=None)
+        records.append(_field_record(kept) | {"blanks": index in model.schema.with_blanks})
     return records
 
 
@@ -89,7 +93,7 @@ def encoded(saved: Saved, folder: Path) -> bytes:
         "choices": choices,
         "resolved": {name: getattr(resolved, name) for name in OPEN_SETTINGS},
         "pruning": asdict(model.pruning),
-        "target": asdict(schema.target),
+        "target": _field_record(replace(schema.target, extent=None)),
         "label_type": None if schema.regression else saved.resolved_label_type,
         "features": _feature_records(model),
         "trees": [_tree_record(tree, model.rows_are_weights) for tree in model.trees],
