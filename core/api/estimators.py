@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.model_selection import check_cv
-from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils import check_array, check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
@@ -26,7 +26,7 @@ from ..experiment.importance import by_impurity
 from ..experiment.metrics import score
 from ..export import ExportRequest, export, format_for
 from ..growing.training_set import TrainingSet
-from ..io.formats.frames import cell_text, frame_sheet
+from ..io.formats.frames import as_pandas, cell_text, frame_sheet
 from ..io.options import ColumnOptions, ReadOptions
 from ..io.role_guesses import Role
 from ..io.roles import choose_features, set_aside_note
@@ -35,7 +35,17 @@ from ..models.model import Model, fit
 from ..settings.choices import Choices
 from ..settings.model_settings import Settings, TreeSettings
 from ..tree.routing import Rows
-from .inputs import array_sheet, is_frame, names_by_place, row_weights
+from .inputs import array_sheet, is_frame, name_of, row_weights, target_values
+
+COLUMN_LISTS = ("features", "ignore", "categorical")
+
+
+def _out_of_bag_score(model: Model, dataset: Dataset) -> float | None:
+    if (answers := model.out_of_bag) is None:
+        return None
+    seen = np.flatnonzero(~np.isnan(answers[:, 0]))
+    figures = score(answers[seen], dataset.take(seen), dataset).figures if len(seen) else {}
+    return figures.get("accuracy", figures.get("r2", np.nan))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -64,67 +74,74 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             Settings(), values | {"seed": int(seed), "jobs": self.n_jobs, "forest": getattr(self, "n_estimators", None)}
         )
 
-    def _target(self, name: str, y: Array) -> Column:
+    def _target(self, name: str, y: Array) -> tuple[Column, Array | None]:
+        """The target as a column, and its classes as the user's own values."""
         raise NotImplementedError
 
     def _column_options(self) -> ColumnOptions:
-        given = {"features": self.features, "ignore": self.ignore, "categorical": self.categorical}
         lists = {}
-        for option, names in given.items():
-            if names is not None:
+        for option in COLUMN_LISTS:
+            if (names := getattr(self, option)) is not None:
                 lists[option] = [names] if isinstance(names, str) else list(names)
         return updated(ColumnOptions(), lists)
 
-    def _features(self, X: Any) -> tuple[list[Column], list[int]]:
-        """X's columns, and the places of those to use. A DataFrame's identifiers and free text are set aside."""
-        table = Table(frame_sheet(X) if is_frame(X) else array_sheet(X, None), ReadOptions())
-        columns, roles = choose_features(table, self._column_options(), guess=is_frame(X), jobs=self.n_jobs)
-        set_aside = {column.name: role for column, role in zip(columns, roles, strict=True) if not role.is_used}
-        self.set_aside_ = {name: str(role.note) for name, role in set_aside.items()}
-        self.notes_ = [str(note) for note in table.notes(columns)]
-        if guessed := {name: role for name, role in set_aside.items() if role.is_set_aside_by_guess}:
-            warnings.warn(f"{set_aside_note(guessed).text()}. The `features` parameter overrules.", stacklevel=3)
-        return columns, [index for index, role in enumerate(roles) if role is Role.FEATURE]
-
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A fit that fails leaves the estimator as it was."""
         if y is None:
             raise TreelabError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        columns, used = self._features(X)
-        name = y.name if isinstance(getattr(y, "name", None), str) else "target"
-        y = column_or_1d(y, warn=True)
-        check_consistent_length(columns[0].values, y)
-        if pd.isna(y).any():
-            raise TreelabError(
-                f"Input y contains NaN in row {int(np.argmax(pd.isna(y))) + 1}. Leave out rows with a blank target."
-            )
-        weights = row_weights(sample_weight, y)
-        features = [columns[index] for index in used]
-        dataset = Dataset(features, self._target(name, y), weights, np.arange(len(y), dtype=np.int32)).checked()
-        folds = () if self.cv is None else check_cv(self.cv, y, classifier=not dataset.schema.regression).split(y, y)
-        training_set = TrainingSet(
-            dataset, self._settings(), [(np.asarray(grow), np.asarray(check)) for grow, check in folds]
+        X = as_pandas(X)
+        options = self._column_options()
+        table = Table(frame_sheet(X) if is_frame(X) else array_sheet(X, None), ReadOptions())
+        columns, roles = choose_features(table, options, guess=is_frame(X), jobs=self.n_jobs)
+        set_aside = {column.name: role for column, role in zip(columns, roles, strict=True) if not role.is_used}
+        if guessed := {name: role for name, role in set_aside.items() if role.is_set_aside_by_guess}:
+            warnings.warn(f"{set_aside_note(guessed).text()}. The `features` parameter overrules.", stacklevel=2)
+        values = target_values(y)
+        check_consistent_length(columns[0].values, values)
+        weights = row_weights(sample_weight, values)
+        features = [column for column, role in zip(columns, roles, strict=True) if role is Role.FEATURE]
+        target, classes = self._target(name_of(y) or "target", values)
+        dataset = Dataset(features, target, weights, np.arange(len(values), dtype=np.int32)).checked()
+        folds = (
+            () if self.cv is None else check_cv(self.cv, values, classifier=classes is not None).split(values, values)
         )
-        self._adopt(fit(training_set), [column.name for column in columns], is_frame(X))
-        if (answers := self.model_.out_of_bag) is not None:
-            seen = np.flatnonzero(~np.isnan(answers[:, 0]))
-            figures = score(answers[seen], dataset.take(seen), dataset).figures if len(seen) else {}
-            self.oob_score_ = figures.get("accuracy", figures.get("r2", np.nan))
+        model = fit(
+            TrainingSet(dataset, self._settings(), [(np.asarray(grow), np.asarray(check)) for grow, check in folds])
+        )
+        saved = model_file.Saved(
+            model,
+            Choices(columns=options, settings=model.settings),
+            nameless_width=0 if is_frame(X) else len(columns),
+            label_type=None if classes is None else model_file.LabelType.of(classes.tolist()),
+            inputs=tuple(column.name for column in columns),
+        )
+        self._adopt(
+            saved,
+            classes_=classes,
+            oob_score_=_out_of_bag_score(model, dataset),
+            set_aside_={name: str(role.note) for name, role in set_aside.items()},
+            notes_=[str(note) for note in table.notes(columns)],
+        )
         return self
 
-    def _adopt(self, model: Model, names: Sequence[str], named: bool) -> None:
-        self.model_ = model
-        self._names = list(names)
-        self.n_features_in_ = len(names)
-        if named:
-            self.feature_names_in_ = np.array(names, object)
-        elif hasattr(self, "feature_names_in_"):
-            del self.feature_names_in_
+    def _adopt(self, saved: model_file.Saved, **more: Any) -> None:
+        """Replace all that an earlier fit left. An attribute that is given as None does not apply."""
+        self._saved = saved
+        self.model_ = saved.model
+        self.n_features_in_ = len(saved.input_names)
+        more["feature_names_in_"] = None if saved.nameless_width else np.array(saved.input_names, object)
+        for name, value in more.items():
+            if value is None:
+                self.__dict__.pop(name, None)
+            else:
+                setattr(self, name, value)
 
     def _rows(self, X: Any) -> Rows:
         """A DataFrame's columns are matched by name, and an array's by position."""
         check_is_fitted(self)
+        X = as_pandas(X)
         by_name = is_frame(X) and hasattr(self, "feature_names_in_")
-        sheet = frame_sheet(X) if by_name else array_sheet(X, self._names)
+        sheet = frame_sheet(X) if by_name else array_sheet(X, self._saved.input_names)
         if not by_name and len(sheet.names) != self.n_features_in_:
             raise TreelabError(
                 f"X has {len(sheet.names)} features, but {type(self).__name__} is expecting {self.n_features_in_}"
@@ -141,7 +158,7 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         """Each column's share of the impurity that the splits remove."""
         check_is_fitted(self)
         own = dict(zip((field.name for field in self.model_.schema.features), by_impurity(self.model_), strict=True))
-        return np.array([own.get(name, 0.0) for name in self._names])
+        return np.array([own.get(name, 0.0) for name in self._saved.input_names])
 
     def get_n_leaves(self) -> float:
         """For a forest, the mean over its trees."""
@@ -152,28 +169,22 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return max(tree.depth for tree in self.model_.trees)
 
-    def _saved(self) -> model_file.Saved:
-        check_is_fitted(self)
-        return model_file.Saved(
-            self.model_,
-            Choices(settings=self.model_.settings),
-            nameless_width=0 if hasattr(self, "feature_names_in_") else self.n_features_in_,
-        )
-
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .treelab file, which the command line and `load` read."""
-        model_file.save(self._saved(), Path(path))
+        check_is_fitted(self)
+        model_file.save(self._saved, Path(path))
 
     def export(
         self, path: str | os.PathLike[str] | None = None, format: str | None = None, **options: Any
     ) -> str | None:
         """Write the model to a file, or with no path return it as text. The options are `table`, `renames`,
         `depth` and `tree`, as for `treelab export`."""
+        check_is_fitted(self)
         target = None if path is None else Path(path)
         form = format_for(format, target)
         if form.binary and target is None:
             raise TreelabError(f"{form.name} is not text, so it needs a path.")
-        result = export(ExportRequest(self._saved().model, **options), form)
+        result = export(ExportRequest(self.model_, **options), form)
         for note in result.notes:
             warnings.warn(str(note), stacklevel=2)
         if target is None:
@@ -185,15 +196,16 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
 class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     """One decision tree for classes. The parameters are the command line's flags, with underscores."""
 
-    def _target(self, name: str, y: Array) -> Column:
-        codes, classes = pd.factorize(y, sort=True)
-        self.classes_ = np.asarray(classes, y.dtype)
+    classes_: Array
+
+    def _target(self, name: str, y: Array) -> tuple[Column, Array]:
+        codes, distinct = pd.factorize(y, sort=True)
+        classes = np.asarray(distinct, y.dtype)
         if y.dtype.kind not in "iub":
             # Repeated, or scikit-learn warns that nearly every row has a class of its own.
-            check_classification_targets(np.repeat(self.classes_, 2))
-        return Column(
-            Field(name, ColumnKind.CATEGORICAL, tuple(str(cell_text(c)) for c in self.classes_)), codes.astype(np.int32)
-        )
+            check_classification_targets(np.repeat(classes, 2))
+        field = Field(name, ColumnKind.CATEGORICAL, tuple(str(cell_text(label)) for label in classes))
+        return Column(field, codes.astype(np.int32)), classes
 
     def predict(self, X: Any) -> Array:
         rows = self._rows(X)
@@ -208,10 +220,9 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 class TreeRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     """One regression tree. The parameters are the command line's flags, with underscores."""
 
-    def _target(self, name: str, y: Array) -> Column:
-        return Column(
-            Field(name, ColumnKind.NUMERIC), check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
-        )
+    def _target(self, name: str, y: Array) -> tuple[Column, None]:
+        values = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+        return Column(Field(name, ColumnKind.NUMERIC), values), None
 
     def predict(self, X: Any) -> Floats:
         rows = self._rows(X)
@@ -235,21 +246,20 @@ class ForestRegressor(TreeRegressor):
 def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
     """The fitted estimator in a .treelab file."""
     saved = model_file.load(Path(path))
-    model, settings = saved.model, saved.model.settings
+    schema, settings = saved.model.schema, saved.model.settings
     values = {each.name: getattr(settings, each.name) for each in declared(TreeSettings)}
+    for option in COLUMN_LISTS:
+        # On the command line these may name the target, which is no column of X.
+        values[option] = [name for name in getattr(saved.choices.columns, option) if name != schema.target.name] or None
     estimator: TreeClassifier | TreeRegressor
     if settings.forest:
-        forest = ForestRegressor if model.schema.regression else ForestClassifier
+        forest = ForestRegressor if schema.regression else ForestClassifier
         estimator = forest(**values, n_estimators=settings.forest, random_state=settings.seed)
     else:
-        tree = TreeRegressor if model.schema.regression else TreeClassifier
+        tree = TreeRegressor if schema.regression else TreeClassifier
         estimator = tree(**values, random_state=settings.seed)
-    names = [field.name for field in model.schema.features]
-    if saved.nameless_width:
-        # An array has the training table's columns, less the target.
-        names = [name for name in names_by_place(saved.nameless_width) if name != model.schema.target.name]
-    estimator._adopt(model, names, not saved.nameless_width)
-    if isinstance(estimator, TreeClassifier):
-        labels = model.schema.labels
-        estimator.classes_ = np.array(labels, object if isinstance(labels[0], str) else None)
+    classes = None
+    if not schema.regression:
+        classes = np.array(saved.labels, object if saved.resolved_label_type is model_file.LabelType.TEXT else None)
+    estimator._adopt(saved, classes_=classes)
     return estimator

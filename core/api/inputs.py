@@ -1,4 +1,4 @@
-"""What the estimators are given: DataFrames, arrays and row weights."""
+"""What the estimators are given: DataFrames, arrays, targets and row weights."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,17 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_array
+from sklearn.utils import check_array, column_or_1d
 
 from ..base.arrays import Array, Floats
 from ..base.errors import TreelabError
-from ..io.cells import Sheet
+from ..io.cells import Sheet, names_by_place
 from ..io.column_names import name_columns
-from ..io.formats.frames import array_cells
-
-
-def names_by_place(count: int) -> list[str]:
-    return [f"c{place}" for place in range(1, count + 1)]
+from ..io.formats.frames import array_cells, as_pandas
 
 
 def array_sheet(X: Any, names: Sequence[str] | None) -> Sheet:
@@ -28,6 +24,24 @@ def array_sheet(X: Any, names: Sequence[str] | None) -> Sheet:
         names = names_by_place(matrix.shape[1])
     cells = [array_cells(column) for column in matrix.T]
     return replace(name_columns(names, cells, np.arange(1, len(matrix) + 1), []), separator=",")
+
+
+def name_of(values: Any) -> str | None:
+    """A series' name, or that of a frame's only column."""
+    values = as_pandas(values)
+    name = values.columns[0] if is_frame(values) else getattr(values, "name", None)
+    return name if isinstance(name, str) and name else None
+
+
+def target_values(y: Any) -> Array:
+    y = as_pandas(y)
+    if isinstance(y, pd.Series):
+        # scikit-learn would turn pandas' own booleans and whole numbers into floats.
+        y = y.to_numpy() if isinstance(y.dtype, np.dtype) and y.dtype != object else y.astype(object).infer_objects()
+    values: Array = column_or_1d(y, warn=True)
+    if (blank := pd.isna(values)).any():
+        raise TreelabError(f"Input y contains NaN in row {np.argmax(blank) + 1}. Leave out rows with a blank target.")
+    return values
 
 
 def row_weights(sample_weight: Any, y: Array) -> Floats | None:

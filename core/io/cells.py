@@ -22,6 +22,10 @@ def line_numbers(lines: Sequence[int]) -> str:
     return f"{noun} {listing(lines, 5)}"
 
 
+def names_by_place(count: int) -> list[str]:
+    return [f"c{place}" for place in range(1, count + 1)]
+
+
 class Stored(str):
     """A number that its source stores as one, so that its point is certainly a decimal point."""
 
@@ -67,6 +71,10 @@ class Listed(Cells):
 
     def counts(self) -> Ints:
         return np.bincount(self.codes, minlength=len(self.distinct))
+
+
+class Declared(Listed):
+    """Categories that their source lists itself, so that two which differ by case are meant to be two."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -99,3 +99,32 @@ def test_notes_and_reasons_are_plain_strings_worded_for_python():
     assert model.notes_ == ["tree: read 'FIR' as 'fir' (keep_case keeps cases apart)"]
     assert model.set_aside_ == {"age": "not in features"}
     assert type(model.set_aside_["age"]) is str
+
+
+@pytest.mark.parametrize("labels", [[False, True], [0.0, 1.0], ["0", "1"], [0, 1], ["False", "True"], ["A", "a"]])
+def test_labels_keep_their_type_through_a_file(labels):
+    TreeClassifier(prune="none").fit([[1], [2]], labels).save("model.treelab")
+    load("model.treelab").save("again.treelab")
+    assert repr(load("again.treelab").predict([[1], [2]]).tolist()) == repr(labels)
+
+
+@pytest.mark.parametrize("columns", [{"features": ["v", "k"], "categorical": ["k"]}, {"ignore": ["u"]}])
+def test_a_loaded_estimator_takes_what_the_saved_one_took(columns):
+    X, y = mixed(2, 60)
+    saved = TreeClassifier(max_depth=3, **columns).fit(X, y)
+    saved.save("model.treelab")
+    again = load("model.treelab")
+    assert again.get_params() == saved.get_params()
+    assert list(again.feature_names_in_) == list(X)
+    assert again.feature_importances_ == pytest.approx(saved.feature_importances_)
+    for rows in (X, X.to_numpy()):
+        assert np.array_equal(again.predict(rows), saved.predict(X))
+
+
+def test_a_failed_refit_leaves_the_estimator_as_it_was():
+    model = TreeClassifier(prune="none").fit(pd.DataFrame({"x": [1, 5]}), ["a", "b"])
+    before = vars(model).copy()
+    with pytest.raises(TreelabError, match="Every weight is zero"):
+        model.fit([[1, 1], [2, 2]], ["c", "d"], sample_weight=0)
+    assert all(value is before[name] for name, value in vars(model).items())
+    assert model.predict([[1], [5]]).tolist() == ["a", "b"]

@@ -5,7 +5,7 @@ docs/files.md gives the format, and layout.py says how to add to it.
 
 from .layout import ENDING, VERSION
 from .reading import is_model, load
-from .saved import LabelType, Saved
+from .saved import LabelType, ReopenedTable, Saved
 from .writing import encoded, save
 
-__all__ = ["ENDING", "VERSION", "LabelType", "Saved", "encoded", "is_model", "load", "save"]
+__all__ = ["ENDING", "VERSION", "LabelType", "ReopenedTable", "Saved", "encoded", "is_model", "load", "save"]

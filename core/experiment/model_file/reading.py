@@ -146,9 +146,19 @@ def _label_type(record: Record, schema: Schema) -> LabelType | None:
     if schema.regression:
         return None
     label_type = LabelType(record["label_type"])
-    if len({label_type.label(name) for name in schema.classes}) < len(schema.classes):
-        raise ValueError("two of its classes are the same")
+    if not label_type.suits(schema.classes):
+        raise ValueError(f"its classes are not distinct values of the type '{label_type}'")
     return label_type
+
+
+def _inputs(record: Record, schema: Schema) -> tuple[str, ...] | None:
+    # Older files did not keep them.
+    if record.get("inputs") is None:
+        return None
+    inputs = tuple(map(str, record["inputs"]))
+    if not {field.name for field in schema.features} <= set(inputs):
+        raise ValueError("its inputs lack one of its features")
+    return inputs
 
 
 def _saved(record: Record, folder: Path) -> Saved:
@@ -164,6 +174,7 @@ def _saved(record: Record, folder: Path) -> Saved:
         origin=_origin(record["data"], folder),
         nameless_width=int(record["nameless_width"]),
         label_type=_label_type(record, schema),
+        inputs=_inputs(record, schema),
     )
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from ...data.dataset import Schema
+from ...io.cells import names_by_place
 from ...io.sources import STANDARD_INPUT, Origin
-from ...io.table import Trained
+from ...io.table import Table, Trained
 from ...models.model import Model
 from ...settings.choices import Choices
 from ..experiment import Experiment
@@ -26,6 +27,22 @@ class LabelType(StrEnum):
     def as_written(cls, schema: Schema) -> "LabelType":
         """For classes that came from a file, where only their spelling tells."""
         return cls.WHOLE if all(isinstance(label, int) for label in schema.labels) else cls.TEXT
+
+    @classmethod
+    def of(cls, labels: Sequence[object]) -> "LabelType":
+        """For classes that came from Python."""
+        # To Python a bool is an int too, so it is asked about first.
+        for kind, label_type in ((bool, cls.BOOLEAN), (int, cls.WHOLE), (float, cls.FLOAT)):
+            if all(isinstance(label, kind) for label in labels):
+                return label_type
+        return cls.TEXT
+
+    def suits(self, classes: Sequence[str]) -> bool:
+        """Whether each class is a value of this type, and no two are the same value."""
+        try:
+            return len(set(map(self.label, classes))) == len(classes)
+        except ValueError:
+            return False
 
     def label(self, name: str) -> Label:
         """Raises ValueError if the class's name is not of this type."""
@@ -51,6 +68,8 @@ class Saved:
     nameless_width: int = 0
     # None leaves it to how the classes are written. A classifier that was loaded always has one.
     label_type: LabelType | None = None
+    # All the columns that an estimator was fitted on, used or not, in their order. None if no estimator made the model.
+    inputs: tuple[str, ...] | None = None
 
     @classmethod
     def of(cls, model: Model, experiment: Experiment) -> "Saved":
@@ -58,11 +77,37 @@ class Saved:
         if origin and origin.path == STANDARD_INPUT:
             origin = None
         choices = replace(experiment.choices, settings=model.settings)
-        return cls(model, choices, origin, experiment.table.nameless_width)
+        saved = cls(model, choices, origin, experiment.table.nameless_width)
+        if isinstance(experiment.table, ReopenedTable):
+            return saved._called_like(experiment.table.saved)
+        return saved
+
+    def _called_like(self, earlier: "Saved") -> "Saved":
+        """With the inputs and the type of labels that programs knew the earlier model by, where those still fit."""
+        schema = self.model.schema
+        if schema.target.name != earlier.model.schema.target.name:
+            return self
+        saved = self
+        if earlier.label_type and not schema.regression and earlier.label_type.suits(schema.classes):
+            saved = replace(saved, label_type=earlier.label_type)
+        if earlier.inputs and {field.name for field in schema.features} <= set(earlier.inputs):
+            saved = replace(saved, inputs=earlier.inputs)
+        return saved
 
     @property
     def trained(self) -> Trained:
         return Trained(self.choices.reading, [field.name for field in self.model.schema.features], self.nameless_width)
+
+    @property
+    def input_names(self) -> Sequence[str]:
+        """The name of each column of an array to predict."""
+        schema = self.model.schema
+        if self.inputs is not None:
+            return self.inputs
+        if self.nameless_width:
+            # An array has the training table's columns, less the target.
+            return [name for name in names_by_place(self.nameless_width) if name != schema.target.name]
+        return [field.name for field in schema.features]
 
     @property
     def resolved_label_type(self) -> LabelType:
@@ -73,3 +118,9 @@ class Saved:
         """The classes, as the values that they were in training."""
         label_type = self.resolved_label_type
         return [label_type.label(name) for name in self.model.schema.classes]
+
+
+class ReopenedTable(Table):
+    """A saved model's table. It outlasts every change of settings, so it carries what no table of cells can tell."""
+
+    saved: Saved

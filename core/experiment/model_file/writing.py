@@ -90,6 +90,7 @@ def encoded(saved: Saved, folder: Path) -> bytes:
         "needs": [name for name, absent in ADDED_OPTIONS.items() if _json(choices[name]) != _json(absent)],
         "data": saved.origin and {"path": _relative(saved.origin.path, folder), "sha256": saved.origin.sha256},
         "nameless_width": saved.nameless_width,
+        "inputs": saved.inputs,
         "choices": choices,
         "resolved": {name: getattr(resolved, name) for name in OPEN_SETTINGS},
         "pruning": asdict(model.pruning),

@@ -4,15 +4,50 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ...base.arrays import Array
 from ...base.errors import TreelabError
 from ...data.columns import NO_VALUE, ColumnKind, show_number
 from ..arrow import ArrowText
-from ..cells import Cells, Listed, Sheet, Stored, Typed
+from ..cells import Cells, Declared, Listed, Sheet, Stored, Typed
 from ..column_names import name_columns
+
+
+def _nullable(kind: pa.DataType) -> pd.ArrowDtype | None:
+    # By default a blank would turn whole numbers into floats.
+    return pd.ArrowDtype(kind) if pa.types.is_integer(kind) else None
+
+
+def arrow_frame(table: pa.Table) -> pd.DataFrame:
+    frame: pd.DataFrame = table.to_pandas(
+        types_mapper=_nullable, ignore_metadata=True, date_as_object=False, split_blocks=True
+    )
+    return frame
+
+
+def as_pandas(data: Any) -> Any:
+    """Any library's frame or series as pandas', with its names, types and blanks. Anything else stays as it is."""
+    if isinstance(data, pd.DataFrame | pd.Series):
+        # Only pandas has names that stand twice and columns of mixed objects, which a conversion would refuse.
+        return data
+    if isinstance(data, pa.RecordBatch):
+        data = pa.table(data)
+    elif isinstance(data, pa.Array):
+        data = pa.chunked_array([data])
+    known = nw.from_native(data, pass_through=True, allow_series=True)
+    if isinstance(known, nw.LazyFrame):
+        raise TreelabError(f"A {type(data).__name__} holds no rows until it is run. Collect it into a DataFrame first.")
+    if not isinstance(known, nw.DataFrame | nw.Series):
+        return data
+    frame = known.to_frame() if isinstance(known, nw.Series) else known
+    if opaque := [name for name, dtype in frame.schema.items() if dtype in (nw.Object, nw.Int128, nw.UInt128)]:
+        raise TreelabError(f"Column '{opaque[0]}' is of type {frame.schema[opaque[0]]}. Cast it to text or numbers.")
+    converted = arrow_frame(frame.to_arrow())
+    return converted.iloc[:, 0] if isinstance(known, nw.Series) else converted
 
 
 def cell_text(value: object) -> str:
@@ -50,7 +85,8 @@ def array_cells(values: Array) -> Cells:
 def series_cells(series: "pd.Series[Any]") -> Cells:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return _listed(dtype.categories.tolist(), series.cat.codes.to_numpy().astype(np.int32))
+        listed = _listed(dtype.categories.tolist(), series.cat.codes.to_numpy().astype(np.int32))
+        return Declared(listed.distinct, listed.codes)
     if isinstance(dtype, pd.StringDtype):
         return ArrowText.of(series)
     if dtype.kind == "M":
@@ -59,12 +95,20 @@ def series_cells(series: "pd.Series[Any]") -> Cells:
         return array_cells(series.to_numpy())
     # What remains are pandas' own types, which have their own blank.
     if dtype.kind == "i" or (dtype.kind == "u" and not (series.dropna().to_numpy(np.uint64) >= 2**63).any()):
-        return Typed(ColumnKind.NUMERIC, series.astype("Int64").to_numpy(np.int64, na_value=NO_VALUE))
+        # pandas would take Arrow's whole numbers through floats if there are blanks, and so merge long ones.
+        return Typed(ColumnKind.NUMERIC, pa.array(series).cast(pa.int64()).fill_null(NO_VALUE).to_numpy())
     return array_cells(series.to_numpy(np.float64, na_value=np.nan) if dtype.kind == "f" else series.to_numpy(object))
 
 
+def _with_plain_categories(series: "pd.Series[Any]") -> "pd.Series[Any]":
+    """pandas may hold categories in Arrow's form as well as in its own."""
+    if isinstance(series.dtype, pd.ArrowDtype) and pa.types.is_dictionary(series.dtype.pyarrow_dtype):
+        return arrow_frame(pa.table({"": pa.array(series)}))[""]
+    return series
+
+
 def frame_sheet(frame: pd.DataFrame) -> Sheet:
-    columns = [series for _, series in frame.items()]
+    columns = [_with_plain_categories(series) for _, series in frame.items()]
     names = [str(name) for name in frame.columns]
     sheet = name_columns(names, [*map(series_cells, columns)], np.arange(1, len(frame) + 1), [])
     declared = frozenset(i for i, series in enumerate(columns) if isinstance(series.dtype, pd.CategoricalDtype))

@@ -12,6 +12,8 @@ SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #ca
 BLANK_WORDS = frozenset(["", "?", "na", "n/a", "nan", "null", "<na>", *SPREADSHEET_ERRORS.split()])
 # These are categories among words, and blanks among numbers or dates.
 GAP_WORDS = frozenset(["none", "unknown", "missing", "nat", "-", "--", "–", "—", ".", "\\n"])
+# Programs and databases hold one fact in either way.
+TRUTH_AS_DIGIT = {"false": "0", "true": "1"}
 NEEDLESS_POINT = re.compile(r"^(-?\d+)\.0+$")
 PADDING = "\0\u200b\ufeff"
 
@@ -40,6 +42,11 @@ def are_cased_codes(texts: Sequence[str]) -> bool:
     return all(len(text) == 2 and text.isalpha() for text in texts) and not any(
         text.lower() in ("no", "ja", "si", "sí", "да") for text in texts
     )
+
+
+def differ_by_case(texts: Sequence[str]) -> bool:
+    """Whether case is all that tells some two of the texts apart."""
+    return len({level_key(text, False) for text in texts}) < len({level_key(text, True) for text in texts})
 
 
 def natural_order(levels: Iterable[str]) -> list[str]:

@@ -8,8 +8,17 @@ import numpy as np
 from ...base.errors import TreelabError, counted, listing
 from ...base.notes import Note, Setting
 from ...data.columns import NO_LEVEL, Column, ColumnKind, Field
-from ..cells import SAMPLE, Cells, Listed, Stored, Typed
-from .blanks_and_levels import GAP_WORDS, are_cased_codes, level_key, natural_order, trim, unify
+from ..cells import SAMPLE, Cells, Declared, Listed, Stored, Typed
+from .blanks_and_levels import (
+    GAP_WORDS,
+    TRUTH_AS_DIGIT,
+    are_cased_codes,
+    differ_by_case,
+    level_key,
+    natural_order,
+    trim,
+    unify,
+)
 from .conventions import Conventions, are_codes
 from .dates import read_date
 from .numbers import GROUPED, read_number
@@ -113,7 +122,8 @@ def _category_column(name: str, texts: _Texts, notes: list[Note]) -> Column:
         texts.filled["NA"] = texts.blank.pop("NA")
         remark = "'NA' is read as a code like its neighbours"
         notes.append(Note(remark, code="na-is-a-code", overruled_by=Setting("na_values", ("NA",))))
-    keep_case = table.options.keep_case or are_cased_codes(list(texts.filled))
+    declared_apart = isinstance(texts.listed, Declared) and differ_by_case(texts.texts)
+    keep_case = table.options.keep_case or declared_apart or are_cased_codes(list(texts.filled))
     level = unify(texts.filled, keep_case)
     levels = natural_order(set(level.values()))
     spellings = sorted((str(text), str(chosen)) for text, chosen in level.items() if text != chosen)
@@ -184,10 +194,31 @@ def levels_by_value(field: Field) -> dict[float, int]:
     return {r.point: code for code, r in readings if r and r.point is not None and not r.unit}
 
 
+def _truth_codes(field: Field) -> dict[str, int]:
+    """For a field of True and False, or of 1 and 0: the code for each way of writing them."""
+    keys = [level_key(level, keep_case=False) for level in field.levels]
+    digits = [TRUTH_AS_DIGIT.get(key, key) for key in keys]
+    if not set(digits) <= set(TRUTH_AS_DIGIT.values()):
+        return {}
+    codes = {digit: code for code, digit in enumerate(digits)}
+    return codes | {word: codes[digit] for word, digit in TRUTH_AS_DIGIT.items() if digit in codes}
+
+
+def _truths_as_numbers(field: Field, texts: _Texts) -> Column | None:
+    """True and False as 1 and 0, unless the training column held other numbers."""
+    if field.kind is not ColumnKind.NUMERIC or not all(text.lower() in TRUTH_AS_DIGIT for text in texts.filled):
+        return None
+    if field.extent and not set(field.extent.ends or ()) <= {0, 1}:
+        return None
+    values = np.array([float(TRUTH_AS_DIGIT.get(text.lower(), "nan")) for text in texts.texts])
+    return Column(field, values[texts.listed.codes], tuple(texts.blank_notes()))
+
+
 def _codes_like(field: Field, texts: _Texts) -> Column:
     exact = {level: index for index, level in enumerate(field.levels)}
     keyed = {level_key(level, field.keep_case): index for level, index in exact.items()}
     valued = levels_by_value(field) if any(isinstance(text, Stored) for text in texts.texts) else {}
+    truths = _truth_codes(field)
 
     def code(text: str) -> int:
         if text in exact:
@@ -196,6 +227,8 @@ def _codes_like(field: Field, texts: _Texts) -> Column:
             return NO_LEVEL
         if (key := level_key(text, field.keep_case)) in keyed:
             return keyed[key]
+        if (key := level_key(text, keep_case=False)) in truths:
+            return truths[key]
         if isinstance(text, Stored) and read_number(text):
             return valued.get(float(text), NO_LEVEL)
         return NO_LEVEL
@@ -217,6 +250,8 @@ def read_like(field: Field, cells: Cells, table: Conventions) -> Column:
     if (column := _plain_column(field, cells, table)) and column.field.kind is field.kind:
         return Column(field, column.values)
     texts = _Texts(cells, table)
+    if column := _truths_as_numbers(field, texts):
+        return column
     filled = list(texts.filled)
     dated = field.kind is ColumnKind.DATE
     found = read_dates(field, filled, table) if dated else read_numbers(field, filled, table, certain=True)

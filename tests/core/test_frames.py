@@ -1,0 +1,98 @@
+"""Frames of every library, and values that two libraries write in two ways."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from making import mixed, shape
+from treelab.core import TreeClassifier, TreelabError, TreeRegressor
+
+LIBRARIES = {
+    "polars": pl.from_pandas,
+    "arrow": pa.table,
+    "batch": pa.RecordBatch.from_pandas,
+    "pandas on arrow": lambda frame: pa.table(frame).to_pandas(types_mapper=pd.ArrowDtype),
+}
+
+
+@pytest.fixture(params=LIBRARIES)
+def convert(request):
+    return LIBRARIES[request.param]
+
+
+def test_every_library_gives_the_same_tree_and_matches_by_name(convert):
+    X, y = mixed(0, 80)
+    X["k"] = X.k.astype("Int64")
+    X["code"] = pd.Categorical(np.where(y, "01", "02")[::-1])
+    X["flag"] = (X.u > 0).astype("boolean").mask(X.v.isna())
+    X["day"] = [date(2020, 1, 1 + row % 9) for row in range(80)]
+    wanted = TreeClassifier(max_depth=4).fit(X, y)
+    model = TreeClassifier(max_depth=4).fit(convert(X), convert(y.to_frame())["y"])
+    assert model.model_.schema.features == wanted.model_.schema.features
+    assert shape(model.model_.trees[0]) == shape(wanted.model_.trees[0])
+    assert list(model.feature_names_in_) == list(X)
+    assert model.classes_.dtype == np.int64
+    assert (model.predict(convert(X[X.columns[::-1]])) == wanted.predict(X)).all()
+    with pytest.raises(TreelabError, match="needs 'u'"):
+        model.predict(convert(X.rename(columns={"u": "w"})))
+
+
+def test_long_whole_numbers_stay_apart_beside_a_null():
+    X = pl.DataFrame({"n": [2**60, 2**60 + 1, None] * 4})
+    assert TreeClassifier(prune="none").fit(X, list("abb") * 4).predict(X).tolist() == list("abb") * 4
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        pl.Series("ill", [True, False] * 3),
+        pd.Series([True, False] * 3, name="ill", dtype="boolean"),
+        pl.Series("ill", ["1", "0"] * 3, pl.Categorical),
+        pd.Series([1, 0] * 3, name="ill", dtype="Int64"),
+    ],
+)
+def test_a_series_gives_the_target_its_name_and_type(y):
+    X = [[1], [2]] * 3
+    model = TreeClassifier(prune="none").fit(X, y)
+    assert model.model_.schema.target.name == "ill"
+    assert repr(model.predict(X).tolist()) == repr(y.to_list())
+
+
+def test_what_cannot_be_read_is_refused():
+    with pytest.raises(TreelabError, match="NaN in row 2"):
+        TreeRegressor().fit([[1], [2]], pl.Series([1, None]))
+    with pytest.raises(TreelabError, match="Collect it"):
+        TreeRegressor().fit(pl.LazyFrame({"x": [1, 2]}), [1, 2])
+    with pytest.raises(TreelabError, match="'x' is of type Object"):
+        TreeRegressor().fit(pl.DataFrame({"x": [object(), object()]}), [1, 2])
+
+
+def test_declared_categories_that_differ_by_case_stay_apart(convert):
+    X = convert(pd.DataFrame({"allele": pd.Categorical(["a", "A"] * 10)}))
+    model = TreeClassifier(prune="none").fit(X, [0, 1] * 10)
+    assert model.predict(pd.DataFrame({"allele": ["A", "a"]})).tolist() == [1, 0]
+
+
+def test_other_declared_categories_are_still_found_in_any_case():
+    model = TreeClassifier(prune="none").fit(pd.DataFrame({"tree": pd.Categorical(["fir", "yew"])}), [0, 1])
+    assert model.predict(pd.DataFrame({"tree": ["YEW", "Fir"]})).tolist() == [1, 0]
+
+
+TRUTHS = [[True, False], [1, 0], [1.0, 0.0], ["TRUE", "false"], ["1", "0"], pd.Categorical([1, 0])]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("trained", TRUTHS)
+@pytest.mark.parametrize("asked", TRUTHS)
+def test_one_and_zero_are_true_and_false(trained, asked):
+    model = TreeClassifier(prune="none").fit(pd.DataFrame({"flag": trained}), ["on", "off"])
+    assert model.predict(pd.DataFrame({"flag": asked})).tolist() == ["on", "off"]
+
+
+def test_true_is_no_age():
+    model = TreeClassifier(prune="none").fit(pd.DataFrame({"age": [1, 70]}), ["young", "old"])
+    with pytest.raises(TreelabError, match="held numbers in training"):
+        model.predict(pd.DataFrame({"age": [True, False]}))
