@@ -3,23 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from ...sample_data import FOLDER
 from ..base.errors import TreelabError
 from ..base.notes import Note, Part, Setting
 from ..data.columns import Column, Field
-from ..growing.samples import recounted
-from ..growing.training_set import TrainingSet
 from ..io.roles import Roles, assign_roles
 from ..io.sources import Source
 from ..io.table import Table
-from ..models.forest import recounted_on_its_sample
 from ..models.model import Model
-from ..pruning.plan import growing_rows
-from ..tree.tree import Tree
+from ..settings.choices import Choices
 from .experiment import Experiment
-from .model_file import Saved
+from .model_file import ReopenedTable, Saved
+from .recounting import how_rows_differ, on_other_rows, on_own_rows
 
 
 class DataNotFound(TreelabError):
@@ -70,71 +65,99 @@ def _target_as_saved(field: Field, experiment: Experiment) -> Column:
     return replace(whole, values=values, field=replace(whole.field, levels=whole.field.levels[:classes]))
 
 
-def _read_as_saved(model: Model, experiment: Experiment) -> Experiment:
+def _reads_alike(today: Field, saved: Field) -> bool:
+    """Whether the saved splits can be put to a column as it reads today. More categories do no harm."""
+    if today.categorical and saved.categorical:
+        return set(saved.levels) <= set(today.levels)
+    return today == saved
+
+
+def _experiment_as_saved(model: Model, roles: Roles, choices: Choices) -> Experiment:
     """The experiment with its features in the model's order, and those that splits test read as they were."""
-    table, train, test = experiment.table, experiment.train, experiment.test
+    table = roles.table
+    _, used_columns = model.read(table)
+    columns = list(roles.columns)
+    for column in used_columns:
+        place = table.names.find(column.name)
+        if not _reads_alike(columns[place].field, column.field):
+            columns[place] = column
+    experiment = Experiment.of(replace(roles, columns=columns), choices)
+
+    train, test = experiment.train, experiment.test
     feature_at = {table.names.find(column.name): index for index, column in enumerate(train.features)}
     order = [feature_at[table.names.find(field.name)] for field in model.schema.features]
     features = [train.features[index] for index in order]
     notes = list(experiment.notes)
-    _, used_columns = model.read(table)
     for index, column in zip(model.used, used_columns, strict=True):
         if features[index].field != column.field:
-            features[index] = replace(column, values=column.values[train.rows])
+            # The splits know a category by its saved code.
+            features[index] = replace(column, values=column.values[train.rows]).measured()
             notes += [note.about(column.name) for note in column.notes]
     train = replace(train, features=features, target=_target_as_saved(model.schema.target, experiment))
     if test is not None:
         test = replace(test, features=[test.features[index] for index in order])
-    return replace(experiment, train=train, test=test, notes=notes)
+    return replace(experiment, train=train, test=test, notes=list(dict.fromkeys(notes)))
 
 
-def _counted_anew(tree: Tree, training_set: TrainingSet) -> Tree:
-    """The tree's splits, with every figure taken from other rows, which may hold more classes."""
-    classes = len(training_set.schema.classes)
-    nodes = tree.nodes._replace(value=np.zeros((len(tree), max(1, classes))), counts=np.zeros((len(tree), classes)))
-    return recounted(training_set, replace(tree, nodes=nodes), growing_rows(training_set))
-
-
-def _with_true_counts(model: Model, training_set: TrainingSet) -> list[Tree]:
-    """The trees as they are, but for the true counts that their file lacked."""
-    trees = []
-    for number, tree in enumerate(model.trees):
-        if model.settings.forest:
-            counted = recounted_on_its_sample(training_set, tree, number)
-        else:
-            counted = recounted(training_set, tree, growing_rows(training_set))
-        trees.append(replace(tree, nodes=tree.nodes._replace(rows=counted.nodes.rows, counts=counted.nodes.counts)))
-    return trees
-
-
-def _on_rows(model: Model, training_set: TrainingSet, same_data: bool) -> Model:
-    model = replace(model, trees=[replace(tree, schema=training_set.schema) for tree in model.trees])
-    if not same_data:
-        trees = [_counted_anew(tree, training_set) for tree in model.trees]
-    elif not model.counts_known:
-        trees = _with_true_counts(model, training_set)
-    else:
-        return model
-    return replace(model, trees=trees, rows_are_weights=False)
-
-
-def reopen(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[Experiment, Model, list[Part]]:
-    """The experiment, the model on its rows, and what the user should know of the data file."""
+def _with_rows(saved: Saved, model_path: Path, data: Path | None) -> tuple[Experiment, list[Part]]:
     path = data or _find_data(saved, model_path)
     choices = saved.choices
     notes: list[Part] = []
     if choices.scoring.test and not Path(choices.scoring.test).is_file():
         notes.append(Note(f"The test file {choices.scoring.test} has moved or is gone.", code="test-file-gone"))
         choices = choices.changed({"test": None})
-    table = Table.read(Source.open(path), choices.reading)
-    experiment = _read_as_saved(saved.model, Experiment.of(_roles(saved, table), choices))
-    same_data = False
+    if saved.origin and data is None and path != saved.origin.path:
+        text = f"The data file has moved from {saved.origin.path} to {path.resolve()}."
+        notes.append(Note(text, code="data-moved"))
+    table = ReopenedTable.read(Source.open(path), choices.reading)
+    table.saved = saved
+    return _experiment_as_saved(saved.model, _roles(saved, table), choices), notes
+
+
+def _is_same_file(saved: Saved, table: Table) -> bool:
+    return saved.origin is not None and table.origin is not None and table.origin.sha256 == saved.origin.sha256
+
+
+def _why_other_rows(saved: Saved, experiment: Experiment) -> str | None:
+    """In words, how the experiment's training rows are not the model's; None if they are."""
+    table = experiment.table
+    if _is_same_file(saved, table):
+        return None
+    difference = how_rows_differ(saved.model, experiment.training_set)
+    if difference is None:
+        return None
     if saved.origin:
-        same_data = table.origin is not None and table.origin.sha256 == saved.origin.sha256
-        if data is None and path != saved.origin.path:
-            text = f"The data file has moved from {saved.origin.path} to {path.resolve()}."
-            notes.append(Note(text, code="data-moved"))
-        if not same_data:
-            text = f"{path.name} has changed since the tree was saved."
-            notes.append(Note(text, " The splits are kept, and every count is taken anew.", code="data-changed"))
-    return experiment, _on_rows(saved.model, experiment.training_set, same_data), notes
+        return f"{table.name} has changed since the tree was saved: {difference}."
+    return f"{table.name} is not what the model was trained on: {difference}."
+
+
+def _unharmed(saved: Saved, table: Table) -> list[Note]:
+    """The note on a file that has changed, though not in anything that the model counted."""
+    if saved.origin is None or _is_same_file(saved, table):
+        return []
+    text = f"{table.name} has changed since the tree was saved, but every count in the tree is still right."
+    return [Note(text, code="data-changed-harmlessly")]
+
+
+def reopen(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[Experiment, Model, list[Part]]:
+    """For working on: the experiment, the model on its rows, and what the user should know of the data file.
+
+    On other rows than it was trained on, the model keeps its splits and is counted anew.
+    """
+    experiment, notes = _with_rows(saved, model_path, data)
+    if why := _why_other_rows(saved, experiment):
+        outcome = (
+            f" The splits are kept, and every count is taken anew, so predictions may differ from {model_path.name}'s."
+        )
+        notes.append(Note(why, outcome, code="data-changed"))
+        return experiment, on_other_rows(saved.model, experiment.training_set), notes
+    return experiment, on_own_rows(saved.model, experiment.training_set), [*notes, *_unharmed(saved, experiment.table)]
+
+
+def reopen_unaltered(saved: Saved, model_path: Path, data: Path | None = None) -> tuple[Experiment, Model, list[Part]]:
+    """As `reopen`, for describing the very model that the file holds. Other rows than its own are refused."""
+    experiment, notes = _with_rows(saved, model_path, data)
+    if why := _why_other_rows(saved, experiment):
+        advice = " A report describes the saved model, so it needs that model's own training rows. Name them with "
+        raise TreelabError(why, advice, Setting("data"), ", or fit again.", code="not-the-training-rows")
+    return experiment, on_own_rows(saved.model, experiment.training_set), [*notes, *_unharmed(saved, experiment.table)]
