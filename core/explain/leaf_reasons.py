@@ -3,6 +3,8 @@
 from ..base.notes import Note, Setting
 from ..base.text import amount, figure
 from ..growing.training_set import TrainingSet
+from ..models.model import Model
+from ..pruning.record import ChosenBy
 from ..settings.algorithms import LeafLimit
 from ..settings.model_settings import Settings
 from ..tree.node import Node
@@ -86,3 +88,31 @@ def why_leaf(training_set: TrainingSet, tree: Tree, node: int) -> Reason:
             return Reason("by-hand", "pruned by hand", "It was pruned by hand.")
         case Stop.SPLIT:
             raise ValueError(f"node {node} is not a leaf")
+
+
+def _why_root_is_leaf(training_set: TrainingSet, model: Model) -> tuple[str, Note | None]:
+    tree = model.trees[0]
+    strength = model.pruning.strength
+    if tree.root.stop is Stop.PRUNED and strength and strength.chosen_by is not ChosenBy.USER:
+        why = f"By {strength.validation}, no split predicts better than chance would explain."
+        return why, remedy("Try more rows or other features; ", NO_PRUNING, " shows the splits that were dropped.")
+    if tree.root.stop is Stop.PURE:
+        return why_leaf(training_set, tree, 0).why, remedy("Choose another ", Setting("target"), ".")
+    if tree.root.stop is Stop.NO_CANDIDATE:
+        if training_set.params.min_leaf > 1 or training_set.params.min_leaf_weight:
+            why = "No feature has a split that gains anything with enough rows in its branches."
+            return why, _lower(
+                "min_weight_fraction_leaf" if training_set.params.min_leaf_weight else "min_samples_leaf"
+            )
+        return "No feature has two different values.", remedy("Choose other ", Setting("features"), ".")
+    reason = why_leaf(training_set, tree, 0)
+    return reason.why, reason.remedy
+
+
+def why_one_leaf(training_set: TrainingSet, model: Model) -> Note | None:
+    """Why a finished model has no split at all, and what to try. None if it has one, or was pruned by hand."""
+    if model.used or model.trees[0].root.stop in (Stop.OPEN, Stop.BY_HAND):
+        return None
+    opening = "The tree is a single leaf." if len(model.trees) == 1 else "Every tree is a single leaf."
+    why, cure = _why_root_is_leaf(training_set, model)
+    return Note(f"{opening} {why} ", cure or "Try more rows.", code="one-leaf")
