@@ -3,14 +3,13 @@
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.model_selection import check_cv
 from sklearn.utils import check_array, check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
@@ -28,16 +27,16 @@ from ..export import ExportRequest, export, format_for
 from ..growing.training_set import TrainingSet
 from ..io.formats.frames import as_pandas, cell_text, frame_sheet
 from ..io.options import ColumnOptions, ReadOptions
-from ..io.role_guesses import Role
-from ..io.roles import choose_features, set_aside_note
 from ..io.table import Table
 from ..models.model import Model, fit
 from ..settings.choices import Choices
 from ..settings.model_settings import Settings, TreeSettings
 from ..tree.routing import Rows
-from .inputs import array_sheet, is_frame, name_of, row_weights, target_values
+from .examples import LEFT_OUT, examples, pruning_folds
+from .inputs import array_sheet, is_frame, name_of, row_groups, row_weights, target_values
 
 COLUMN_LISTS = ("features", "ignore", "categorical")
+ROW_ROLES = ("count", "group", "time")
 
 
 def _out_of_bag_score(model: Model, dataset: Dataset) -> float | None:
@@ -53,6 +52,9 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
     features: Sequence[str] | None = None
     ignore: Sequence[str] | None = None
     categorical: Sequence[str] | None = None
+    count: str | None = None
+    group: str | None = None
+    time: str | None = None
     # The folds that choose the pruning strength, in any form that scikit-learn takes.
     cv: Any = None
     random_state: Any = 0
@@ -79,48 +81,45 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         raise NotImplementedError
 
     def _column_options(self) -> ColumnOptions:
-        lists = {}
+        values = {option: getattr(self, option) for option in ROW_ROLES}
         for option in COLUMN_LISTS:
             if (names := getattr(self, option)) is not None:
-                lists[option] = [names] if isinstance(names, str) else list(names)
-        return updated(ColumnOptions(), lists)
+                values[option] = [names] if isinstance(names, str) else list(names)
+        return updated(ColumnOptions(), values)
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """A fit that fails leaves the estimator as it was."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Rows of one group stay on one side of every fold. A fit that fails leaves the estimator as it was."""
         if y is None:
             raise TreelabError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         X = as_pandas(X)
-        options = self._column_options()
+        options, settings = self._column_options(), self._settings()
         table = Table(frame_sheet(X) if is_frame(X) else array_sheet(X, None), ReadOptions())
-        columns, roles = choose_features(table, options, guess=is_frame(X), jobs=self.n_jobs)
-        set_aside = {column.name: role for column, role in zip(columns, roles, strict=True) if not role.is_used}
-        if guessed := {name: role for name, role in set_aside.items() if role.is_set_aside_by_guess}:
-            warnings.warn(f"{set_aside_note(guessed).text()}. The `features` parameter overrules.", stacklevel=2)
         values = target_values(y)
-        check_consistent_length(columns[0].values, values)
-        weights = row_weights(sample_weight, values)
-        features = [column for column, role in zip(columns, roles, strict=True) if role is Role.FEATURE]
+        check_consistent_length(table.sheet.lines, values)
         target, classes = self._target(name_of(y) or "target", values)
-        dataset = Dataset(features, target, weights, np.arange(len(values), dtype=np.int32)).checked()
-        folds = (
-            () if self.cv is None else check_cv(self.cv, values, classifier=classes is not None).split(values, values)
-        )
-        model = fit(
-            TrainingSet(dataset, self._settings(), [(np.asarray(grow), np.asarray(check)) for grow, check in folds])
-        )
+        weights = row_weights(sample_weight, values)
+        group = row_groups(groups, values)
+        given = examples(table, options, settings, target, weights=weights, groups=group, guess=is_frame(X))
+        for note in given.notes:
+            if note.code in LEFT_OUT:
+                warnings.warn(str(note), stacklevel=2)
+        model = fit(TrainingSet(given.dataset, settings, pruning_folds(self.cv, given, values, settings.seed)))
+        if (weight := name_of(sample_weight)) not in (target.name, *table.sheet.names):
+            # By this name the weights are found again when the model is reopened with its table.
+            options = replace(options, weight=weight)
         saved = model_file.Saved(
             model,
             Choices(columns=options, settings=model.settings),
-            nameless_width=0 if is_frame(X) else len(columns),
+            nameless_width=0 if is_frame(X) else len(table.sheet.names),
             label_type=None if classes is None else model_file.LabelType.of(classes.tolist()),
-            inputs=tuple(column.name for column in columns),
+            inputs=tuple(table.sheet.names),
         )
         self._adopt(
             saved,
             classes_=classes,
-            oob_score_=_out_of_bag_score(model, dataset),
-            set_aside_={name: str(role.note) for name, role in set_aside.items()},
-            notes_=[str(note) for note in table.notes(columns)],
+            oob_score_=_out_of_bag_score(model, given.dataset),
+            set_aside_={name: str(role.note) for name, role in given.set_aside.items()},
+            notes_=[str(note) for note in given.notes],
         )
         return self
 
@@ -248,6 +247,7 @@ def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
     saved = model_file.load(Path(path))
     schema, settings = saved.model.schema, saved.model.settings
     values = {each.name: getattr(settings, each.name) for each in declared(TreeSettings)}
+    values |= {option: getattr(saved.choices.columns, option) for option in ROW_ROLES}
     for option in COLUMN_LISTS:
         # On the command line these may name the target, which is no column of X.
         values[option] = [name for name in getattr(saved.choices.columns, option) if name != schema.target.name] or None

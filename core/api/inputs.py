@@ -1,4 +1,4 @@
-"""What the estimators are given: DataFrames, arrays, targets and row weights."""
+"""What the estimators are given: DataFrames, arrays, targets, row weights and groups."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,9 +10,12 @@ from sklearn.utils import check_array, column_or_1d
 
 from ..base.arrays import Array, Floats
 from ..base.errors import TreelabError
+from ..data.columns import Column, ColumnKind
 from ..io.cells import Sheet, names_by_place
 from ..io.column_names import name_columns
-from ..io.formats.frames import array_cells, as_pandas
+from ..io.formats.frames import array_cells, as_pandas, frame_sheet
+from ..io.options import ReadOptions
+from ..io.table import Table
 
 
 def array_sheet(X: Any, names: Sequence[str] | None) -> Sheet:
@@ -47,10 +50,19 @@ def target_values(y: Any) -> Array:
 def row_weights(sample_weight: Any, y: Array) -> Floats | None:
     if sample_weight is None:
         return None
-    weights = np.asarray(sample_weight, np.float64)
+    weights = np.asarray(as_pandas(sample_weight), np.float64)
     if weights.shape not in ((), y.shape):
         raise TreelabError(f"sample_weight has shape {weights.shape}, but there are {len(y)} rows.")
     return np.broadcast_to(weights, y.shape)
+
+
+def row_groups(groups: Any, y: Array) -> Column | None:
+    if groups is None:
+        return None
+    groups = as_pandas(groups)
+    if np.shape(groups) != y.shape:
+        raise TreelabError(f"groups has shape {np.shape(groups)}, but there are {len(y)} rows.")
+    return Table(frame_sheet(pd.DataFrame({"groups": groups})), ReadOptions()).column(0, ColumnKind.CATEGORICAL)
 
 
 def is_frame(X: Any) -> bool:

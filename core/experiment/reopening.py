@@ -40,6 +40,9 @@ def _find_data(saved: Saved, model_path: Path) -> Path:
 def _roles(saved: Saved, table: Table) -> Roles:
     """The saved target and features, whatever the table's contents would suggest today."""
     schema, options = saved.model.schema, saved.choices.columns
+    if options.weight and saved.origin is None and table.names.get(options.weight) is None:
+        # The name is that of an estimator's `sample_weight`, which need not have been a column of any table.
+        options = replace(options, weight=None)
     names = tuple(field.name for field in schema.features)
     task = "regression" if schema.regression else "classification"
     try:

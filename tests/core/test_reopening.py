@@ -54,6 +54,14 @@ def test_the_cause_is_named():
     assert "lack the weights" in str(on(X.assign(y=y))[2][0])
 
 
+def test_weights_are_found_again_by_their_name():
+    X, y = mixed(3, 60)
+    weights = (X.k.fillna(0) + 0.5).rename("exposure")
+    TreeClassifier(max_depth=2).fit(X, y, weights).save(MODEL)
+    assert on(X.assign(y=y, exposure=weights), reopen_unaltered)[2] == []
+    assert "lack the weights" in str(on(X.assign(y=y))[2][0])
+
+
 @pytest.mark.parametrize("path", sorted((ROOT / "tests" / "files").glob("*.treelab")), ids=lambda path: path.stem)
 def test_an_older_file_knows_its_rows_by_its_counts(path):
     saved = model_file.load(path)
