@@ -12,7 +12,7 @@ from ..io.sources import Source
 from ..io.table import Table
 from ..models.model import Model
 from ..settings.choices import Choices
-from .experiment import Experiment
+from .experiment import Experiment, with_thin_text_tried
 from .model_file import ReopenedTable, Saved
 from .recounting import how_rows_differ, on_other_rows, on_own_rows
 
@@ -46,7 +46,7 @@ def _roles(saved: Saved, table: Table) -> Roles:
     names = tuple(field.name for field in schema.features)
     task = "regression" if schema.regression else "classification"
     try:
-        roles = assign_roles(table, options)
+        roles = with_thin_text_tried(assign_roles(table, options), saved.choices)
         same_target = roles.dataset.target.name == schema.target.name and roles.task == task
         if same_target and tuple(column.name for column in roles.dataset.features) == names:
             return roles
@@ -83,7 +83,7 @@ def _experiment_as_saved(model: Model, roles: Roles, choices: Choices) -> Experi
     for column in used_columns:
         place = table.names.find(column.name)
         if not _reads_alike(columns[place].field, column.field):
-            columns[place] = column
+            columns[place] = column.measured()
     experiment = Experiment.of(replace(roles, columns=columns), choices)
 
     train, test = experiment.train, experiment.test

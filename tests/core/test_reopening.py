@@ -123,3 +123,10 @@ def test_saving_from_the_workbench_keeps_the_labels_and_the_inputs():
     session.save(Path("again.treelab"))
     again = load("again.treelab")
     assert (again.predict(X.to_numpy()).dtype, list(again.feature_names_in_)) == (bool, list(X))
+
+
+def test_thin_text_is_still_on_trial_so_that_folds_judge_it_as_before():
+    text = "store,x,y\n" + "".join(f"s{row % 40},{row % 3},{'pq'[row % 2]}\n" for row in range(240))
+    experiment = experiment_of(text, max_depth=1)
+    model_file.save(model_file.Saved.of(fit(experiment.training_set), experiment), MODEL)
+    assert reopen(model_file.load(MODEL), MODEL)[0].train.on_trial == experiment.train.on_trial == {"store"}
