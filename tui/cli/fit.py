@@ -16,6 +16,7 @@ from ...core.experiment.leaks import leak_notes
 from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores
 from ...core.explain.labels import MOST_LEVELS_DRAWN
+from ...core.explain.leaf_reasons import why_one_leaf
 from ...core.explain.tables import importance_grid, score_grids, score_note
 from ...core.export.plain import tree_lines
 from ...core.export.request import ExportRequest
@@ -62,6 +63,14 @@ def _record(
     }
 
 
+def _fitted(experiment: Experiment) -> tuple[model.Model, list[Note]]:
+    """The model, and the notes on how it came out."""
+    training_set = TrainingSet(experiment.train, experiment.choices.settings)
+    fitted = model.fit(training_set)
+    one_leaf = why_one_leaf(training_set, fitted)
+    return fitted, [one_leaf] if one_leaf else leak_notes(fitted)
+
+
 def _print_tree(request: ExportRequest) -> None:
     print(request.heading)
     if len(request.trees) == 1:
@@ -95,14 +104,13 @@ def fit(
     if output:
         check_model_output(output, experiment.inputs, force)
     print_notes([*experiment.notes, *experiment.roles.guesses])
-    fitted = watched(lambda: model.fit(TrainingSet(experiment.train, choices.settings)))
+    fitted, notes = watched(lambda: _fitted(experiment))
     scores = watched(lambda: all_scores(fitted, experiment.train, experiment.test, choices.scoring.cv))
     importances = {"impurity": by_impurity(fitted)}
     if permutation:
         importances["permutation"] = watched(lambda: by_permutation(fitted, experiment.test or experiment.train))
     if output:
         watched(lambda: model_file.save(model_file.Saved.of(fitted, experiment), output))
-    notes = leak_notes(fitted)
     if as_json:
         print_json(_record(experiment, fitted, scores, importances, notes))
         return

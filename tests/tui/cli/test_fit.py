@@ -19,3 +19,11 @@ def test_a_feature_that_all_but_decides_a_large_table_is_pointed_out(rows, wrong
     path = written("x,refunded,churn\n" + "".join(lines))
     notes = json_of("fit", path, "--max-depth", "1")["notes"]
     assert any("--ignore refunded" in note for note in notes) == pointed_out
+
+
+def test_a_single_leaf_is_explained_in_text_and_in_json():
+    arguments = ("fit", WEATHER, "--min-samples-leaf", "10")
+    [note] = json_of(*arguments)["notes"]
+    assert "single leaf" in note
+    assert "--min-samples-leaf" in note
+    assert note in output_of(*arguments)
