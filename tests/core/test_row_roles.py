@@ -13,6 +13,7 @@ from treelab.core.experiment.folds import folds
 from treelab.core.experiment.importance import by_permutation
 from treelab.core.experiment.reopening import reopen
 from treelab.core.experiment.scores import all_scores, cross_validate, node_scores
+from treelab.core.growing.training_set import TrainingSet
 from treelab.core.io.formats.frames import frame_sheet
 from treelab.core.io.frame_roles import frame_roles
 from treelab.core.io.options import ColumnOptions, ReadOptions
@@ -114,6 +115,12 @@ def test_random_labels_of_customers_score_as_chance(values):
     experiment = opened(panel(), prune="none", **values)
     assert (features(experiment), codes(experiment)) == (["income"], ["group-guessed"])
     assert cross_validate(experiment.train, experiment.choices.settings, 5).figures["accuracy"] < 0.7
+
+
+def test_grouped_rows_get_no_out_of_bag_score():
+    experiment = opened(panel(), forest=3)
+    forest = fit(TrainingSet(experiment.train, experiment.choices.settings))
+    assert list(all_scores(forest, experiment.train, None, None)) == ["train"]
 
 
 def test_a_hold_out_parts_no_group_and_a_blank_is_a_group_of_its_own():

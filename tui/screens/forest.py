@@ -60,15 +60,15 @@ class Forest(FullScreen):
         self._forest = forest
         experiment, single = self._view.experiment, self._view.timeline.model
         self.action_browse(0)
+
+        def scores_of(model: Model, has_out_of_bag: bool) -> dict[str, Score]:
+            folds = None if experiment.test or has_out_of_bag else folds_to_use(experiment, model)
+            return usual_scores(model, experiment.train, experiment.test, folds)
+
         self.runner.submit(
-            lambda: usual_scores(forest, experiment.train, experiment.test, None),
-            lambda scores: self._add("forest", scores),
+            lambda: scores_of(forest, experiment.train.rows_are_independent), lambda scores: self._add("forest", scores)
         )
-        folds = None if experiment.test else folds_to_use(experiment, single)
-        self.runner.submit(
-            lambda: usual_scores(single, experiment.train, experiment.test, folds),
-            lambda scores: self._add("tree", scores),
-        )
+        self.runner.submit(lambda: scores_of(single, False), lambda scores: self._add("tree", scores))
 
     def _add(self, name: str, scores: dict[str, Score]) -> None:
         key = most_telling(scores)
