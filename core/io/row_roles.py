@@ -35,6 +35,8 @@ def names_entities(column: Column) -> bool:
 
 def group_codes(column: Column) -> Ints:
     """A row with a blank has no known relatives, so it is a group of its own."""
+    if column.values.dtype.kind == "i" and not column.missing:
+        return column.values.astype(np.int64, copy=False)
     blank = blanks(column.values)
     codes = np.empty(len(blank), np.int64)
     codes[~blank] = np.unique(column.values[~blank], return_inverse=True)[1]
@@ -51,7 +53,7 @@ def _repeats(column: Column) -> bool:
 
 def _lies_within(inner: Column, outer: Column) -> bool:
     """Whether rows that share a value of `inner` always share one of `outer`."""
-    inner_codes = group_codes(inner)
+    _, inner_codes = np.unique(group_codes(inner), return_inverse=True)
     outer_of = np.empty(inner_codes.max() + 1, outer.values.dtype)
     outer_of[inner_codes] = outer.values
     return np.array_equal(outer_of[inner_codes], outer.values, equal_nan=True)
