@@ -22,20 +22,14 @@ def _quoted(names: list[str]) -> str:
     return listing([f"'{name}'" for name in names])
 
 
-def _near_miss(unseen: list[str], train: Dataset) -> str:
-    for name in unseen[:8]:
-        if hint := did_you_mean(name, train.schema.classes):
-            return f" For '{name}':{hint}" if len(unseen) > 1 else hint
-    return ""
-
-
 def unseen_class_notes(train: Dataset, test: Dataset) -> list[Note]:
     unseen = _unseen(train, test)
     if not unseen:
         return []
     rows = counted(sum(unseen.values()), "held-out row")
     text = f"Training never saw {_quoted([*unseen])} as {train.target.name}, so the tree is wrong on {rows}."
-    return [Note(text, _near_miss([*unseen], train), code=UNSEEN_CLASSES)]
+    commonest = max(unseen, key=lambda name: unseen[name])
+    return [Note(text, did_you_mean(commonest, train.schema.classes), code=UNSEEN_CLASSES)]
 
 
 def require_a_seen_class(train: Dataset, test: Dataset, test_name: str) -> None:
@@ -45,6 +39,5 @@ def require_a_seen_class(train: Dataset, test: Dataset, test_name: str) -> None:
         raise TreelabError(
             f"No class of '{train.target.name}' in {test_name} was seen in training. It has {_quoted([*unseen])}, ",
             f"where training has {_quoted([*train.schema.classes])}.",
-            _near_miss([*unseen], train),
             code="no-class-seen",
         )

@@ -190,10 +190,9 @@ def _method_note(model: Model, scores: Mapping[str, Score]) -> Note | None:
         remedy = (" There are none; hold some out with ", Setting("test_size"), " before editing.")
         return Note(why, *remedy, code="edited-tree-unscored")
     if "cv" in scores:
-        leaves = amount(round(scores["cv"].figures["leaves"], 1))
+        leaves = counted(round(scores["cv"].figures["leaves"], 1), "leaf", "leaves")
         return Note(
-            f"Cross-validation grows a whole tree with these settings in each fold; "
-            f"they have {leaves} leaves on average.",
+            f"Cross-validation grows a whole tree with these settings in each fold; they have {leaves} on average.",
             code="cross-validated",
         )
     if len(scores) > 1:

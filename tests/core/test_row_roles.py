@@ -1,6 +1,7 @@
 """Counts, groups, times and thin text: named by the user, and by default."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -192,6 +193,14 @@ def test_held_out_rows_have_no_say_on_thin_text():
     experiment = opened(frame, target="y", time="day")
     assert "store" in features(experiment)
     assert "store" not in features(with_choices(experiment, {"test_size": 240})[0])
+
+
+def test_each_fold_tries_thin_text_anew():
+    train = opened(panel("store", decides=False), features=["store", "income"], prune="none").train
+    settings = opened(panel(), prune="none").choices.settings
+    tried = cross_validate(replace(train, on_trial=frozenset(["store"])), settings, 3)
+    assert tried.figures == cross_validate(train.without(["store"]), settings, 3).figures
+    assert tried.figures != cross_validate(train, settings, 3).figures
 
 
 def test_the_workbench_can_make_the_group_a_feature_or_the_target():
