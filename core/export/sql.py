@@ -1,4 +1,4 @@
-"""The model as one flat SELECT, for SQLite and DuckDB."""
+"""The model as one SELECT, for SQLite, DuckDB and PostgreSQL."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -8,7 +8,9 @@ from ..tree.branches import Blanks, Branch
 from ..tree.node import Node
 from ..tree.tree import TIED, Tree
 from .request import Export, ExportRequest
-from .sql_terms import Term, chain, double, name, string
+from .sql_literals import chain, double, name, string
+from .sql_reading import LEGEND, read_row
+from .sql_terms import Term
 
 
 class _TreeSql:
@@ -120,11 +122,16 @@ def as_sql(request: ExportRequest) -> Export:
                 f"SQL cannot tell '{fields[feature].name}' from the column whose name differs only by case. Rename one."
             )
     terms = [Term(field) for field in fields]
+    prediction = _prediction(request, [_TreeSql(tree, terms) for tree in request.trees])
     lines = [
         f"-- {request.heading}",
-        "-- A blank is NULL. Numbers are stored as numbers, and dates as dates or as ISO 8601 text in UTC.",
-        "SELECT *,",
-        f"  {_prediction(request, [_TreeSql(tree, terms) for tree in request.trees])} AS prediction",
+        *LEGEND,
+        "SELECT *, (",
+        f"  SELECT {prediction}",
+        *read_row(request.trees, request.reading),
+        ") AS prediction",
         f"FROM {'.'.join(map(name, request.table.split('.')))} AS t",
+        # DuckDB runs the subquery as a join, which would shuffle a large table.
+        "ORDER BY ROW_NUMBER() OVER ()",
     ]
     return Export.of(lines)
