@@ -24,6 +24,30 @@ OTHER_BLANKS = {
     "fractional": "A blank enters every branch, by that branch's share of the rows.",
     "impute": "A blank goes with the training mean, or with the commonest category.",
 }
+WEIGHTS_LEGEND = "Splits, blanks and predictions go by weight. Counts and rates are true, unless marked as weighted."
+
+
+def size_of(node: Node) -> str:
+    """Such as '700 rows'."""
+    return counted(node.rows, "row") if node.rows_known else f"weight {amount(node.weight)}"
+
+
+def measure_name(noun: str, is_weighted: bool) -> str:
+    return f"weighted {noun}" if is_weighted else noun
+
+
+def weighted_share(rate: float | None, share: float) -> str:
+    """A class's true rate, if that is known, and the share of the weight that decided."""
+    by_weight = f"{percent(share)} by weight"
+    return by_weight if rate is None else f"{percent(rate)} of rows, {by_weight}"
+
+
+def share_of_answer(node: Node) -> str:
+    """How much of the node is of the class that it predicts."""
+    code = int(node.prediction)
+    if not node.is_weighted:
+        return percent(node.shares[code])
+    return weighted_share(node.rates[code] if node.counts_known else None, node.shares[code])
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,8 +176,12 @@ class Words:
         """The node's answer, with its class's share."""
         answer = self.answer(node.prediction)
         if self.schema.regression:
-            return answer
-        return f"{answer} ({percent(node.shares[int(node.prediction)])})"
+            return f"{answer} (weighted)" if node.is_weighted else answer
+        return f"{answer} ({share_of_answer(node)})"
+
+    def classes_in(self, node: Node) -> str:
+        """The node's true count of each class, or else its weights, so named."""
+        return self.counts(node.counts) if node.counts_known else f"by weight, {self.counts(node.class_weights)}"
 
     def counts(self, weights: Sequence[float]) -> str:
         """The classes that have any weight, each with its own."""

@@ -7,12 +7,14 @@ import numpy as np
 
 from ..analysis.gains import GainTable
 from ..analysis.split_counts import IMPURITY, LEAF_VALUE, SplitCounts
+from ..base.errors import counted
 from ..base.text import amount, figure, percent
 from ..criteria.base import ClassCriterion, Criterion, ValueCriterion
 from ..criteria.entropy import ENTROPY
 from ..criteria.gini import GINI
 from .labels import Words
 from .reasons import search_note, why_feature
+from .true_counts import are_weighted, true_division
 
 # How many terms of a sum, and how many branches, are written out.
 MOST_TERMS = 8
@@ -130,6 +132,8 @@ def _blanks(words: Words, table: GainTable, division: SplitCounts) -> Iterator[L
     training_set = table.training_set
     feature = division.split.feature
     blank = amount(division.blank_weight)
+    if are_weighted(table.rows):
+        blank += " by weight"
     if division.left_out and training_set.settings.missing == "fractional":
         shares = [percent(weight / division.weights[0]) for weight in division.weights[1:] if weight]
         listed = _sum(shares[:MOST_TERMS], len(shares), ", ")
@@ -144,8 +148,22 @@ def _blanks(words: Words, table: GainTable, division: SplitCounts) -> Iterator[L
         yield Line("blanks", f"were filled with {shown}")
 
 
-def _class_counts(words: Words, division: SplitCounts, names: Mapping[int, str]) -> list[Line]:
-    return [Line(name, words.counts(division.values[part].tolist())) for part, name in names.items()]
+def _class_counts(words: Words, table: GainTable, division: SplitCounts, names: Mapping[int, str]) -> list[Line]:
+    summed = {part: words.counts(division.values[part].tolist()) for part in names}
+    if not are_weighted(table.rows):
+        return [Line(name, summed[part]) for part, name in names.items()]
+    true = true_division(table.rows, division).values
+    return [
+        Line(name, f"{words.counts(true[part].tolist())}; by weight, {summed[part]}") for part, name in names.items()
+    ]
+
+
+def _weights(table: GainTable) -> list[Line]:
+    if not are_weighted(table.rows):
+        return []
+    return [
+        Line("weighted", f"The sums are of weights: {amount(table.weight)} in all, on {counted(table.size, 'row')}.")
+    ]
 
 
 def _entropy_paragraphs(
@@ -174,8 +192,9 @@ def _paragraphs(
             paragraphs += _entropy_paragraphs(table, division, gain, blanks, best)
         else:
             paragraphs.append(gain + blanks)
+    paragraphs[0] = _weights(table) + paragraphs[0]
     if not own.regression:
-        paragraphs.append(_class_counts(words, division, branch_names(words, division)))
+        paragraphs.append(_class_counts(words, table, division, branch_names(words, division)))
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
@@ -213,14 +232,15 @@ def counts_only(words: Words, table: GainTable, feature: int) -> list[Line]:
     if division is None:
         return [Line("", why_feature(words, table, feature).why)]
     names = _part_names(words, division)
+    unit = "by weight" if are_weighted(table.rows) else "rows"
     if words.schema.regression:
         noun = table.training_set.criterion.noun
         lines = [
-            Line(name, f"{amount(division.weights[part])} rows, {noun} {figure(division.values[part, IMPURITY])}")
+            Line(name, f"{amount(division.weights[part])} {unit}, {noun} {figure(division.values[part, IMPURITY])}")
             for part, name in names.items()
         ]
     else:
-        lines = _class_counts(words, division, names)
+        lines = _class_counts(words, table, division, names)
     if division.left_out:
-        lines.append(Line("blanks", f"{amount(division.left_out)} rows"))
-    return lines
+        lines.append(Line("blanks", f"{amount(division.left_out)} {unit}"))
+    return _weights(table) + lines

@@ -32,7 +32,8 @@ def as_dot(request: ExportRequest, links: bool = False) -> Export:
     """With `links`, each node leads to its section of the report, and the caption is left to the report."""
     drawn, notes = boxes(request)
     # Whoever is shown a picture cannot change a setting, so the notes go without theirs.
-    caption = [" ", request.heading[:LONGEST_HEADING], request.blanks, *(note.text(request.naming) for note in notes)]
+    remarks = [note.text(request.naming) for note in notes]
+    caption = [" ", request.heading[:LONGEST_HEADING], *request.legend, *remarks]
     lines = [
         "digraph tree {",
         (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..base.errors import counted
 from ..base.notes import Note
 from ..base.text import figure
-from ..explain.labels import MOST_LEVELS_DRAWN, Words
+from ..explain.labels import MOST_LEVELS_DRAWN, Words, measure_name, share_of_answer, size_of
 from ..tree.node import Node
 from .colours import fill_colour
 from .request import ExportRequest
@@ -34,17 +34,22 @@ def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, LINE_WIDTH, max_lines=MOST_WRAPPED_LINES, placeholder=" …") or [text]
 
 
+def _answer_lines(words: Words, node: Node) -> list[str]:
+    if node.is_weighted and not words.schema.regression:
+        # The two shares would not fit beside the class.
+        return [f"{words.target} = {words.answer(node.prediction)}", share_of_answer(node)]
+    return [f"{words.target} = {words.prediction_of(node)}"]
+
+
 def _label(words: Words, node: Node, impurity_noun: str, is_cut: bool) -> list[str]:
-    answer = f"{words.target} = {words.prediction_of(node)}"
+    answer = _answer_lines(words, node)
     split = None if is_cut else node.split
-    lines = [
-        answer if split is None else words.feature(split.feature),
-        f"{counted(node.rows, 'row')}, {impurity_noun} {figure(node.impurity)}",
-    ]
+    title = answer if split is None else [words.feature(split.feature)]
+    lines = [*title, f"{size_of(node)}, {measure_name(impurity_noun, node.is_weighted)} {figure(node.impurity)}"]
     if not words.schema.regression:
-        lines.append(words.counts(node.class_weights))
+        lines.append(words.classes_in(node))
     elif split is not None:
-        lines.append(answer)
+        lines += answer
     if node.by_hand:
         lines.append("by hand")
     if is_cut:

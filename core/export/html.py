@@ -12,7 +12,7 @@ from ..base.text import printable
 from ..experiment.experiment import Experiment
 from ..experiment.importance import by_impurity
 from ..experiment.scores import all_scores
-from ..explain.labels import MOST_LEVELS_DRAWN, Words
+from ..explain.labels import MOST_LEVELS_DRAWN, Words, size_of
 from ..explain.leaf_reasons import why_leaf
 from ..explain.rules import rule_of
 from ..explain.tables import Grid, gain_grid, importance_grid, score_grids, score_note
@@ -95,7 +95,7 @@ def _node_sections(request: ExportRequest, training_set: TrainingSet) -> Iterato
     with stage("Working", len(nodes)) as progress:
         for node in nodes:
             progress.advance()
-            heading = _text("h3", f"{words.branch_to(node)} · {counted(node.rows, 'row')}")
+            heading = _text("h3", f"{words.branch_to(node)} · {size_of(node)}")
             yield f'<section id="node-{node.id}">{heading}'
             yield _text("p", rule_of(request.words(), node))
             yield _text("p", _outcome(request, training_set, node), "aside")
@@ -128,7 +128,7 @@ def as_html(request: ExportRequest) -> Export:
     picture = as_picture("svg", request, links=True)
     title = f"Decision tree for {words.target}"
     source = f"{experiment.table.name}, {counted(len(experiment.train), 'training row')}"
-    caption = ["Click a node for its gains and working.", request.blanks, *map(words.say, picture.notes)]
+    caption = ["Click a node for its gains and working.", *request.legend, *map(words.say, picture.notes)]
     stylesheet = files(__package__).joinpath("report.css").read_text("utf-8")
     lines = [
         HEAD,

@@ -17,7 +17,7 @@ def _quoted(lines: Sequence[str]) -> str:
 
 def as_mermaid(request: ExportRequest) -> Export:
     drawn, notes = boxes(request)
-    comments = [request.blanks, *(note.worded(request.naming) for note in notes)]
+    comments = [*request.legend, *(note.worded(request.naming) for note in notes)]
     lines = ["flowchart TD", *(f"  %% {comment}" for comment in comments)]
     for box in drawn:
         arrow = "" if box.parent is None else f"n{box.parent} -->|{_quoted(box.edge)}| "

@@ -33,6 +33,19 @@ def _surrogate_record(schema: Schema, split: Split) -> dict[str, Any]:
     return split_record(schema, split) | {"flipped": split.flipped, "agreement": split.agreement}
 
 
+def _class_figures(node: Node) -> dict[str, Any]:
+    """`shares` are of the weight. Where that differs from the rows, their true `counts` and `rates` stand beside it."""
+
+    def by_class(figures: list[float]) -> dict[str, float]:
+        return dict(zip(node.tree.schema.classes, figures, strict=True))
+
+    record: dict[str, Any] = {"shares": by_class(node.shares)}
+    if node.is_weighted:
+        record["counts"] = by_class(node.counts) if node.counts_known else None
+        record["rates"] = by_class(node.rates) if node.counts_known else None
+    return record
+
+
 def _node_record(words: Words, node: Node) -> dict[str, Any]:
     schema = words.schema
     children = [child.id for child in node.children]
@@ -41,7 +54,7 @@ def _node_record(words: Words, node: Node) -> dict[str, Any]:
         "parent": None if node.parent is None else node.parent.id,
         "depth": node.depth,
         "branch": words.branch_to(node),
-        "rows": node.rows,
+        "rows": node.rows if node.rows_known else None,
         "weight": node.weight,
         "impurity": node.impurity,
         "prediction": node.prediction if schema.regression else schema.classes[int(node.prediction)],
@@ -49,7 +62,7 @@ def _node_record(words: Words, node: Node) -> dict[str, Any]:
         "by_hand": node.by_hand,
     }
     if not schema.regression:
-        record["shares"] = dict(zip(schema.classes, node.shares, strict=True))
+        record |= _class_figures(node)
     if node.split is None:
         record["stop"] = node.stop.name.lower()
         return record

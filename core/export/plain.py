@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..base.errors import counted
 from ..base.progress import checkpoint
 from ..base.text import amount, figure, percent
-from ..explain.labels import Words
+from ..explain.labels import Words, measure_name, share_of_answer, size_of
 from ..explain.rules import if_then, leaf_conditions
 from ..tree.node import Node
 from ..tree.tree import Tree
@@ -32,7 +32,7 @@ def guides_to(node: Node, levels: int, width: int = 3) -> str:
 def tree_lines(words: Words, tree: Tree, depth: int | None = None) -> Iterator[str]:
     for node in tree.root.walk(depth):
         checkpoint()
-        line = f"{guides_to(node, MOST_INDENTS)}{words.branch_to(node)}  [{counted(node.rows, 'row')}]"
+        line = f"{guides_to(node, MOST_INDENTS)}{words.branch_to(node)}  [{size_of(node)}]"
         if node.depth > MOST_INDENTS:
             line = f"⋯{node.depth} {line}"
         if node.is_leaf:
@@ -55,20 +55,24 @@ def _surrogate_lines(words: Words, tree: Tree) -> Iterator[str]:
 def as_text(request: ExportRequest) -> Export:
     words, tree = request.words(), request.single
     outline = tree_lines(words, tree, request.depth)
-    return Export.of([request.heading, "", *outline, "", request.blanks, *_surrogate_lines(words, tree)])
+    return Export.of([request.heading, "", *outline, "", *request.legend, *_surrogate_lines(words, tree)])
+
+
+def _support(leaf: Node, root: Node) -> str:
+    if leaf.rows_known:
+        return f"support {amount(leaf.rows)} ({percent(leaf.rows / root.rows)})"
+    return f"weighted support {amount(leaf.weight)} ({percent(leaf.weight / root.weight)})"
 
 
 def as_rules(request: ExportRequest) -> Export:
     words, tree = request.words(), request.single
-    lines = [f"# {request.heading}", f"# {request.blanks}"]
-    total_weight = tree.root.weight
+    lines = [f"# {request.heading}", *(f"# {line}" for line in request.legend)]
     for leaf, conditions in leaf_conditions(tree):
         checkpoint()
-        support = f"support {amount(leaf.rows)} ({percent(leaf.weight / total_weight)})"
         if tree.schema.regression:
-            quality = f"{request.model.criterion.noun} {figure(leaf.impurity)}"
+            quality = f"{measure_name(request.model.criterion.noun, leaf.is_weighted)} {figure(leaf.impurity)}"
         else:
-            quality = f"confidence {percent(max(leaf.shares))}"
-        lines.append(f"{if_then(words, leaf, conditions)}  [{support}, {quality}]")
+            quality = f"confidence {share_of_answer(leaf)}"
+        lines.append(f"{if_then(words, leaf, conditions)}  [{_support(leaf, tree.root)}, {quality}]")
     lines += [f"# {line}" for line in _surrogate_lines(words, tree)]
     return Export.of(lines)

@@ -8,7 +8,7 @@ from ..base.errors import TreelabError, counted, unknown
 from ..base.notes import Naming, Note, Part, Setting, in_python
 from ..base.text import printable
 from ..experiment.experiment import Experiment
-from ..explain.labels import ALL_LEVELS, OTHER_BLANKS, Words
+from ..explain.labels import ALL_LEVELS, OTHER_BLANKS, WEIGHTS_LEGEND, Words
 from ..io.options import ReadOptions
 from ..models.model import Model
 from ..tree.tree import Tree
@@ -93,6 +93,11 @@ class ExportRequest:
         """Where blanks go, in a sentence or two."""
         missing = self.model.settings.resolved(self.model.schema.regression).missing
         return f"{OTHER_BLANKS[str(missing)]} An unseen category counts as a blank."
+
+    @property
+    def legend(self) -> list[str]:
+        """What a reader of the tree has to know: where blanks go, and which figures are weighted."""
+        return [self.blanks, WEIGHTS_LEGEND] if self.single.root.is_weighted else [self.blanks]
 
     def cut(self, most_nodes: int) -> Cut:
         """The depth that was asked for, or else the deepest that keeps to so many nodes."""

@@ -7,6 +7,7 @@ from .branches import Branch
 from .flat import FlatTree, NodePath
 from .records import SHARED, Stop
 from .split import Split
+from .weighing import Weighing, weighing_of
 
 
 class Node:
@@ -177,6 +178,31 @@ class Node:
         return counts
 
     @property
+    def rates(self) -> list[float]:
+        """Each class's true share of those rows, or of the parent's if there are none. Empty where none is known."""
+        if not self.is_weighted:
+            return self.shares
+        if not self.counts_known:
+            return []
+        if self.rows <= 0 and self.parent:
+            return self.parent.rates
+        return [count / self.rows for count in self.counts]
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the tree's answers and impurities come from weights that differ from its counts."""
+        return weighing_of(self.tree) is not Weighing.EVEN
+
+    @property
+    def counts_known(self) -> bool:
+        return weighing_of(self.tree) in (Weighing.EVEN, Weighing.WEIGHTED)
+
+    @property
+    def rows_known(self) -> bool:
+        """Where they are not, `rows` holds the weight."""
+        return weighing_of(self.tree) is not Weighing.ROWS_UNKNOWN
+
+    @property
     def weight(self) -> float:
         return float(self.tree.nodes.weight[self.id])
 
@@ -204,7 +230,7 @@ class Node:
 
     @property
     def shares(self) -> list[float]:
-        """Each class's share. Empty for regression."""
+        """Each class's share of the weight. Empty for regression."""
         return [] if self.tree.schema.regression else self.answer
 
     @property

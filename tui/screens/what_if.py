@@ -11,6 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ...core.base.text import percent
+from ...core.explain.labels import weighted_share
 from ...core.tree.tree import decided
 from ...core.workbench.view import View
 from ...core.workbench.what_if import WhatIf, read_typed
@@ -86,6 +87,19 @@ class WhatIfScreen(FullScreen):
         value = plain(self._drawn.texts[feature] or "(blank)", style)
         return spaced(name, value, plain("" if used else "unused", styles.muted))
 
+    def _share(self, trial: WhatIf) -> list[Text]:
+        """How much of the row's leaves is of the predicted class, in words and as a bar."""
+        tree = self._view.tree
+        (shares,) = trial.answer
+        code = int(decided(tree.schema, trial.answer).item())
+        if not tree.root.is_weighted:
+            return [plain(percent(shares[code])), class_bar(shares, 10)]
+        if not tree.root.counts_known:
+            return [plain(weighted_share(None, shares[code])), class_bar(shares, 10)]
+        leaves = np.flatnonzero(trial.reach * tree.is_leaf).tolist()
+        rates = trial.reach[leaves] @ np.array([tree.node(leaf).rates for leaf in leaves])
+        return [plain(weighted_share(rates[code], shares[code])), class_bar(rates, 10)]
+
     def _draw(self, trial: WhatIf) -> None:
         tree, words, styles = self._view.tree, self._view.words, theme_styles(self)
         self._drawn = trial
@@ -96,8 +110,7 @@ class WhatIfScreen(FullScreen):
         self._tree.show(tree, words, main_leaf, Marks(reach=trial.reach))
         parts = [plain(f"{words.target} → {words.answer(decided(tree.schema, trial.answer).item())}", styles.accent)]
         if not tree.schema.regression:
-            (shares,) = trial.answer
-            parts += [plain(percent(shares.max())), class_bar(shares, 10)]
+            parts += self._share(trial)
         if trial.truth:
             parts.append(plain(f" truly {trial.truth}"))
         self._answer.update(spaced(*parts, plain(" ".join(map(on_screen, trial.notes)), styles.muted)))

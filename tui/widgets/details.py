@@ -13,9 +13,10 @@ from ...core.analysis.gains import GainTable, Measure
 from ...core.analysis.profile import Cuts, Mix
 from ...core.base.arrays import Array, Floats
 from ...core.base.text import figure
-from ...core.explain.labels import Words
+from ...core.explain.labels import Words, measure_name
 from ...core.explain.prunes import prune_working
 from ...core.explain.rules import rule_of
+from ...core.explain.true_counts import true_mix
 from ...core.explain.working import GAP, Line, arithmetic, counts_only, working
 from ...core.workbench.view import View
 from ..runner import Runner
@@ -102,7 +103,7 @@ class CurveTab(Tab[Chart | Mix | str]):
         table, words = view.table, view.words
         name = words.feature(feature)
         if words.schema.features[feature].categorical:
-            mix = Mix.of(table.rows, feature)
+            mix = true_mix(table.rows, feature)
             cut_off = f", the first {MOST_CATEGORIES}" if len(mix.levels) > MOST_CATEGORIES else ""
             return mix, f"each {name}{cut_off}"
         if focus.hidden:
@@ -112,7 +113,8 @@ class CurveTab(Tab[Chart | Mix | str]):
             return f"{name} has fewer than two values here.", name
         split = view.split_on(feature)
         place = cuts.place(split.threshold) if split and split.is_cut else 0
-        caption = f"{table.training_set.criterion.gain} at each cut of {name} · ◆ {words.split(cuts.split(place))}"
+        gain = measure_name(table.training_set.criterion.gain, view.node.is_weighted)
+        caption = f"{gain} at each cut of {name} · ◆ {words.split(cuts.split(place))}"
         return SplitCurve.of(cuts, place).chart(words, place), caption
 
     def draw(self, focus: Focus, content: Chart | Mix | str) -> None:
@@ -168,9 +170,12 @@ class RuleTab(LinesTab):
         words, node = view.words, view.node
         lines = [Line("rule", rule_of(Words(words.schema), node), final=True)]
         if not words.schema.regression:
-            lines.append(Line("classes", words.counts(node.class_weights)))
+            lines.append(Line("classes", words.classes_in(node)))
+            if node.is_weighted and node.counts_known:
+                lines.append(Line("by weight", words.counts(node.class_weights)))
         if not focus.hidden:
-            lines.append(Line(view.table.training_set.criterion.noun, figure(node.impurity)))
+            noun = measure_name(view.table.training_set.criterion.noun, node.is_weighted)
+            lines.append(Line(noun, figure(node.impurity)))
             lines.append(Line("why", words.say(view.story)))
         if node.has_surrogates:
             lines.append(Line("blanks", words.surrogates_of(node)))

@@ -71,7 +71,8 @@ class GainsPanel(Lines):
             self._win_shares = None
         self._view = view
         self._hidden = hidden
-        self.border_title = plain(f"Gains at {view.words.branch_to(view.node)} · {counted(view.table.size, 'row')}")
+        noun = "Weighted gains" if view.node.is_weighted else "Gains"
+        self.border_title = plain(f"{noun} at {view.words.branch_to(view.node)} · {counted(view.table.size, 'row')}")
         self._rank(view, feature)
 
     def _feature_for_cursor(self, view: View, hidden: bool) -> int | None:

@@ -27,6 +27,8 @@ MOST_WORDS = 40
 # In a panel this narrow, a line holds only the branch and its outcome. In one wider than WIDE, nothing is shortened.
 NARROW = 50
 WIDE = 70
+# The further room that an outcome takes under weights.
+WEIGHTED_SHARE = len(" (80% by weight)")
 STOPS = {Stop.PRUNED: "pruned", Stop.COLLAPSED: "collapsed", Stop.BY_HAND: "✎ pruned", Stop.EMPTY: "no rows"}
 
 
@@ -79,6 +81,8 @@ class Outline:
         if self.marks.held_out:
             held_out = max(rows + 6, 11) + (4 if tree.schema.regression else 0)
         bar_width, outcome = (10, 27) if self.width > WIDE + 2 * held_out else (6, 21)
+        if tree.root.is_weighted:
+            outcome += WEIGHTED_SHARE
         gaps = 4
         room = self.width - rows - bar_width - held_out - outcome - gaps
         branch = max(8, min(room, INDENT * tree.depth + MOST_WORDS))
@@ -146,7 +150,7 @@ class Outline:
         if self.tree.schema.regression:
             # Even the least value has a stub of a bar.
             return bar(0.1 + 0.9 * node.height, self._widths.bar)
-        return class_bar(node.shares, self._widths.bar)
+        return class_bar(node.rates or node.shares, self._widths.bar)
 
     def _held_out_figures(self, node: Node, scores: NodeScores) -> str:
         rows, score = scores.rows[node.id], scores.figure[node.id]
@@ -174,13 +178,24 @@ class Outline:
             text = f"✎ {text}"
         return plain(text, self.styles.accent if node.id == self.marks.latest else self.styles.muted)
 
+    def _share(self, node: Node) -> list[Text]:
+        """The true rate of the node's class, and what the weights made of it."""
+        if self.tree.schema.regression:
+            return [plain("weighted", self.styles.muted)] if node.is_weighted else []
+        code = int(node.prediction)
+        parts = []
+        if node.counts_known:
+            parts.append(plain(percent(node.rates[code])))
+        if node.is_weighted:
+            parts.append(plain(f"({percent(node.shares[code])} by weight)", self.styles.muted))
+        return parts
+
     def _answer(self, node: Node) -> list[Text]:
         colour = VALUE_COLOUR if self.tree.schema.regression else class_colour(int(node.prediction))
         parts = [plain(f"→ {self.words.answer(node.prediction)}", f"bold {colour}")]
         if self._narrow:
             return parts
-        if node.shares:
-            parts.append(plain(percent(max(node.shares))))
+        parts += self._share(node)
         remark = STOPS.get(node.stop, "") if node.is_leaf else counted(node.leaves_below, "leaf", "leaves")
         if remark and node.id != self.marks.latest and self.marks.reach is None:
             parts.append(plain(remark, self.styles.muted))
