@@ -117,8 +117,11 @@ def _say(words: Words, feature: int, condition: Condition) -> str:
 
 def if_then(words: Words, node: Node, conditions: Conditions) -> str:
     outcome = f"{words.target} = {words.answer(node.prediction)}"
+    if not node.is_leaf:
+        # Its rows get the answers of the leaves below it, and not its own.
+        outcome = f"split further (as a leaf it would say {outcome})"
     if not conditions:
-        return f"always {outcome}"
+        return f"always {outcome}" if node.is_leaf else f"all rows are {outcome}"
     premise = " and ".join(_say(words, feature, condition) for feature, condition in conditions.items())
     return f"if {premise} then {outcome}"
 

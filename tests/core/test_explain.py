@@ -141,3 +141,13 @@ def test_a_rule_merges_ranges_and_says_where_blanks_go():
     tree = fit(experiment_of("x,k,y\n1,u,a\n2,u,a\n4,u,b\n,u,b\n8,u,c\n9,u,c\n", prune="none").training_set).trees[0]
     rules = [rule_of(Words(tree.schema), node) for node in tree.root.walk() if node.is_leaf]
     assert rules == ["if x ≤ 3 then y = a", "if (3 < x ≤ 6 or blank) then y = b", "if x > 6 then y = c"]
+
+
+def test_an_inner_node_s_rule_does_not_claim_an_answer():
+    tree = fit(experiment_of("x,y\n1,a\n2,a\n4,b\n5,b\n8,c\n9,c\n", prune="none").training_set).trees[0]
+    words = Words(tree.schema)
+    assert [rule_of(words, node) for node in tree.root.walk() if not node.is_leaf] == [
+        "all rows are split further (as a leaf it would say y = a)",
+        "if x > 3 then split further (as a leaf it would say y = b)",
+    ]
+    assert rule_of(words, tree.folded([0]).root) == "always y = a"

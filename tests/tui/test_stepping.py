@@ -89,7 +89,7 @@ async def test_regression():
         assert "Σ(y − 152.133)²/442" in screen.text
         assert "→ 96.310" in await screen.press("r")
         assert "ΔMSE at each cut of ltg" in await screen.press("2")
-        assert "always progression = 152.133" in await screen.press("4")
+        assert "all rows are split further" in await screen.press("4")
 
 
 async def test_settings_and_target_redraw_at_once():
