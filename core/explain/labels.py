@@ -58,6 +58,8 @@ class Words:
     most_levels: int = ALL_LEVELS
     # How the reader's front end names a setting or an act.
     naming: Naming = in_python
+    # The features whose values this reader is not shown. Their branches go by number.
+    withheld: frozenset[int] = frozenset()
 
     def say(self, part: Part) -> str:
         """A note or a mention, as this reader would name things."""
@@ -77,6 +79,8 @@ class Words:
         return self.shown(self.schema.classes[code])
 
     def value(self, feature: int, value: float) -> str:
+        if feature in self.withheld:
+            return "a value that is not shown"
         return printable(self.schema.features[feature].show(value))
 
     def levels(self, feature: int, levels: Sequence[int], opposite: bool = False) -> str:
@@ -106,11 +110,16 @@ class Words:
 
     def side(self, split: Split, branch: int) -> str:
         """The `values` of one of the split's branches."""
+        if split.feature in self.withheld:
+            return f"branch {branch + 1}"
         return self.values(split.feature, split.holds(branch))
+
+    def _goes_by_count(self, split: Split) -> bool:
+        return split.is_multiway or split.feature in self.withheld
 
     def split(self, split: Split) -> str:
         """The split in brief, without its feature: a two-way split goes by the side that is shorter to say."""
-        if split.is_multiway:
+        if self._goes_by_count(split):
             return counted(split.branch_count(self.schema), "branch", "branches")
         match split.holds(0), split.holds(1):
             case Known(), Blank():
@@ -123,7 +132,7 @@ class Words:
     def named(self, split: Split) -> str:
         """The split with its feature, such as 'Age ≤ 6.5' or 'outlook (3 branches)'."""
         name, brief = self.feature(split.feature), self.split(split)
-        return f"{name} ({brief})" if split.is_multiway else f"{name} {brief}"
+        return f"{name} ({brief})" if self._goes_by_count(split) else f"{name} {brief}"
 
     def branch_to(self, node: Node) -> str:
         """The branch that leads to the node, such as 'Age ≤ 6.5 or blank'."""

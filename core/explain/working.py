@@ -144,7 +144,8 @@ def _blanks(words: Words, table: GainTable, division: SplitCounts) -> Iterator[L
         yield Line("blanks", f"{blank} were tried on each side, and go where they gain more")
     elif training_set.settings.missing == "impute" and feature in training_set.schema.with_blanks:
         fill = training_set.fills[feature]
-        shown = figure(fill) if isinstance(fill, float) else words.value(feature, fill)
+        is_mean = isinstance(fill, float) and feature not in words.withheld
+        shown = figure(fill) if is_mean else words.value(feature, fill)
         yield Line("blanks", f"were filled with {shown}")
 
 

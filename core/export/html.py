@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from ..analysis.gains import GainTable
 from ..base.errors import TreelabError, counted
-from ..base.notes import Setting
+from ..base.notes import Note, Setting
 from ..base.progress import stage
 from ..base.text import printable
 from ..experiment.experiment import Experiment
@@ -30,6 +30,11 @@ MOST_FEATURES = 30
 MOST_WORKED = 5
 # A picture with more leaves than this scrolls sideways, where a smaller one shrinks to the page.
 MOST_LEAVES_TO_FIT = 24
+WITHHELD_NOTE = Note(
+    "The values of columns that the tree does not use are left out, so their branches go by number.",
+    code="values-withheld",
+    overruled_by=Setting("all_values"),
+)
 HEAD = (
     '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
 )
@@ -141,6 +146,7 @@ def as_html(request: ExportRequest) -> Export:
         _text("h2", "Scores"),
         *_scores(request, experiment),
         _text("h2", "Nodes"),
+        *([_text("p", words.say(WITHHELD_NOTE), "aside")] if request.withheld else []),
         *_node_sections(request, experiment.training_set),
         "</body></html>",
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from ..base.errors import TreelabError, counted, unknown
@@ -46,6 +47,8 @@ class ExportRequest:
     experiment: Experiment | None = None
     # How the reader's front end names a setting.
     naming: Naming = in_python
+    # Whether to show the values of columns that the model never uses. They may be such as people's names.
+    all_values: bool = False
 
     def __post_init__(self) -> None:
         names = self.model.schema.names
@@ -75,8 +78,15 @@ class ExportRequest:
             )
         return self.trees[0]
 
+    @cached_property
+    def withheld(self) -> frozenset[int]:
+        """The features whose values stay out of the export."""
+        if self.all_values:
+            return frozenset()
+        return frozenset(range(len(self.model.schema.features))) - frozenset(self.model.used)
+
     def words(self, most_levels: int = ALL_LEVELS) -> Words:
-        return Words(self.model.schema, self.renames, most_levels, self.naming)
+        return Words(self.model.schema, self.renames, most_levels, self.naming, self.withheld)
 
     @property
     def heading(self) -> str:

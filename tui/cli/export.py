@@ -64,6 +64,9 @@ def export(
     tree: Annotated[
         int | None, typer.Option("--tree", metavar="N", help="One of a forest's trees, counted from 1.")
     ] = None,
+    all_values: Annotated[
+        bool, typer.Option("--all-values", help="In the report, show the values of columns that the tree never uses.")
+    ] = False,
 ) -> None:
     """Write a model as a picture, a report, rules or code.
 
@@ -78,7 +81,9 @@ def export(
         if output:
             check_output(output, [model, data, saved.origin.path if saved.origin else None])
         renames = _renames(rename or [], set(saved.model.schema.names))
-        request = exports.ExportRequest(saved.model, table, renames, depth, tree, saved.choices.reading, naming=as_flag)
+        request = exports.ExportRequest(
+            saved.model, table, renames, depth, tree, saved.choices.reading, naming=as_flag, all_values=all_values
+        )
         notes: Sequence[Part] = []
         if chosen.needs_rows:
             experiment, fitted, notes = reopen(saved, model, data)
