@@ -10,13 +10,14 @@ import typer
 
 from ...core import export as exports
 from ...core.base.errors import TreelabError
-from ...core.base.files import check_output, write_bytes
+from ...core.base.files import write_bytes
 from ...core.base.notes import Part
 from ...core.experiment import model_file
 from ...core.experiment.reopening import reopen
 from .flags import DataFile, ModelFile, command
 from .naming import as_flag
 from .output import print_notes
+from .replacing import Force, check_export_output
 from .running import watched
 
 
@@ -67,6 +68,7 @@ def export(
     all_values: Annotated[
         bool, typer.Option("--all-values", help="In the report, show the values of columns that the tree never uses.")
     ] = False,
+    force: Force = False,
 ) -> None:
     """Write a model as a picture, a report, rules or code.
 
@@ -79,7 +81,7 @@ def export(
     def work() -> exports.Export:
         saved = model_file.load(model)
         if output:
-            check_output(output, [model, data, saved.origin.path if saved.origin else None])
+            check_export_output(output, [model, data, saved.origin.path if saved.origin else None], force)
         renames = _renames(rename or [], set(saved.model.schema.names))
         request = exports.ExportRequest(
             saved.model, table, renames, depth, tree, saved.choices.reading, naming=as_flag, all_values=all_values
