@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from operator import itemgetter
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints
+from ..base.arrays import Array, Bools, Floats
 from ..base.errors import TreelabError, counted, listing
 from ..base.notes import Note, Part, Setting
 from ..base.text import figure, percent
@@ -20,7 +21,7 @@ from ..io.table import Table
 from ..io.writing import Output
 from ..models.model import Model
 from ..tree.node import Node
-from ..tree.routing import Rows, Visits, visits
+from ..tree.routing import Rows, Visits, visits_in_batches
 from ..tree.tree import Tree, decided
 
 # How many of a fractional row's paths are spelt out.
@@ -58,28 +59,34 @@ def _blend_words(paths: Sequence[str], fractions: Sequence[float]) -> str:
 def explanations(tree: Tree, rows: Rows) -> Listed:
     """Each row's path in words. A row with a blank says so where the path does not, and may take several."""
     words = Words(tree.schema)
-    found = visits(tree, rows)
-    path_to = {leaf: path_words(words, tree.node(leaf)) for leaf in np.unique(found.leaf).tolist()}
-    texts = [path_to[leaf] for leaf in found.leaf.tolist()]
-    if len(texts) > rows.size:
-        first_visits = np.searchsorted(found.row, np.arange(rows.size + 1)).tolist()
-        fractions = found.fraction.tolist()
-        texts = [_blend_words(texts[start:stop], fractions[start:stop]) for start, stop in pairwise(first_visits)]
-    for feature, blank_rows in _blank_on_path(tree, rows, found).items():
-        for row in blank_rows.tolist():
-            texts[row] += f" [{words.feature(feature)} is blank or unseen]"
+    path_to = cache(lambda leaf: path_words(words, tree.node(leaf)))
+    with_blanks = _features_with_blanks(tree, rows)
+    texts: list[str] = []
+    for found in visits_in_batches(tree, rows):
+        texts += _row_words([path_to(leaf) for leaf in found.leaf.tolist()], found)
+        for feature, is_blank, is_past_a_split in with_blanks:
+            for row in np.unique(found.row[is_blank[found.row] & is_past_a_split[found.leaf]]).tolist():
+                texts[row] += f" [{words.feature(feature)} is blank or unseen]"
     return Listed.of(texts)
 
 
-def _blank_on_path(tree: Tree, rows: Rows, found: Visits) -> dict[int, Ints]:
-    """For each feature, the rows that are blank in it and meet a split on it."""
-    result = {}
-    for feature in tree.used:
-        is_blank = blanks(rows.values[feature])
-        if is_blank.any():
-            is_past_a_split = tree.below(tree.splits_on(feature))
-            result[feature] = np.unique(found.row[is_blank[found.row] & is_past_a_split[found.leaf]])
-    return result
+def _row_words(paths: list[str], found: Visits) -> list[str]:
+    """One text for each row, from one for each visit."""
+    _, first_visits = np.unique(found.row, return_index=True)
+    if len(first_visits) == len(paths):
+        return paths
+    fractions = found.fraction.tolist()
+    spans = pairwise([*first_visits.tolist(), len(paths)])
+    return [_blend_words(paths[start:stop], fractions[start:stop]) for start, stop in spans]
+
+
+def _features_with_blanks(tree: Tree, rows: Rows) -> list[tuple[int, Bools, Bools]]:
+    """Each feature that some row lacks, with those rows, and the nodes that lie past a split on it."""
+    return [
+        (feature, is_blank, tree.below(tree.splits_on(feature)))
+        for feature in tree.used
+        if (is_blank := blanks(rows.values[feature])).any()
+    ]
 
 
 def _score_note(model: Model, table: Table, said: Array) -> list[Note]:
