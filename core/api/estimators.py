@@ -23,6 +23,7 @@ from ..data.dataset import Dataset
 from ..experiment import model_file
 from ..experiment.importance import by_impurity
 from ..experiment.metrics import score
+from ..explain.leaf_reasons import why_one_leaf
 from ..export import ExportRequest, export, format_for
 from ..growing.training_set import TrainingSet
 from ..io.formats.frames import as_pandas, cell_text, frame_sheet
@@ -103,7 +104,8 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         for note in given.notes:
             if note.code in LEFT_OUT:
                 warnings.warn(str(note), stacklevel=2)
-        model = fit(TrainingSet(given.dataset, settings, pruning_folds(self.cv, given, values, settings.seed)))
+        training_set = TrainingSet(given.dataset, settings, pruning_folds(self.cv, given, values, settings.seed))
+        model = fit(training_set)
         if (weight := name_of(sample_weight)) not in (target.name, *table.sheet.names):
             # By this name the weights are found again when the model is reopened with its table.
             options = replace(options, weight=weight)
@@ -119,7 +121,7 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             classes_=classes,
             oob_score_=_out_of_bag_score(model, given.dataset),
             set_aside_={name: str(role.note) for name, role in given.set_aside.items()},
-            notes_=[str(note) for note in given.notes],
+            notes_=[str(note) for note in (*given.notes, why_one_leaf(training_set, model)) if note],
         )
         return self
 

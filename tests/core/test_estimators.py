@@ -128,3 +128,9 @@ def test_a_failed_refit_leaves_the_estimator_as_it_was():
         model.fit([[1, 1], [2, 2]], ["c", "d"], sample_weight=0)
     assert all(value is before[name] for name, value in vars(model).items())
     assert model.predict([[1], [5]]).tolist() == ["a", "b"]
+
+
+def test_a_single_leaf_says_why():
+    (note,) = TreeClassifier(min_samples_leaf=3).fit([[1], [2], [3], [4]], list("aabb")).notes_
+    assert note.startswith("The tree is a single leaf.")
+    assert "Lower min_samples_leaf" in note
