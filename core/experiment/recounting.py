@@ -47,6 +47,8 @@ def how_rows_differ(model: Model, training_set: TrainingSet) -> str | None:
             return f"it gives {counted.rows[0]:,.0f} training rows, where the model had {saved.rows[0]:,.0f}"
         if not same_rows or not _agree(saved.counts, counted.counts):
             return "its rows, or their order, differ" if model.settings.forest else "its rows fill the nodes otherwise"
+        if not same_weights and model.rows_are_weights:
+            return "its rows, or their weights, differ"
         if not same_weights:
             return "its rows lack the weights that they had in training"
         if not _agree(saved.value, counted.value):

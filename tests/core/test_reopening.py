@@ -68,8 +68,9 @@ def test_an_older_file_knows_its_rows_by_its_counts(path):
     lines = reopen(saved, path)[0].table.origin.path.read_text().splitlines()
     unmarked = model_file.Saved(saved.model, saved.choices)
     assert reopen_unaltered(unmarked, path, written("\r\n".join(lines)))[2] == []
-    with pytest.raises(TreelabError, match="not what the model was trained on"):
+    with pytest.raises(TreelabError, match="not what the model was trained on") as refusal:
         reopen_unaltered(unmarked, path, written("\n".join(lines[:-2])))
+    assert "lack the weights" not in str(refusal.value)
 
 
 def table_of(first, second):
