@@ -84,7 +84,7 @@ def _date_guards(cell: Cell) -> Iterator[str]:
     dates = [level for level in cell.field.levels if read_date(level)]
     refusal = cell.text_refusal("must be loaded as text")
     if not all(map(ISO_DATE.fullmatch, dates)):
-        yield f"WHEN {cell.is_not_text} THEN {refusal}"
+        yield f"WHEN {cell.has_date_type} THEN {refusal}"
     elif dates:
         is_rewritten = " OR ".join(f"{cell.text} LIKE '{pattern}'" for pattern in REWRITTEN_DATES)
         yield f"WHEN {is_rewritten} THEN {refusal}"

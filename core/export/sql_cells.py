@@ -40,8 +40,11 @@ class Cell:
     @property
     def is_plain_number(self) -> str:
         """Whether the text is a sign, digits, a point and an exponent. SQLite would cast any other to 0, or in part."""
-        after_digits = f"LTRIM(LTRIM({self.text}, '+-'), '{DIGITS}.')"
-        return f"RTRIM({after_digits}, '{DIGITS}') IN ('', 'e', 'e+', 'e-') AND {self.text} NOT LIKE '%.%.%'"
+        text = self.text
+        starts_with_digit = f"LTRIM(SUBSTR(LTRIM({text}, '+-.') || 'x', 1, 1), '{DIGITS}') = ''"
+        exponent_mark = f"RTRIM(LTRIM(LTRIM({text}, '+-'), '{DIGITS}.'), '{DIGITS}')"
+        parts = [starts_with_digit, f"{exponent_mark} IN ('', 'e', 'e+', 'e-')", f"{text} NOT LIKE '%.%.%'"]
+        return "\n          AND ".join(parts)
 
     def _type_rewrites(self, literal: str) -> str:
         """DuckDB and PostgreSQL give a literal the type of the column beside it, and only text keeps its spelling."""

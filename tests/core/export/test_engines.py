@@ -138,6 +138,14 @@ def test_a_batch_with_only_yes_and_no_of_three_answers():
     assert case.in_duckdb() == case.wanted[:2]
 
 
+@pytest.mark.parametrize("word", ["---", "E5", "1-2", "1.2.3", "5 kg", "inf"])
+def test_sqlite_takes_no_word_for_the_number_that_it_begins_with(word):
+    case = Case(["1", "5", ""])
+    written(f"place,c,y\n0,{word},\n")
+    with pytest.raises(sqlite3.OperationalError, match="integer overflow"):
+        case.in_sqlite("TEXT")
+
+
 def test_a_capital_that_training_never_saw():
     case = Case(["école", "lycée", ""])
     written("place,c,y\n0,ÉCOLE,\n1,LYCÉE,\n")
@@ -154,8 +162,10 @@ def test_days_first_as_duckdb_loads_them():
     cells, _, _ = UNREADABLE["days first"]
     case = Case(cells)
     assert case.in_duckdb() == case.wanted
-    with pytest.raises(duckdb.Error):
-        Case(cells, **CODES).in_duckdb()
+    as_categories = Case([*cells, ""], **CODES)
+    assert as_categories.in_sqlite("TEXT") == as_categories.in_duckdb("TEXT") == as_categories.wanted
+    with pytest.raises(duckdb.Error, match="must be loaded as text"):
+        as_categories.in_duckdb()
 
 
 def titanic_sql(**values):
