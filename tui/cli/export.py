@@ -13,7 +13,7 @@ from ...core.base.errors import TreelabError
 from ...core.base.files import write_bytes
 from ...core.base.notes import Part
 from ...core.experiment import model_file
-from ...core.experiment.reopening import reopen
+from ...core.experiment.reopening import reopen_unaltered
 from .flags import DataFile, ModelFile, command
 from .naming import as_flag
 from .output import print_notes
@@ -88,7 +88,7 @@ def export(
         )
         notes: Sequence[Part] = []
         if chosen.needs_rows:
-            experiment, fitted, notes = reopen(saved, model, data)
+            experiment, fitted, notes = reopen_unaltered(saved, model, data)
             request = replace(request, model=fitted, experiment=experiment)
         result = exports.export(request, chosen)
         if output:

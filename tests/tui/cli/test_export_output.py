@@ -10,3 +10,11 @@ def test_an_export_replaces_a_table_only_by_force():
     assert "--force" in refused.stderr
     output_of(*command, "--force")
     assert "if outlook = sunny" in table.read_text()
+
+
+def test_a_report_is_never_counted_on_other_rows():
+    output_of("fit", WEATHER, "--algorithm", "id3", "-o", "m.treelab")
+    fewer = written("".join(WEATHER.read_text("utf-8").splitlines(keepends=True)[:-3]))
+    refused = treelab("export", "m.treelab", "--format", "html", "--data", fewer)
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert "own training rows" in refused.stderr
