@@ -11,14 +11,17 @@ from ..base.progress import stage
 from ..base.text import printable
 from ..experiment.experiment import Experiment
 from ..experiment.importance import by_impurity
+from ..experiment.leaks import leak_notes
 from ..experiment.scores import all_scores
+from ..experiment.unseen_classes import UNSEEN_CLASSES
 from ..explain.labels import MOST_LEVELS_DRAWN, Words, size_of
-from ..explain.leaf_reasons import why_leaf
+from ..explain.leaf_reasons import why_leaf, why_one_leaf
 from ..explain.rules import rule_of
 from ..explain.tables import Grid, gain_grid, importance_grid, score_grids, score_note
 from ..explain.working import working
 from ..growing.samples import samples_at
 from ..growing.training_set import TrainingSet
+from ..models.model import Model
 from ..pruning.plan import growing_rows
 from ..tree.node import Node
 from .drawing import MOST_NODES
@@ -111,6 +114,13 @@ def _node_sections(request: ExportRequest, training_set: TrainingSet) -> Iterato
             yield "</section>"
 
 
+def _cautions(model: Model, experiment: Experiment) -> list[Note]:
+    """What whoever fitted the model was told about its scores. The report's reader needs that too."""
+    unseen = [note for note in experiment.notes if note.code == UNSEEN_CLASSES]
+    one_leaf = why_one_leaf(experiment.training_set, model)
+    return [*unseen, one_leaf] if one_leaf else [*unseen, *leak_notes(model)]
+
+
 def _scores(request: ExportRequest, experiment: Experiment) -> Iterator[str]:
     model, words = request.model, request.words()
     # Cross-validation cannot repeat an edit.
@@ -118,6 +128,8 @@ def _scores(request: ExportRequest, experiment: Experiment) -> Iterator[str]:
     scores = all_scores(model, experiment.train, experiment.test, folds)
     yield from map(_table, score_grids(words, scores))
     yield _text("p", words.say(score_note(model, scores) or ""), "aside")
+    for note in _cautions(model, experiment):
+        yield _text("p", words.say(note))
     yield _table(importance_grid(words, {"by impurity": by_impurity(model)}))
 
 
@@ -132,7 +144,7 @@ def as_html(request: ExportRequest) -> Export:
     words = request.words()
     picture = as_picture("svg", request, links=True)
     title = f"Decision tree for {words.target}"
-    source = f"{experiment.table.name}, {counted(len(experiment.train), 'training row')}"
+    source = f"{experiment.table.name}, {counted(experiment.train.case_count, 'training row')}"
     caption = ["Click a node for its gains and working.", *request.legend, *map(words.say, picture.notes)]
     stylesheet = files(__package__).joinpath("report.css").read_text("utf-8")
     lines = [

@@ -7,6 +7,7 @@ import pytest
 from making import CHINESE, TITANIC, WEATHER, as_csv, experiment_of, model_of, written
 from treelab.core import TreelabError
 from treelab.core.base.notes import Setting
+from treelab.core.experiment.leaks import leak_notes
 from treelab.core.export import FORMATS, ExportRequest, export
 from treelab.core.models.model import fit
 from treelab.tui.cli.naming import as_flag
@@ -145,3 +146,12 @@ def test_the_report_keeps_text_as_text():
     assert not report.tags & {"script", "b"}
     assert NAME in report.text
     assert LEVEL in report.text
+
+
+def test_the_report_carries_the_cautions_about_its_scores():
+    copied = "refunded,y\n" + "yes,left\nno,stayed\nno,stayed\n" * 400
+    model = model_of(copied, max_depth=1)
+    (leak,) = leak_notes(model)
+    assert str(leak) in Report(copied, max_depth=1).text
+    held_out = written("k,y\nu,high.\nv,low\n", "test.csv")
+    assert "never saw 'high.'" in Report("k,y\n" + "u,high\nv,low\n" * 3, max_depth=1, test=str(held_out)).text
