@@ -9,12 +9,13 @@ from operator import itemgetter
 import numpy as np
 
 from ..base.arrays import Array, Bools, Floats
-from ..base.errors import TreelabError, counted, listing
+from ..base.errors import TreelabError, counted, did_you_mean, listing
 from ..base.notes import Note, Part, Setting
 from ..base.text import figure, percent
 from ..data.columns import ColumnKind, as_floats, blanks
 from ..data.dataset import LARGEST, Schema
 from ..experiment.metrics import headline_figure, headline_name
+from ..experiment.unseen_classes import UNSEEN_CLASSES
 from ..explain.labels import Words
 from ..io.cells import Cells, Listed, Typed
 from ..io.table import Table
@@ -103,7 +104,14 @@ def _score_note(model: Model, table: Table, said: Array) -> list[Note]:
     score = f"{headline_name(regression)} {figure(headline_figure(regression, said, actual))}"
     rows = counted(len(actual), "row")
     text = f"{score} on the {rows} with a known {truth.name}; rows that were in training flatter it"
-    return [Note(text, code="scored-on-known-rows")]
+    notes = [Note(text, code="scored-on-known-rows")]
+    classes = model.schema.classes
+    if unseen := truth.field.levels[len(classes) :]:
+        wrong = counted(int(np.count_nonzero(actual >= len(classes))), "row")
+        names = listing([f"'{name}'" for name in unseen])
+        text = f"Training never saw {names} as {truth.name}, so the model is wrong on {wrong}."
+        notes.append(Note(text, did_you_mean(unseen[0], classes), code=UNSEEN_CLASSES))
+    return notes
 
 
 def _answer_columns(schema: Schema, name: str, said: Array, shares: Floats | None) -> dict[str, Cells]:
