@@ -16,6 +16,7 @@ from ..tree.split import Split
 from ..tree.tree import Tree
 from . import standalone
 from .request import Export, ExportRequest
+from .typed_levels import levels_by_truth, takes_bits
 
 LEGEND = """\
 # A leaf is a list: each class's share, or the one value. A split is (tests, children, blank_shares).
@@ -36,6 +37,10 @@ def _feature(field: Field) -> str:
         return repr({"kind": "number", "decimal": field.decimal})
     levels = {cell_words.level_key(level, field.keep_case): level for level in field.levels}
     numbers = {value: field.levels[code] for value, code in levels_by_value(field).items() if math.isfinite(value)}
+    for truth, level in levels_by_truth(field).items():
+        levels.setdefault(cell_words.level_key(str(truth), field.keep_case), level)
+        if takes_bits(field):
+            levels.setdefault(str(int(truth)), level)
     return repr({"kind": "category", "keep_case": field.keep_case, "levels": levels, "numbers": numbers})
 
 

@@ -2,52 +2,17 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator
 
-from ..data.columns import Field, show_number
+from ..data.columns import Field
 from ..io.inference.dates import read_date
-from ..io.inference.numbers import read_number
 from .sql_cells import DIGITS, Cell
 from .sql_literals import category
+from .typed_levels import levels_by_typed_text, number_in, takes_bits
 
-# The words that DuckDB or PostgreSQL load as BOOLEAN, under the text that the engine then gives back.
-BOOLEAN_WORDS = {"true": {"true", "t", "yes", "y", "on", "1"}, "false": {"false", "f", "no", "n", "off", "0"}}
-AS_BIT = {"true": "1", "false": "0"}
-TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(:\d\d)?")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
 # PostgreSQL's other date styles, and times with a zone.
 REWRITTEN_DATES = ("__/__/____%", "__.__.____%", "__-__-____%", "___ % __:__:__ ____%", "% __:__:__+%", "% __:__:__-%")
-
-
-def _number_in(level: str) -> float | None:
-    reading = read_number(level)
-    return None if reading is None or reading.unit else reading.point
-
-
-def _takes_bits(field: Field) -> bool:
-    """Whether 1 and 0 can only stand for yes and no. Beside M, an F is no 0."""
-    words = {level.lower() for level in field.levels}
-    if any(_number_in(word) is not None for word in words):
-        return False
-    return all(words & each for each in BOOLEAN_WORDS.values()) or words <= {"yes", "no", "true", "false"}
-
-
-def _typed_texts(level: str, takes_bits: bool) -> Iterator[str]:
-    """The texts that the level may come back as, from a column of booleans, numbers or times."""
-    for truth, words in BOOLEAN_WORDS.items():
-        if level.lower() in words:
-            yield truth
-            if takes_bits:
-                yield AS_BIT[truth]
-    if (value := _number_in(level)) is not None:
-        yield show_number(value)
-        if value % 1:
-            # SQLite shows 15 digits.
-            yield f"{value:.15g}"
-    if time := TIME_OF_DAY.fullmatch(level):
-        hour, minute, second = time.groups(":00")
-        yield f"{hour:0>2}:{minute}{second}"
 
 
 def _other_spellings(field: Field) -> dict[str, str]:
@@ -61,15 +26,6 @@ def _other_spellings(field: Field) -> dict[str, str]:
                 forms += [text for text in cased if text.casefold() == level.casefold()]
             spellings |= dict.fromkeys(forms, level)
     return spellings | dict(field.spellings)
-
-
-def _levels_by_typed_text(field: Field) -> dict[str, set[str]]:
-    takes_bits = _takes_bits(field)
-    levels = defaultdict(set)
-    for level in field.levels:
-        for text in _typed_texts(level, takes_bits):
-            levels[text].add(level)
-    return levels
 
 
 def _without_needless_zeros(cell: Cell) -> str:
@@ -94,9 +50,9 @@ def category_clauses(cell: Cell) -> Iterator[str]:
     """The clauses of a CASE that gives the level's own spelling. Any other text stays, and counts as a blank."""
     field = cell.field
     own = {category(field, level) for level in field.levels}
-    typed = _levels_by_typed_text(field)
-    has_numbers = any(_number_in(level) is not None for level in field.levels)
-    bare = _without_needless_zeros(cell) if has_numbers or _takes_bits(field) else cell.text
+    typed = levels_by_typed_text(field)
+    has_numbers = any(number_in(level) is not None for level in field.levels)
+    bare = _without_needless_zeros(cell) if has_numbers or takes_bits(field) else cell.text
 
     yield from _date_guards(cell)
     # As numbers, 1.1 and 1.10 are one value, and nothing can tell which of them a row held.

@@ -8,6 +8,7 @@ import re
 import unicodedata  # noqa: F401 (for level_key, whose source takes the place of its import)
 from collections.abc import Mapping
 from datetime import date, datetime, timezone
+from numbers import Number
 from typing import Any
 
 from ..io.inference.blanks_and_levels import level_key
@@ -41,7 +42,7 @@ def _read(row: Mapping[str, Any], name: str) -> Any:
         return None
     if feature["kind"] == "category":
         found = feature["levels"].get(level_key(text, feature["keep_case"]))
-        return feature["numbers"].get(value) if found is None and isinstance(value, (int, float)) else found
+        return feature["numbers"].get(value) if found is None and isinstance(value, Number) else found
     if text.lower() in BLANKS:
         return None
     if feature["kind"] == "date":

@@ -5,6 +5,7 @@ import math
 import sqlite3
 from contextlib import closing
 from datetime import date, datetime
+from decimal import Decimal
 from pathlib import Path
 
 import duckdb
@@ -129,3 +130,22 @@ def test_generated_tables_and_names(data):
     for cut in tree.tests.cut[(tree.tests.feature == 0) & (tree.tests.kind == 0)].tolist():
         queries += [row | {names[0]: value} for row in queries[:3] for value in (cut, math.nextafter(cut, math.inf))]
     check(model, [*queries, queries[0] | {names[2]: "unseen"}])
+
+
+@pytest.mark.parametrize(
+    ("levels", "given"),
+    [
+        (("yes", "no"), (True, False)),
+        (("Y", "N"), (1, 0)),
+        (("True", "False"), (1.0, 0.0)),
+        (("1", "0"), (True, False)),
+        (("007", "010"), (Decimal("7.00"), Decimal("10.00"))),
+    ],
+    ids=str,
+)
+def test_python_takes_categories_as_a_database_gives_them(levels, given):
+    first, second = levels
+    model = model_of("c,y\n" + f"{first},a\n{second},b\n,blank\n" * 2, categorical=["c"], prune="none")
+    module = {}
+    exec(export(ExportRequest(model), FORMATS["python"]).data.decode(), module)
+    assert [module["predict"]({"c": value}) for value in (*given, None)] == ["a", "b", "blank"]
