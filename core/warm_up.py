@@ -1,8 +1,5 @@
 """Fills the cache of compiled kernels by running each once. `jit.cache` starts this in a process of its own."""
 
-import shutil
-from contextlib import suppress
-
 import numpy as np
 
 from .analysis.gains import GainTable
@@ -29,17 +26,5 @@ def exercise() -> None:
         table.rows.divide(split)
 
 
-def main() -> None:
-    from filelock import FileLock, Timeout
-
-    folder = cache.folder()
-    with suppress(Timeout), FileLock(folder / "lock", timeout=0):
-        exercise()
-        (folder / cache.READY).touch()
-        for stale in folder.parent.iterdir():
-            if stale != folder:
-                shutil.rmtree(stale, ignore_errors=True)
-
-
 if __name__ == "__main__":
-    main()
+    cache.fill(exercise)

@@ -7,6 +7,7 @@ Interpreted, it gets memoryviews in place of arrays, since those yield plain Pyt
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -82,7 +83,7 @@ def call(
     """Run a kernel whichever way is quicker for `work` cells."""
     global _interpreted_work
     if expect(work):
-        return cast(Result, (_compiled.get(function) or _compile(function))(*args))
+        return cast(Result, (_compiled.get(function) or _compile(function, args))(*args))
     _interpreted_work += work
     return function(*map(plain, args), **kwargs)
 
@@ -96,23 +97,28 @@ def plain(value: Any) -> Any:
     return value
 
 
-def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
+def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
     import numba
     from numba.core.typing.templates import infer_global
 
     # With no allocation there is no need for reference counts, which would dominate in small nodes.
     options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+    folder = cache.usable_folder()
     with _lock:
         while _unregistered:
             helper, forced = _unregistered.pop()
             # register_jitable would compile a helper anew for each kind of caller, at twice the total time.
             _helpers.append(numba.njit(forceinline=forced, no_cpython_wrapper=True, **options)(helper))
             infer_global(helper, numba.typeof(_helpers[-1]))
-        if function not in _compiled:
-            folder = cache.writable_folder()
+        if folder and function not in _compiled:
             theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
-                _compiled[function] = numba.njit(nogil=True, cache=bool(folder), **options)(function)
-            finally:
-                numba.config.CACHE_DIR = theirs
+            # Numba lets through whatever reading, unpickling or writing a file raises. Loading here, ahead of the
+            # call, keeps that apart from the kernel's own errors. An error in compiling is raised again by the call.
+            with suppress(Exception):
+                cached = numba.njit(nogil=True, cache=True, **options)(function)
+                cached.compile(tuple(map(numba.typeof, arguments)))
+                _compiled[function] = cached
+            numba.config.CACHE_DIR = theirs
+        if function not in _compiled:
+            _compiled[function] = numba.njit(nogil=True, **options)(function)
     return _compiled[function]

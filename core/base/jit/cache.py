@@ -1,21 +1,33 @@
 """The cache of compiled kernels: in the user's cache folder, and filled by a process of its own.
 
-Compiling holds the GIL for many seconds, so it stays out of the process that draws the screen.
+Compiling holds the GIL for many seconds, so it stays out of the process that draws the screen. Numba trusts its files,
+so the cache counts as warm only while each matches its checksum. One that is damaged is filled again, and one that is
+out of reach is done without.
 """
 
+import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 import zlib
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from ..files import write_bytes
 from ..progress import checkpoint, stage
 
+# Written last, with the checksum of each of Numba's index (.nbi) and code (.nbc) files.
 READY = "ready"
+KERNEL_FILES = "*/*.nb[ic]"
 WARMING_PROGRAM = "treelab.core.warm_up"
+
+# Whether this is the process that fills the cache.
+_filling = False
 
 
 def _shapes_kernels(source: Path) -> bool:
@@ -25,9 +37,16 @@ def _shapes_kernels(source: Path) -> bool:
     return b"jit import" in source.read_bytes()
 
 
+def _processor() -> str:
+    """Numba's own key for the machine code. Code for another processor is passed over, and compiled anew."""
+    from numba.core.registry import cpu_target
+
+    return str(cpu_target.target_context.codegen().magic_tuple())
+
+
 @cache
 def folder() -> Path:
-    """A folder for this install and these sources.
+    """A folder for this install, this processor and these sources.
 
     Numba checks only the file that holds a cached function, not those of the kernels that it calls.
     """
@@ -39,54 +58,126 @@ def folder() -> Path:
     sources.append(Path(__file__).with_name("__init__.py"))
     if numba and numba.origin:
         sources.append(Path(numba.origin))
-    install = zlib.crc32(os.fsencode(f"{package}{sys.prefix}{sys.version}"))
+    install = zlib.crc32(os.fsencode(f"{package}{sys.prefix}{sys.version}{_processor()}"))
     version = zlib.crc32(str([path.stat().st_mtime_ns for path in sources]).encode())
     root = Path(os.environ.get("TREELAB_CACHE") or user_cache_path("treelab"))
-    return root / f"kernels-{install:08x}" / f"{version:08x}"
+    return root.absolute() / f"kernels-{install:08x}" / f"{version:08x}"
 
 
-def writable_folder() -> Path | None:
+@cache
+def _writable_folder() -> Path | None:
+    """Numba will not even read from a folder that it cannot write to."""
     try:
         folder().mkdir(parents=True, exist_ok=True)
-    except OSError:
+    except (OSError, RuntimeError):  # RuntimeError: the user has no home folder.
         return None
-    return folder() if os.access(folder(), os.W_OK) else None
+    return folder() if os.access(folder(), os.R_OK | os.W_OK | os.X_OK) else None
+
+
+def _checksums(place: Path) -> dict[str, int]:
+    """Those of the files that can be read."""
+    found = {}
+    for path in place.glob(KERNEL_FILES):
+        with suppress(OSError):
+            found[path.relative_to(place).as_posix()] = zlib.crc32(path.read_bytes())
+    return found
+
+
+def _recorded_checksums(place: Path) -> dict[str, int]:
+    try:
+        return dict(json.loads((place / READY).read_bytes()))
+    except (OSError, TypeError, ValueError):
+        return {}
+
+
+@lru_cache(maxsize=1)
+def _is_whole(place: Path, written_at: int) -> bool:
+    """The files are read once for each time that the cache was filled."""
+    recorded = _recorded_checksums(place)
+    return bool(recorded) and recorded.items() <= _checksums(place).items()
 
 
 def is_warm() -> bool:
-    return (folder() / READY).exists()
+    if (place := _writable_folder()) is None:
+        return False
+    try:
+        return _is_whole(place, (place / READY).stat().st_mtime_ns)
+    except OSError:
+        return False
+
+
+def usable_folder() -> Path | None:
+    """Where Numba may load and save kernels, once any process that is filling it has finished."""
+    if _filling:
+        return folder()
+    wait_until_warm()
+    return folder() if is_warm() else None
+
+
+def _remove_damaged(place: Path) -> None:
+    sound = dict(_recorded_checksums(place).items() & _checksums(place).items())
+    (place / READY).unlink(missing_ok=True)
+    for path in place.glob(KERNEL_FILES):
+        if path.relative_to(place).as_posix() not in sound:
+            path.unlink()
+
+
+def fill(exercise: Callable[[], None]) -> None:
+    """Compile the kernels that `exercise` calls and the cache lacks, unless another process is doing so."""
+    global _filling
+    from filelock import FileLock, Timeout
+
+    place = folder()
+    with suppress(Timeout), FileLock(place / "lock", timeout=0):
+        if is_warm():
+            return
+        _remove_damaged(place)
+        _filling = True
+        try:
+            exercise()
+        finally:
+            _filling = False
+        write_bytes(place / READY, json.dumps(_checksums(place)).encode())
+        for stale in place.parent.iterdir():
+            if stale != place:
+                shutil.rmtree(stale, ignore_errors=True)
 
 
 @cache
 def start_warming() -> "subprocess.Popen[bytes] | None":
     """Fill the cache in a process that may outlive this one, so that short commands gain from it too."""
-    if is_warm() or not writable_folder():
+    if is_warm() or not _writable_folder():
         return None
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", WARMING_PROGRAM],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd=folder().parent,
-        env=os.environ | {"TREELAB_COMPILE": "always", "TREELAB_CACHE": str(folder().parents[1].resolve())},
-        start_new_session=True,
-    )
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", WARMING_PROGRAM],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd=folder().parent,
+            env=os.environ | {"TREELAB_COMPILE": "always", "TREELAB_CACHE": str(folder().parents[1])},
+            start_new_session=True,
+        )
+    except OSError:
+        return None
 
 
 def is_warming() -> bool:
     """Whether this process's helper, or another process that it gave way to, is still compiling."""
-    from filelock import FileLock, Timeout
-
     process = start_warming()
     if process is None or is_warm():
         return False
     if process.poll() is None:
         return True
+    from filelock import FileLock, Timeout
+
     try:
         with FileLock(folder() / "lock", timeout=0):
             return False
     except Timeout:
         return True
+    except (OSError, NotImplementedError):  # NotImplementedError: the file system has no locks.
+        return False
 
 
 def wait_until_warm() -> None:
