@@ -1,9 +1,9 @@
 """Running work side by side: whole trees through joblib, and parts of one tree on threads."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar
+from functools import cache
 from typing import TypeVar
 
 from .progress import Monitor, checkpoint, monitor, stage
@@ -15,11 +15,12 @@ Result = TypeVar("Result")
 _crowded = ContextVar("crowded", default=False)
 
 
+@cache
 def _cores() -> int:
-    """The cores that this process may use, which in a container can be fewer than the machine has."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may use, which a container's quota can make fewer than the machine has."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 def threads(jobs: int | None) -> int:

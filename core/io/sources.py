@@ -9,8 +9,10 @@ import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from ..base.errors import TreelabError
+from ..base.memory import free_memory
 from ..base.progress import stage
 from .cells import Sheet
 from .formats.arff import read_arff
@@ -24,7 +26,7 @@ STANDARD_INPUT = Path("-")
 MEMORY_PER_BYTE = 5
 GZIP_START = b"\x1f\x8b"
 # Up to this many bytes, the free memory is not asked for.
-ALWAYS_FITS = 50_000_000
+ALWAYS_FITS = 10_000_000
 
 # A format is known by its content, since files are often misnamed. Anything else is a text table.
 READERS = [
@@ -36,36 +38,35 @@ READERS = [
 ]
 
 
-def _room() -> int:
-    import psutil
-
-    return psutil.virtual_memory().available // MEMORY_PER_BYTE
-
-
 def _check_fits(size: int) -> None:
-    if size > ALWAYS_FITS and size > (room := _room()):
+    if size > ALWAYS_FITS and size > (room := free_memory() // MEMORY_PER_BYTE):
         raise TreelabError(
             f"the table is too large for the free memory, which has room for about {room / 1e6:,.0f} MB of file. "
             "Take a sample of its rows, or fewer columns."
         )
 
 
-def _unzipped(data: bytes) -> bytes:
+def _read_while_it_fits(stream: io.BufferedIOBase | BinaryIO) -> bytes:
+    """For a stream whose size is not known ahead."""
     parts: list[bytes] = []
+    while part := stream.read(ALWAYS_FITS):
+        parts.append(part)
+        _check_fits(sum(map(len, parts)))
+    return b"".join(parts)
+
+
+def _unzipped(data: bytes) -> bytes:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-            while part := stream.read(ALWAYS_FITS):
-                parts.append(part)
-                _check_fits(sum(map(len, parts)))
+            return _read_while_it_fits(stream)
     except (OSError, EOFError, zlib.error) as error:
         raise TreelabError(f"the gzip file is damaged ({error}).") from None
-    return b"".join(parts)
 
 
 def read_bytes(path: Path) -> bytes:
     try:
         if path == STANDARD_INPUT:
-            return sys.stdin.buffer.read()
+            return _read_while_it_fits(sys.stdin.buffer)
         _check_fits(path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
