@@ -1,8 +1,8 @@
 """The app: opening files, quitting, and saving the work if anything goes wrong."""
 
-import signal
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,7 @@ from ..core.experiment.model_file import is_model
 from ..core.experiment.reopening import DataNotFound
 from ..core.settings.choices import Choices
 from ..core.warm_up import exercise
-from ..core.workbench.opening import Request, open_session, rescue
+from ..core.workbench.opening import Request, open_session, rescue, work_at_risk
 from ..core.workbench.session import Session
 from ..core.workbench.view import View
 from .keys import KEYS, READING_FORM
@@ -30,8 +30,10 @@ from .screens.form import Form
 from .screens.help import Help
 from .screens.main import Main
 from .screens.prompt import Question
+from .screens.saving import save
 from .screens.start import file_picker
 from .screens.welcome import Welcome
+from .signals import end_with_terminal, ignore_endings, interrupt_on_endings
 from .themes import DARK, LIGHT
 from .widgets.lines import Lines
 
@@ -113,14 +115,18 @@ class Treelab(App[None]):
     def _after_saving(self, doing: str, then: Callable[[], object]) -> None:
         """Ask first, if edits by hand would be lost."""
         main = self.main
-        if main is None or not main.session.unsaved:
+        without_saving = {"y": (f"{doing} without saving", then)}
+        if main and main.session.unsaved:
+            # Once these are saved, there may be dropped ones to ask about.
+            saving = {"s": (f"save and {doing}", partial(save, main, partial(self._after_saving, doing, then)))}
+            text = "The tree has edits by hand that are not saved."
+            self.push_screen(Question("Unsaved edits", text, saving | without_saving))
+        elif main and main.session.dropped_unsaved:
+            bring_back = {"u": ("bring them back", partial(main.act, Session.bring_back_edits))}
+            text = "Edits by hand were dropped earlier, and are not saved."
+            self.push_screen(Question("Unsaved edits", text, bring_back | without_saving))
+        else:
             then()
-            return
-        answers = {
-            "s": (f"save and {doing}", lambda: main.save(main.session.path, then)),
-            "y": (f"{doing} without saving", then),
-        }
-        self.push_screen(Question("Unsaved edits", "The tree has edits by hand that are not saved.", answers))
 
     def action_open(self) -> None:
         def chosen(path: Path) -> None:
@@ -174,21 +180,32 @@ class Treelab(App[None]):
         yield SystemCommand("More themes", "Choose any of Textual's themes", self.action_change_theme)
 
 
+def _rescue(session: Session, crashed: bool) -> None:
+    states = work_at_risk(session)
+    if crashed and session.state not in states:
+        states.insert(0, session.state)
+    paths = [rescue(session, state) for state in states]
+    # The terminal may be gone.
+    with suppress(OSError):
+        for path in paths:
+            told = f"your work is saved in {path}" if path else "the work could not be saved"
+            print(f"treelab: {told}", file=sys.stderr)
+
+
 def run(request: Request | None) -> int:
     """Returns the exit status."""
     # The UI thread gets its turn sooner while interpreted work runs beside it.
     sys.setswitchinterval(0.001)
-    if hasattr(signal, "SIGHUP"):
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    interrupt_on_endings()
+    end_with_terminal()
     app = Treelab(request)
     try:
         app.run()
     finally:
+        ignore_endings()
+        for runner in Runner.everyone:
+            runner.cancel()
         discard_unfinished()
-        if app.main and not app.left_on_purpose and (app.return_code or app.main.session.unsaved):
-            path = rescue(app.main.session)
-            print(
-                f"treelab: your work is saved in {path}" if path else "treelab: the work could not be saved",
-                file=sys.stderr,
-            )
+        if app.main and not app.left_on_purpose:
+            _rescue(app.main.session, crashed=bool(app.return_code))
     return app.return_code or 0

@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import threading
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +14,8 @@ from .errors import TreelabError
 from .progress import checkpoint
 
 _unfinished: set[Path] = set()
+# Held while a draft is begun, so that cancelled work begins none after the drafts were discarded.
+_beginning = threading.Lock()
 
 
 def _same_file(path: Path, other: Path) -> bool:
@@ -46,20 +49,26 @@ def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
     _refuse_read_only(path)
 
 
+def _begin(draft: Path) -> BinaryIO:
+    with _beginning:
+        checkpoint()
+        _unfinished.add(draft)
+        return draft.open("xb")
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
     """Write beside the file, and move into its place at the end."""
     _refuse_read_only(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".treelab-{uuid.uuid4().hex[:12]}.part"
-    _unfinished.add(draft)
     try:
         if path.exists() and not path.is_file():
             # A device or a pipe cannot be replaced.
             with path.open("wb") as stream:
                 yield stream
             return
-        with draft.open("xb") as stream:
+        with _begin(draft) as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -85,6 +94,7 @@ def _discard(draft: Path) -> None:
 
 
 def discard_unfinished() -> None:
-    """For a process that ends without waiting for its threads."""
-    for draft in list(_unfinished):
-        _discard(draft)
+    """For a process that has cancelled its threads' work, and ends without waiting for them."""
+    with _beginning:
+        for draft in list(_unfinished):
+            _discard(draft)

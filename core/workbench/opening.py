@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from ..experiment import model_file
 from ..experiment.experiment import Experiment
 from ..experiment.reopening import reopen
 from ..settings.choices import Choices
+from .saving import State
 from .session import FOREST_HINT, Session
 from .timeline import Timeline
 
@@ -38,7 +40,8 @@ def open_session(request: Request, naming: Naming = in_python) -> Session:
     else:
         session = Session(experiment, Timeline.of(experiment.training_set, model), request.path, naming)
     if request.given:
-        session.change(request.given)
+        # The file keeps any edits that this drops, and there is no screen to ask on yet.
+        session.dropping_edits(lambda session: session.change(request.given))
     session.tell(*notices)
     if session.forest:
         session.tell(Note("The file holds a forest. ", FOREST_HINT, code="file-holds-forest"))
@@ -54,13 +57,20 @@ def _unused_path(folder: Path, stem: str) -> Path:
     return path
 
 
-def rescue(session: Session) -> Path | None:
-    """Save the work under a new name, in the first folder that will take it."""
-    stem = Path(session.state.experiment.table.name).stem
+def work_at_risk(session: Session) -> list[State]:
+    """The states that no file holds, the latest first: edits by hand, and settings such as a chosen size."""
+    states = session.dropped_unsaved
+    if session.unsaved or session.saves.lack_choices(session.state):
+        states.append(session.state)
+    return states[::-1]
+
+
+def rescue(session: Session, state: State) -> Path | None:
+    """Save a state under a new name, in the first folder that will take it."""
+    stem = Path(state.experiment.table.name).stem
     for folder in (Path(), Path(tempfile.gettempdir())):
-        try:
-            session.save(_unused_path(folder, f"{stem}-recovered"))
-        except (TreelabError, OSError):
-            continue
-        return session.path
+        with suppress(TreelabError, OSError):
+            path = _unused_path(folder, f"{stem}-recovered")
+            session.saves.write(state, path)
+            return path
     return None

@@ -1,17 +1,15 @@
 """The work in hand: an experiment, a tree, a cursor and the history. The screen holds none of this."""
 
 from collections import deque
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..analysis.gains import GainTable
 from ..analysis.split_counts import SplitCounts
 from ..base.errors import TreelabError
-from ..base.files import check_output
 from ..base.notes import Act, Naming, Note, Part, in_python
-from ..experiment import model_file
 from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores, node_scores
 from ..explain.labels import MOST_LEVELS, Words
@@ -21,6 +19,7 @@ from ..models.model import Model
 from ..tree.split import Split
 from ..tree.tree import NodePath, Tree
 from .replay import carried_over, with_choices
+from .saving import Saves, State, with_every_edit
 from .timeline import Timeline
 from .view import View, with_remedy
 
@@ -29,19 +28,16 @@ KEPT_TABLES = 4
 FOREST_HINT = Note("This screen shows a single tree; ", Act("forest"), " shows the forest.", code="single-tree-shown")
 EDITS_KEPT = Note(Act("step"), " replays the edits by hand; ", Act("rewind"), " again clears them.", code="edits-kept")
 NOT_PRUNED_YET = Note("Grown in full; ", Act("run"), " finishes the tree and prunes it.", code="not-pruned-yet")
+LATER_EDITS_DROPPED = Note("The edits by hand at later steps are dropped.", code="later-edits-dropped")
+EDITS_CLEARED = Note("The tree starts afresh, and its edits by hand are dropped.", code="edits-cleared")
 
 
-@dataclass(frozen=True, eq=False)
-class State:
-    experiment: Experiment
-    timeline: Timeline
-    cursor: NodePath = ()
-    # Stands for the edits by hand: a new object for each edit, and None where there are none.
-    edition: object = None
+class WouldDropEdits(TreelabError):
+    """The act was not done, and its note says what it would do. `Session.dropping_edits` lets it through."""
 
 
 def _new_edition(timeline: Timeline) -> object:
-    return object() if timeline.tree.edited else None
+    return object() if timeline.arena.edited else None
 
 
 class Session:
@@ -54,12 +50,13 @@ class Session:
         path: Path | None = None,
         naming: Naming = in_python,
     ) -> None:
-        self.state = State(experiment, timeline or Timeline.start(experiment.training_set))
-        self.path = path
+        timeline = timeline or Timeline.start(experiment.training_set)
+        self.state = State(experiment, timeline, edition=_new_edition(timeline))
+        self.saves = Saves(self.state, path)
         self.naming = naming
         # A forest that was opened from a file.
         self.forest: Model | None = None
-        self._saved_edition: object = None
+        self._may_drop_edits = False
         self._undo: deque[State] = deque(maxlen=MOST_UNDONE)
         self._redo: list[State] = []
         self._notices: list[Part] = []
@@ -77,7 +74,12 @@ class Session:
 
     @property
     def unsaved(self) -> bool:
-        return self.state.edition is not None and self.state.edition is not self._saved_edition
+        return self.saves.lack_edits(self.state)
+
+    @property
+    def dropped_unsaved(self) -> list[State]:
+        """The states in the history whose edits were dropped, and never saved."""
+        return [state for state in self.state.dropped if self.saves.lack_edits(state)]
 
     def tell(self, *notices: Part) -> None:
         self._notices += notices
@@ -132,6 +134,33 @@ class Session:
         self._redo.clear()
         self.state = replace(self.state, **changes)
 
+    def _become_edited(self, timeline: Timeline, drops: Note | None, **changes: Any) -> None:
+        """`drops` tells of any edits by hand that the new timeline lacks."""
+        dropped = self.state.dropped
+        if drops:
+            if not self._may_drop_edits:
+                raise WouldDropEdits(drops, code=drops.code)
+            dropped += (self._snapshot(),)
+        self._become(timeline=timeline, edition=_new_edition(timeline), dropped=dropped, **changes)
+
+    def _edit(self, timeline: Timeline) -> None:
+        edits_lie_ahead = self.timeline.position < self.timeline.last_edit
+        self._become_edited(timeline, LATER_EDITS_DROPPED if edits_lie_ahead else None)
+
+    def dropping_edits(self, act: Callable[["Session"], object]) -> None:
+        """Do an act that was refused with WouldDropEdits."""
+        self._may_drop_edits = True
+        try:
+            act(self)
+        finally:
+            self._may_drop_edits = False
+
+    def bring_back_edits(self) -> None:
+        """Return to the last of `dropped_unsaved`. The present state takes its place among the dropped."""
+        state = self.dropped_unsaved[-1]
+        others = [each for each in self.state.dropped if each is not state]
+        self._become(**vars(state) | {"dropped": (*others, self._snapshot())})
+
     def _move(self, timeline: Timeline, cursor: int | None) -> None:
         self._become(timeline=timeline, cursor=timeline.tree.path(cursor or 0))
 
@@ -169,7 +198,8 @@ class Session:
             if self.timeline.arena.edited:
                 self.tell(EDITS_KEPT)
         else:
-            self._become(timeline=Timeline.start(self.timeline.training_set), cursor=(), edition=None)
+            drops = EDITS_CLEARED if self.timeline.arena.edited else None
+            self._become_edited(Timeline.start(self.timeline.training_set), drops, cursor=())
 
     def split_on(self, feature: int) -> None:
         """Split the node under the cursor by hand, at the feature's best split."""
@@ -186,10 +216,10 @@ class Session:
     def _split(self, counts: SplitCounts) -> None:
         if (counts.weights[1:] > 0).sum() < 2:
             raise TreelabError("That split sends every row the same way.")
-        self._become(timeline=self.timeline.split_at(self.node, counts), edition=object())
+        self._edit(self.timeline.split_at(self.node, counts))
 
     def prune(self) -> None:
-        self._become(timeline=self.timeline.pruned_by_hand(self.node), edition=object())
+        self._edit(self.timeline.pruned_by_hand(self.node))
 
     def grow(self) -> None:
         timeline = self.timeline.grown_from(self.node)
@@ -199,18 +229,18 @@ class Session:
                 raise TreelabError(refusal)
             reason = why_leaf(timeline.training_set, timeline.tree, self.node)
             raise TreelabError(with_remedy(f"{refusal} {reason.why}", reason, "cannot-grow"))
-        self._become(timeline=timeline, edition=_new_edition(timeline))
+        self._edit(timeline)
         if timeline.training_set.settings.prune != "none":
             self.tell(NOT_PRUNED_YET)
 
     def change(self, values: Mapping[str, Any], finish: bool = False) -> None:
         """Change some choices, and bring the new tree as far as the old one was, or to its end."""
         experiment, resets = with_choices(self.state.experiment, values)
-        timeline, dropped = carried_over(self.state.experiment, self.timeline, experiment)
+        timeline, dropped = carried_over(self.state.experiment, with_every_edit(self.timeline), experiment)
         if finish:
             timeline = timeline.to_end()
         cursor = timeline.tree.path(timeline.tree.find(self.state.cursor))
-        self._become(experiment=experiment, timeline=timeline, cursor=cursor, edition=_new_edition(timeline))
+        self._become_edited(timeline, next(iter(dropped), None), experiment=experiment, cursor=cursor)
         self.tell(*resets, *dropped)
         if values.get("forest"):
             self.tell(FOREST_HINT)
@@ -228,15 +258,8 @@ class Session:
         self.state = self._redo.pop()
 
     def save(self, path: Path) -> None:
-        """Save the tree as it stands; but if edits by hand lie ahead of this step, as it stands after the last."""
-        state, timeline = self.state, self.timeline
-        check_output(path, state.experiment.inputs)
-        if timeline.position < timeline.last_edit:
-            timeline = timeline.at(timeline.last_edit)
-        model_file.save(model_file.Saved.of(timeline.model, state.experiment), path)
-        self.path = path
-        self._saved_edition = state.edition
+        self.saves.write(self.state, path)
         text = f"Saved {path}"
-        if timeline is not self.timeline:
-            text += f", at step {timeline.position} so as to keep every edit"
+        if self.timeline.position < self.timeline.last_edit:
+            text += f", at step {self.timeline.last_edit} so as to keep every edit"
         self.tell(Note(text, code="saved"))

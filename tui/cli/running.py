@@ -1,13 +1,12 @@
 """Running a command: progress on standard error, one clear message for bad input, and Ctrl+C at once."""
 
 import os
-import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NoReturn, TypeVar
 
 from ...core.base.errors import OUT_OF_MEMORY, TreelabError
@@ -15,6 +14,7 @@ from ...core.base.files import discard_unfinished
 from ...core.base.notes import Part
 from ...core.base.progress import Monitor
 from ...core.base.text import printable
+from ..signals import interrupt_on_endings
 from .naming import with_flags
 
 Result = TypeVar("Result")
@@ -27,21 +27,24 @@ PIPE_CLOSED = 141
 QUIET_SECONDS = 0.5
 
 
-def _leave(status: int) -> NoReturn:
+def _leave(status: int, message: str = "") -> NoReturn:
     """End without waiting for threads that are inside a library's long call."""
     discard_unfinished()
-    sys.stderr.flush()
+    # The terminal may be gone.
+    with suppress(OSError):
+        if message:
+            print(f"treelab: {message}", file=sys.stderr)
+        sys.stderr.flush()
     os._exit(status)
 
 
 def _refuse(message: Part) -> NoReturn:
-    print(f"treelab: {printable(with_flags(message))}", file=sys.stderr)
-    _leave(BAD_INPUT)
+    _leave(BAD_INPUT, printable(with_flags(message)))
 
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_on_endings()
     try:
         yield
         sys.stdout.flush()
@@ -50,8 +53,7 @@ def reporting() -> Iterator[None]:
     except MemoryError:
         _refuse(OUT_OF_MEMORY)
     except KeyboardInterrupt:
-        print("treelab: stopped", file=sys.stderr)
-        _leave(INTERRUPTED)
+        _leave(INTERRUPTED, "stopped")
     except BrokenPipeError:
         _leave(PIPE_CLOSED)
     except OSError as error:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any, ClassVar
 
 from textual.binding import BindingType
@@ -11,7 +10,6 @@ from textual.timer import Timer
 
 from ...core.base.errors import TreelabError
 from ...core.base.notes import Act, Note
-from ...core.experiment.model_file import ENDING
 from ...core.explain.labels import Words
 from ...core.explain.rules import rule_of
 from ...core.explain.tables import kind_words
@@ -31,7 +29,7 @@ from .form import Form
 from .main_layout import Answer, MainLayout
 from .picker import Picker
 from .prompt import Prompt
-from .saving import ask_export, ask_path
+from .saving import ask_export, save, save_as
 from .scores import ScoresScreen
 from .sizes import SizeChooser
 from .what_if import WhatIfScreen
@@ -43,6 +41,8 @@ NEXT_QUESTION = Note(Act("step"), " makes the split, and moves on to the next qu
 class Main(MainLayout):
     BINDINGS: ClassVar[list[BindingType]] = [key.binding for key in KEYS]
     _player: Timer | None = None
+    # Whether the scores, which closed for a hold-out, open again once it is made.
+    _scores_return = False
 
     def on_mount(self) -> None:
         self.gains.when_chosen = self._choose_gain
@@ -104,6 +104,8 @@ class Main(MainLayout):
         self._do(Session.redo)
 
     def _pause(self) -> None:
+        """A key ends whatever would have gone on by itself."""
+        self._scores_return = False
         if self._player:
             self._player.stop()
             self._player = None
@@ -122,8 +124,11 @@ class Main(MainLayout):
             self.act(self._step)
 
     def action_stop(self) -> None:
+        meant_for_scores = self._scores_return and self.acts.pending
         self._pause()
         self.app.clear_notifications()
+        if meant_for_scores:
+            return
         if self.acts.pending:
             self.acts.cancel()
             # Said at once: the engine may take a moment to reach a point where it can stop.
@@ -166,18 +171,11 @@ class Main(MainLayout):
             )
         )
 
-    def save(self, path: Path | None, then: Callable[[], object] | None = None) -> None:
-        """Save there, or ask where."""
-        if path:
-            self.write(lambda session: session.save(path), then)
-        else:
-            ask_path(self.app, "Save the tree", self.view.experiment, ENDING, lambda chosen: self.save(chosen, then))
-
     def action_save(self) -> None:
-        self.save(self.session.path)
+        save(self)
 
     def action_save_as(self) -> None:
-        self.save(None)
+        save_as(self)
 
     def action_export(self) -> None:
         self._pause()
@@ -233,8 +231,13 @@ class Main(MainLayout):
         self._open(lambda view: Forest(view, self.session.forest))
 
     def action_scores(self) -> None:
+        def reopen() -> None:
+            if self._scores_return:
+                self.action_scores()
+
         def hold_out() -> None:
-            self.act(lambda session: session.change({"test_size": 0.25}), self.action_scores)
+            self._scores_return = True
+            self.act(lambda session: session.change({"test_size": 0.25}), reopen)
 
         self._open(lambda view: ScoresScreen(view, hold_out))
 

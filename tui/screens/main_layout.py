@@ -15,7 +15,7 @@ from ...core.base.errors import TreelabError, counted
 from ...core.base.notes import Part
 from ...core.experiment.experiment import Experiment
 from ...core.explain.working import Line
-from ...core.workbench.session import Session
+from ...core.workbench.session import Session, WouldDropEdits
 from ...core.workbench.stability import RESAMPLES, win_shares
 from ...core.workbench.view import View
 from ..naming import on_screen
@@ -30,6 +30,7 @@ from ..widgets.tree import TreePanel
 from .data import DataScreen
 from .form import Form
 from .full_screen import titled
+from .prompt import Question
 
 GAINS_HINT = "enter split by hand · m move cut · s sort"
 QUESTION = "Practice: which feature wins here? The Working tab has each one's counts. Enter answers; i ends practice."
@@ -96,10 +97,19 @@ class MainLayout(Screen[None]):
                 then()
 
         def failed(error: TreelabError) -> None:
-            self.acts.report(error, self._pressed)
+            if isinstance(error, WouldDropEdits):
+                self._ask_to_drop(error, lambda: self.act(lambda session: session.dropping_edits(act), then))
+            else:
+                self.acts.report(error, self._pressed)
             self.acts.submit(self.session.view, self.draw)
 
         self.acts.submit(work, done, failed)
+
+    def _ask_to_drop(self, error: WouldDropEdits, go_on: Callable[[], object]) -> None:
+        # A key that is held down is refused many times over.
+        if not isinstance(self.app.screen, Question):
+            text = f"If you go on: {on_screen(error.note)}"
+            self.app.push_screen(Question("Drop edits by hand?", text, {"y": ("go on", go_on)}))
 
     @property
     def _pressed(self) -> tuple[str, ...]:

@@ -9,8 +9,10 @@ from textual.app import App
 
 from ...core.base.files import check_output, write_bytes
 from ...core.experiment.experiment import Experiment
+from ...core.experiment.model_file import ENDING
 from ...core.export import FORMATS, ExportRequest, export
 from ...core.workbench.session import Session
+from .main_layout import MainLayout
 from .picker import Picker
 from .prompt import Prompt, Question
 from .start import typed_path
@@ -32,6 +34,33 @@ def ask_path(app: App[None], title: str, experiment: Experiment, ending: str, us
         return partial(confirm, path) if os.path.lexists(path) else partial(use, path)
 
     app.push_screen(Prompt(title, f"Relative to {Path.cwd()}", typed, Path(experiment.table.name).stem + ending))
+
+
+def save_as(main: MainLayout, then: Callable[[], object] | None = None) -> None:
+    def write(path: Path) -> None:
+        main.write(lambda session: session.save(path), then)
+
+    ask_path(main.app, "Save the tree", main.view.experiment, ENDING, write)
+
+
+def save(main: MainLayout, then: Callable[[], object] | None = None) -> None:
+    """Save over the last file if that loses nothing, or else ask where."""
+
+    def save_over(session: Session) -> None:
+        # Decided in its turn, since an act that is still waiting may drop edits.
+        if path := session.saves.path_for(session.state):
+            session.save(path)
+
+    def saved_or_not() -> None:
+        if not main.session.saves.path_for(main.session.state):
+            save_as(main, then)
+        elif then:
+            then()
+
+    if main.session.saves.path or main.writing:
+        main.write(save_over, saved_or_not)
+    else:
+        save_as(main, then)
 
 
 def _export(session: Session, format_name: str, path: Path) -> None:

@@ -155,7 +155,7 @@ def test_edits_outlive_a_change_of_settings_but_not_of_held_out_rows():
     session.change({"algorithm": "id3", "ignore": ["Pclass"]})
     tree = session.timeline.tree
     assert (tree.schema.features[tree.split(0).feature].name, tree.nodes.manual[0]) == ("Fare", True)
-    session.change({"test_size": 0.25})
+    session.dropping_edits(lambda session: session.change({"test_size": 0.25}))
     assert not session.timeline.tree.edited
     assert session.take_notices()[-1].code.endswith("edits-dropped")
 
@@ -206,7 +206,7 @@ def test_saving_after_stepping_back_keeps_the_edits():
     session = session_of()
     session.split_on(PCLASS)
     session.back()
-    assert open_session(Request(rescue(session))).timeline.tree.nodes.manual[0]
+    assert open_session(Request(rescue(session, session.state))).timeline.tree.nodes.manual[0]
 
 
 def test_a_stopped_act_changes_nothing():

@@ -1,0 +1,68 @@
+"""A session's states, and which of them its files hold."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..base.files import check_output
+from ..experiment import model_file
+from ..experiment.experiment import Experiment
+from ..tree.tree import NodePath
+from .timeline import Timeline
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    experiment: Experiment
+    timeline: Timeline
+    cursor: NodePath = ()
+    # Stands for the edits by hand: a new object for each edit, and None where there are none.
+    edition: object = None
+    # The earlier states whose edits were dropped on the way to this one.
+    dropped: tuple["State", ...] = ()
+
+
+def with_every_edit(timeline: Timeline) -> Timeline:
+    """The timeline as it stands; but if edits by hand lie ahead of this step, as it stands after the last."""
+    if timeline.position < timeline.last_edit:
+        return timeline.at(timeline.last_edit)
+    return timeline
+
+
+def _written_at(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
+
+
+class Saves:
+    def __init__(self, opened: State, path: Path | None) -> None:
+        # The file that was opened or saved last, and the state at that time.
+        self.path = path
+        self._latest = opened
+        self._written_at = _written_at(path) if path else None
+        self._editions = {path.resolve(): opened.edition} if path else {}
+
+    def lack_edits(self, state: State) -> bool:
+        return state.edition is not None and state.edition not in self._editions.values()
+
+    def lack_choices(self, state: State) -> bool:
+        return state.experiment.choices != self._latest.experiment.choices
+
+    def path_for(self, state: State) -> Path | None:
+        """The last file, if the state may replace it unasked.
+
+        It may not if the file has edits that were dropped since, or if another program has written to it.
+        """
+        dropped_since = any(each not in self._latest.dropped for each in state.dropped)
+        if self.path is None or (dropped_since and self._latest.edition is not None):
+            return None
+        return self.path if _written_at(self.path) in (None, self._written_at) else None
+
+    def write(self, state: State, path: Path) -> None:
+        check_output(path, state.experiment.inputs)
+        model_file.save(model_file.Saved.of(with_every_edit(state.timeline).model, state.experiment), path)
+        self.path = path
+        self._latest = state
+        self._written_at = _written_at(path)
+        self._editions[path.resolve()] = state.edition

@@ -1,0 +1,75 @@
+import os
+import select
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from driving import workbench
+from making import WEATHER
+from treelab.core.experiment import model_file
+from treelab.core.workbench.session import Session
+
+
+async def test_dropping_edits_and_then_quitting_both_ask():
+    async with workbench(WEATHER) as screen:
+        assert "Drop edits by hand?" in await screen.press("tab down enter v t")
+        await screen.press("escape")
+        assert screen.tree.edited
+        assert "Scores" in await screen.press("v t y")
+        assert "dropped earlier" in await screen.press("escape q")
+        assert "(unsaved)" in await screen.press("u")
+        assert screen.tree.edited
+
+
+async def test_saving_asks_before_it_replaces_dropped_edits():
+    async with workbench(WEATHER) as screen:
+        assert "Save the tree" in await screen.press("tab down enter ctrl+s enter 0 0 y ctrl+s")
+        assert "exists already" in await screen.press("enter")
+    assert model_file.load(Path("weather.treelab")).model.edited
+
+
+async def test_escape_just_after_holding_out_leaves_only_the_scores(monkeypatch):
+    escaped, change = threading.Event(), Session.change
+    monkeypatch.setattr(Session, "change", lambda *arguments: escaped.wait(60) and change(*arguments))
+    async with workbench(WEATHER) as screen:
+        await screen.press("r v")
+        await screen.pilot.press("t", "escape")
+        escaped.set()
+        await screen.settle()
+        assert screen.app.main.is_active
+        assert "held out" in screen.text
+        assert "Stopped" not in screen.text
+
+
+def wait_for(terminal, text):
+    seen = b""
+    while text not in seen:
+        assert select.select([terminal], [], [], 40)[0], seen
+        seen += os.read(terminal, 65536)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("endings", [["SIGTERM"], ["SIGHUP", "SIGHUP", "SIGTERM"], []], ids=str)
+def test_a_lost_terminal_rescues_the_settings(endings):
+    terminal, theirs = os.openpty()
+    command = [sys.executable, "-m", "treelab.tui.cli", str(WEATHER)]
+    environment = os.environ | {"COLUMNS": "120", "LINES": "36"}
+    process = subprocess.Popen(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment, start_new_session=True
+    )
+    os.close(theirs)
+    try:
+        for text, key in [(b"Gains", b"v"), (b"a quarter", b"t"), (b"held-out", b"")]:
+            wait_for(terminal, text)
+            os.write(terminal, key)
+        for ending in endings:
+            process.send_signal(getattr(signal, ending))
+        os.close(terminal)
+        process.wait(20)
+    finally:
+        process.kill()
+    assert [path.name for path in Path().iterdir()] == ["weather-recovered.treelab"]
+    assert model_file.load(Path("weather-recovered.treelab")).choices.scoring.test_size == 0.25
