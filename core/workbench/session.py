@@ -13,7 +13,7 @@ from ..base.notes import Act, Naming, Note, Part, in_python
 from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores, node_scores
 from ..explain.labels import MOST_LEVELS, Words
-from ..explain.leaf_reasons import why_leaf
+from ..explain.leaf_reasons import why_leaf, why_one_leaf
 from ..explain.reasons import why_feature
 from ..models.model import Model
 from ..tree.split import Split
@@ -180,6 +180,11 @@ class Session:
 
     def _tell_finished(self) -> None:
         self.tell(Note(f"Finished. Pruning: {self.timeline.model.pruning}.", code="finished"))
+        self._tell_if_one_leaf()
+
+    def _tell_if_one_leaf(self) -> None:
+        if self.timeline.finished and (note := why_one_leaf(self.timeline.training_set, self.timeline.model)):
+            self.tell(note)
 
     def back(self) -> None:
         if self.timeline.position:
@@ -242,6 +247,7 @@ class Session:
         cursor = timeline.tree.path(timeline.tree.find(self.state.cursor))
         self._become_edited(timeline, next(iter(dropped), None), experiment=experiment, cursor=cursor)
         self.tell(*resets, *dropped)
+        self._tell_if_one_leaf()
         if values.get("forest"):
             self.tell(FOREST_HINT)
 

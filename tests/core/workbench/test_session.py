@@ -215,3 +215,16 @@ def test_a_stopped_act_changes_nothing():
     with pytest.raises(Cancelled), monitor.watching():
         session.run()
     assert session.state is before
+
+
+def test_a_tree_that_ends_as_one_leaf_says_why():
+    session = session_of(max_depth=2, ccp_alpha=0.9)
+    session.run()
+    assert [note.code for note in session.take_notices()] == ["finished", "one-leaf"]
+    session.back()
+    session.step()
+    assert session.take_notices()[-1].code == "one-leaf"
+    session.change({"ccp_alpha": 0.8})
+    assert session.take_notices()[-1].code == "one-leaf"
+    session.change({"ccp_alpha": 0.0})
+    assert not session.take_notices()
