@@ -208,4 +208,5 @@ def run(request: Request | None) -> int:
         discard_unfinished()
         if app.main and not app.left_on_purpose:
             _rescue(app.main.session, crashed=bool(app.return_code))
+        interrupt_on_endings()
     return app.return_code or 0
