@@ -117,3 +117,16 @@ def hold_back(dataset: Dataset, cases: Cases, share: float, seed: int) -> Fold:
         training &= ~last
         validation &= last
     return _by_rows(cases, training, validation)
+
+
+def bootstrap(dataset: Dataset, rows: Array, random: np.random.RandomState) -> Floats:
+    """How many times over each of these rows stands in a resample of their groups, their cases or themselves."""
+    if dataset.groups is None and dataset.counts is not None:
+        counts = dataset.counts[rows]
+        return np.asarray(random.multinomial(int(counts.sum()), counts / counts.sum()) / counts)
+    unit_of_row = np.arange(len(rows))
+    if dataset.groups is not None:
+        _, unit_of_row = np.unique(dataset.groups[rows], return_inverse=True)
+    units = int(unit_of_row.max()) + 1
+    draws = np.bincount(random.randint(0, units, units), minlength=units)
+    return draws[unit_of_row].astype(np.float64)

@@ -5,9 +5,11 @@ import math
 from ..base.options import is_whole
 from ..criteria import CRITERIA
 from ..criteria.by_code import CODES
+from ..data.dataset import Dataset
 from ..settings.algorithms import BlankRule, Branching, Cutting, Selection
 from ..settings.model_settings import Settings
 from ..splitting.records import SLACK, TIE, EncodedRows, SearchParams
+from .weights import row_weights
 
 UNLIMITED = 2**62
 # As in rpart.
@@ -34,19 +36,19 @@ def _feature_count(settings: Settings, features: int) -> int:
     return min(features, max(1, int(count)))
 
 
-def search_params(settings: Settings, data: EncodedRows, classes: int) -> SearchParams:
+def search_params(settings: Settings, data: EncodedRows, dataset: Dataset) -> SearchParams:
     """The settings have every default filled in."""
     method = settings.method
     criterion = CRITERIA[str(settings.criterion)]
     blanks = BlankRule[str(settings.missing).upper()]
-    rows = len(data.weight)
-    total_weight = float(data.weight.sum())
+    rows = len(dataset) if dataset.counts is None else int(dataset.counts.sum())
+    total_weight = float(row_weights(dataset, data.weight).sum())
     many_levels = MANY_LEVELS * rows
     penalised = method.cutting is Cutting.PENALISED
     return SearchParams(
         criterion=CODES[criterion.name],
         statistics=int(criterion.statistics),
-        classes=classes,
+        classes=len(dataset.schema.classes),
         branching=int(Branching.ONE_AGAINST_REST if settings.one_hot else method.branching),
         cutting=int(Cutting.RANDOM if settings.splitter == "random" else method.cutting),
         selection=int(method.selection),

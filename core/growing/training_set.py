@@ -1,7 +1,7 @@
 """A dataset and its settings, encoded once for every search that follows."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, groups
-from ..base.errors import TreelabError, unknown
 from ..base.parallel import map_threads, threads
 from ..base.progress import stage
 from ..criteria import CRITERIA
 from ..criteria.base import Statistics
 from ..data.columns import EXACT, ColumnKind, as_floats, is_wide
-from ..data.dataset import Dataset
+from ..data.dataset import Cases, Dataset
 from ..settings.algorithms import Threshold
 from ..settings.model_settings import Settings
 from ..splitting.records import EncodedRows
@@ -25,6 +24,7 @@ from ..tree.split import exact_cut, set_cut
 from .params import search_params
 from .ranking import filled, rank
 from .thresholds import date_midpoints, midpoints, moved_down
+from .weights import case_weights, row_weights
 
 # Below this many cells, threads cost more than they save.
 THREADED_CELLS = 100_000
@@ -32,7 +32,10 @@ CACHED_VALUES = 20_000_000
 
 
 class Sample(NamedTuple):
-    """Some of a problem's rows, ascending, and the part of each that is present."""
+    """Some of the training rows, ascending, and how many cases of each are present.
+
+    That is 1 for a plain row, its count for one that stands for several cases, and less once blanks have shared it out.
+    """
 
     rows: Array  # uint32
     fraction: Floats
@@ -41,33 +44,12 @@ class Sample(NamedTuple):
     def whole(cls, rows: Array) -> "Sample":
         return cls(rows.astype(np.uint32), np.broadcast_to(1.0, len(rows)))
 
+    @classmethod
+    def of(cls, cases: Cases) -> "Sample":
+        return cls(cases.rows.astype(np.uint32), cases.counts)
+
     def take(self, index: Array) -> "Sample":
         return Sample(self.rows[index], self.fraction[index])
-
-
-def _class_weights(dataset: Dataset, wanted: str | Mapping[object, float], weight: Floats) -> Floats:
-    classes, codes = dataset.target.field.levels, dataset.target.values
-    if isinstance(wanted, str):
-        totals = np.bincount(codes, weight, len(classes))
-        balanced = totals.sum() / (np.count_nonzero(totals) * np.where(totals > 0, totals, 1))
-        return np.asarray(balanced)[codes]
-    factors = np.ones(len(classes))
-    for name, factor in wanted.items():
-        if str(name) in classes:
-            factors[classes.index(str(name))] = factor
-        elif not set(classes) <= set(map(str, wanted)):
-            # A fold may lack a class, but then every class that it has is named.
-            raise unknown("class", str(name), classes)
-    return factors[codes]
-
-
-def _row_weights(dataset: Dataset, settings: Settings) -> Floats:
-    weight = np.ones(len(dataset)) if dataset.weights is None else np.array(dataset.weights)
-    if settings.class_weight is not None:
-        weight *= _class_weights(dataset, settings.class_weight, weight)
-    if not weight.any():
-        raise TreelabError("Every training row has a weight of zero.")
-    return weight
 
 
 class TrainingSet:
@@ -79,22 +61,28 @@ class TrainingSet:
         self.given = settings
         self.settings = settings.resolved(dataset.schema.regression)
         self.criterion = CRITERIA[str(self.settings.criterion)]
-        weight = _row_weights(dataset, self.settings)
+        weight = case_weights(dataset, self.settings)
         # The features as they are searched, and the value that fills each one's blanks, if they are imputed.
         self.columns = list(dataset.features)
         self.fills = [math.nan] * len(dataset.features)
         if self.settings.missing == "impute":
             for feature, column in enumerate(dataset.features):
-                self.columns[feature], self.fills[feature] = filled(column, weight)
+                self.columns[feature], self.fills[feature] = filled(column, row_weights(dataset, weight))
         self.threads = threads(settings.jobs) if len(dataset) * len(self.columns) > THREADED_CELLS else 1
         self.data = self._encode(weight)
-        self.params = search_params(self.settings, self.data, len(dataset.schema.classes))
+        self.params = search_params(self.settings, self.data, dataset)
         self.schema = replace(dataset.schema, with_blanks=self._features_with_blanks())
         self._distinct: dict[int, Array] = {}
 
+    @property
+    def cases(self) -> Cases:
+        """Those that weigh anything."""
+        cases = self.dataset.cases
+        return cases if self.data.weight.all() else cases.where(self.data.weight[cases.rows] > 0)
+
     @cached_property
     def everything(self) -> Sample:
-        return Sample.whole(np.flatnonzero(self.data.weight))
+        return Sample.of(self.cases)
 
     def _features_with_blanks(self) -> frozenset[int]:
         if self.settings.missing == "impute":

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.parallel import map_trees
+from ..data.dealing import bootstrap
 from ..growing.grower import Grower
 from ..growing.samples import recounted
 from ..growing.training_set import Sample, TrainingSet
@@ -29,31 +30,43 @@ def _seed(training_set: TrainingSet, number: int) -> int:
     return mix(training_set.settings.seed, number + 1)
 
 
-def _bootstrap(training_set: TrainingSet, seed: int) -> Floats:
-    """How often each row is drawn. A row that weighs nothing never is."""
-    rows = training_set.everything.rows
-    drawn = np.random.RandomState(seed).randint(0, len(rows), len(rows))
-    draws = np.zeros(len(training_set.dataset))
-    draws[rows] = np.bincount(drawn, minlength=len(rows))
-    return draws
+class _Bag(NamedTuple):
+    sample: Sample
+    # Each training case's weight.
+    weight: Floats
+    left_out: Ints
+
+
+def _bag(training_set: TrainingSet, seed: int) -> _Bag:
+    dataset = training_set.dataset
+    everything = training_set.everything
+    draws = np.zeros(len(dataset))
+    draws[everything.rows] = bootstrap(dataset, everything.rows, np.random.RandomState(seed))
+    sample = everything.take(draws[everything.rows] > 0)
+    left_out = np.flatnonzero(draws == 0)
+    if dataset.times is not None or (dataset.counts is not None and dataset.groups is None):
+        # A tree has seen rows later than those that it left out; and rows of few cases are left out far too often.
+        left_out = left_out[:0]
+    if dataset.counts is not None:
+        return _Bag(Sample(sample.rows, sample.fraction * draws[sample.rows]), training_set.data.weight, left_out)
+    # As in scikit-learn, a row that is drawn twice is one row of twice the weight.
+    return _Bag(sample, draws * training_set.data.weight, left_out)
 
 
 def _bagged_tree(training_set: TrainingSet, number: int) -> _BaggedTree:
     seed = _seed(training_set, number)
-    draws = _bootstrap(training_set, seed)
-    grower = Grower(training_set, Sample.whole(np.flatnonzero(draws)), draws * training_set.data.weight)
-    tree, _ = fit_tree(training_set, grower, seed)
-    left_out = np.flatnonzero(draws == 0)
-    rows = Rows.of([tree], training_set.dataset.features, len(draws)).take(left_out)
-    return _BaggedTree(tree, left_out, answer(tree, rows, 1))
+    bag = _bag(training_set, seed)
+    tree, _ = fit_tree(training_set, Grower(training_set, bag.sample, bag.weight), seed)
+    rows = Rows.of([tree], training_set.dataset.features, len(training_set.dataset)).take(bag.left_out)
+    return _BaggedTree(tree, bag.left_out, answer(tree, rows, 1))
 
 
 def recounted_on_its_sample(training_set: TrainingSet, tree: Tree, number: int) -> Tree:
     """A forest's tree, with every node's figures taken anew from the rows that it drew."""
-    draws = _bootstrap(training_set, _seed(training_set, number))
+    bag = _bag(training_set, _seed(training_set, number))
     drawn = copy(training_set)
-    drawn.data = training_set.data._replace(weight=draws * training_set.data.weight)
-    return recounted(drawn, tree, Sample.whole(np.flatnonzero(draws)))
+    drawn.data = training_set.data._replace(weight=bag.weight)
+    return recounted(drawn, tree, bag.sample)
 
 
 def fit_forest(training_set: TrainingSet, size: int) -> tuple[list[Tree], Floats]:

@@ -1,0 +1,49 @@
+"""What each training case weighs."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.errors import TreelabError, unknown
+from ..data.columns import all_whole
+from ..data.dataset import Dataset
+from ..settings.algorithms import LeafLimit
+from ..settings.model_settings import Settings
+
+
+def row_weights(dataset: Dataset, case_weight: Floats) -> Floats:
+    """What all the cases of each row weigh together."""
+    return case_weight if dataset.counts is None else case_weight * dataset.counts
+
+
+def _class_weights(dataset: Dataset, wanted: str | Mapping[object, float], weight: Floats) -> Floats:
+    classes, codes = dataset.target.field.levels, dataset.target.values
+    if isinstance(wanted, str):
+        totals = np.bincount(codes, weight, len(classes))
+        balanced = totals.sum() / (np.count_nonzero(totals) * np.where(totals > 0, totals, 1))
+        return np.asarray(balanced)[codes]
+    factors = np.ones(len(classes))
+    for name, factor in wanted.items():
+        if str(name) in classes:
+            factors[classes.index(str(name))] = factor
+        elif not set(classes) <= set(map(str, wanted)):
+            # A fold may lack a class, but then every class that it has is named.
+            raise unknown("class", str(name), classes)
+    return factors[codes]
+
+
+def _reads_weights_as_rows(settings: Settings) -> bool:
+    return settings.method.leaf_limit is LeafLimit.WEIGHT_IN_TWO_BRANCHES or settings.prune == "pessimistic"
+
+
+def case_weights(dataset: Dataset, settings: Settings) -> Floats:
+    weight = np.ones(len(dataset)) if dataset.weights is None else np.array(dataset.weights)
+    if settings.class_weight is not None:
+        weight *= _class_weights(dataset, settings.class_weight, row_weights(dataset, weight))
+    if not row_weights(dataset, weight).any():
+        raise TreelabError("Every training row has a weight of zero.")
+    if _reads_weights_as_rows(settings) and not all_whole(weight):
+        # Such weights are no counts, and their scale means nothing: if they sum to 1, there is not just one row.
+        weight *= row_weights(dataset, np.sign(weight)).sum() / row_weights(dataset, weight).sum()
+    return weight
