@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, Bools, Floats, Ints
-from ..growing.samples import recounted
 from ..growing.training_set import Sample, TrainingSet
 from ..tree.records import Stop
 from ..tree.tree import Tree
+from .raising import after_raising
 
 
 class Action(IntEnum):
@@ -80,7 +80,7 @@ def after(
         stop[leaves] = why
     result, origin = tree.relinked(source, stop)
     if raised.any():
-        result = recounted(training_set, result, root)
+        result = after_raising(training_set, result, np.isin(origin, steps.node[raised]), root)
     return result, origin
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..criteria.base import Criterion
 from ..criteria.entropy import ENTROPY
-from .records import TIE
+from .records import SLACK, TIE
 
 
 def cost_removed(before: Floats, after: Floats, scale: Floats) -> Floats:
@@ -64,6 +64,12 @@ class Counts:
         blanks_left = self._two_way_gains(criterion, left + self.blanks, right)
         blanks_right = self._two_way_gains(criterion, left, right + self.blanks)
         return np.maximum(blanks_left, blanks_right)
+
+    def allowed_cuts(self, least_side: float) -> int:
+        """How many cuts leave this weight of known rows on each side. The statistics are those of classes."""
+        weights = self.known.sum(axis=1)
+        left = np.cumsum(weights[weights > 0])[:-1]
+        return int(np.count_nonzero(np.minimum(left, weights.sum() - left) >= least_side - SLACK))
 
     def _two_way_gains(self, criterion: Criterion, left: Floats, right: Floats) -> Floats:
         branches = np.stack([left, right], axis=1).reshape(-1, left.shape[1])
