@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from ..base.text import amount, figure
 from ..growing.training_set import TrainingSet
 from ..pruning.pessimistic import PRUNING_SLACK
+from ..pruning.plan import Merits
+from ..pruning.record import Scale
 from ..pruning.steps import Action
+from ..pruning.weakest_link import risks
 from ..tree.node import Node
 from ..tree.tree import Tree
-from .working import Line
+from .working import GAP, Line
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Prune:
     against: float
     tree: Tree
     node: int
+    # The price of a leaf in log loss, where ranking better would also have kept the split.
+    ranking: float | None = None
 
     @property
     def subtree(self) -> Node:
@@ -31,6 +36,8 @@ class Prune:
 
     @property
     def summary(self) -> str:
+        if self.ranking is not None:
+            return "Pruned: by cross-validation, its subtree neither makes fewer errors nor ranks the rows better."
         own, other = figure(self.figure), figure(self.against)
         own_count, other_count = amount(self.figure), amount(self.against)
         return {
@@ -42,24 +49,54 @@ class Prune:
         }[self.action]
 
 
-def _weakest_link(training_set: TrainingSet, prune: Prune) -> list[Line]:
-    tree, node, root = prune.tree, prune.subtree, prune.tree.root
-    # scikit-learn's α prices a leaf in impurity, and rpart's cp in the root's error.
-    if training_set.settings.cp is None:
-        price = "α"
-        risk = tree.weighted_impurities / root.weight
-        formula = f"{amount(node.weight)}/{amount(root.weight)} × {training_set.criterion.noun} {figure(node.impurity)}"
-    else:
-        price = "cp"
-        risk = tree.errors / (root.error or 1)
+def why_kept(merits: Merits, node: int) -> str:
+    """Which of the default pruning's reasons keeps a split; nothing, for one that is about to go."""
+    if merits.fewer_errors[node] and merits.ranks_better[node]:
+        return "Pruning keeps it: it makes fewer errors, and ranks the rows better."
+    if merits.fewer_errors[node]:
+        return "Pruning keeps it: it makes fewer errors."
+    return "Pruning keeps it: it ranks the rows better." if merits.ranks_better[node] else ""
+
+
+def _saving(training_set: TrainingSet, prune: Prune, scale: Scale, price: float) -> list[Line]:
+    """What the subtree saves for each extra leaf, against the price of a leaf."""
+    node = prune.subtree
+    root = prune.tree.root
+    risk = risks(prune.tree, scale)
+    if scale is Scale.CP:
         formula = f"error {amount(node.error)} / the root's {amount(root.error)}"
+    else:
+        noun = "log loss" if scale is Scale.LOG_LOSS else training_set.criterion.noun
+        impurity = risk[node.id] * root.weight / (node.weight or 1)
+        formula = f"{amount(node.weight)}/{amount(root.weight)} × {noun} {figure(impurity)}"
+    subtree_risk = prune.tree.sum_up(risk)[node.id]
+    saving = max(risk[node.id] - subtree_risk, 0) / max(prune.leaves - 1, 1)
     as_leaf = figure(risk[node.id], 4)
-    as_subtree = figure(tree.sum_up(risk)[node.id], 4)
+    as_subtree = figure(subtree_risk, 4)
+    limit = f"{'cp' if scale is Scale.CP else 'α'} = {figure(price, 4)}"
+    if saving <= price * (1 + 1e-6):
+        verdict = f"The saving for each extra leaf is not above {limit}."
+    else:
+        verdict = f"That is above {limit}, but too little to pay for the splits that lead here."
     return [
         Line("as a leaf", formula, as_leaf),
         Line("subtree", f"the same, summed over its {prune.leaves:,} leaves", as_subtree),
-        Line("saving", f"({as_leaf} − {as_subtree}) / ({prune.leaves} − 1)", figure(prune.figure, 4), final=True),
-        Line("pruned", f"The saving for each extra leaf is not above {price} = {figure(prune.against, 4)}."),
+        Line("saving", f"({as_leaf} − {as_subtree}) / ({prune.leaves} − 1)", figure(saving, 4), final=True),
+        Line("pruned", verdict),
+    ]
+
+
+def _weakest_link(training_set: TrainingSet, prune: Prune) -> list[Line]:
+    # scikit-learn's α prices a leaf in impurity, and rpart's cp in the root's error.
+    lines = _saving(training_set, prune, Scale.ALPHA if training_set.settings.cp is None else Scale.CP, prune.against)
+    if prune.ranking is None:
+        return lines
+    return [
+        Line("errors", "at the α that makes the fewest errors:", final=True),
+        *lines,
+        GAP,
+        Line("ranking", "at the α that ranks the rows best:", final=True),
+        *_saving(training_set, prune, Scale.LOG_LOSS, prune.ranking),
     ]
 
 

@@ -1,19 +1,39 @@
 """Which pruning the settings ask for, and its steps."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from ..base.arrays import Bools
 from ..growing.grower import Grower
 from ..growing.order import grown
 from ..growing.training_set import Sample, TrainingSet
 from ..settings.model_settings import Settings
 from ..tree.records import Stop
 from ..tree.tree import Tree
-from .curve import pruning_curve
+from .curve import Curves, pruning_curves
 from .pessimistic import pessimistic
-from .record import UNPRUNED, Method, PruningRecord, Scale, Strength
+from .record import TOO_FEW_ROWS, UNPRUNED, Method, PruningRecord, Scale, Strength
 from .reduced_error import held_back, reduced_error
 from .steps import NO_STEPS, Steps
 from .weakest_link import PruningPath
+
+# With fewer rows than this, the folds' errors on classes are mostly chance.
+TINY = 30
+
+
+class Merits(NamedTuple):
+    """The splits of a tree that each of the default pruning's two reasons keeps."""
+
+    fewer_errors: Bools
+    ranks_better: Bools
+
+
+def merits(tree: Tree, record: PruningRecord) -> Merits | None:
+    """None unless the tree was pruned for both reasons."""
+    if record.strength is None or record.ranking is None:
+        return None
+    fewer_errors = PruningPath.of(tree).kept(record.strength.value)
+    return Merits(fewer_errors, PruningPath.of(tree, Scale.LOG_LOSS).kept(record.ranking))
 
 
 @dataclass(frozen=True)
@@ -27,7 +47,7 @@ class PruningPlan:
 def growing_rows(training_set: TrainingSet) -> Sample:
     """The training rows, less those that the pruning holds back."""
     if training_set.settings.prune == Method.REDUCED_ERROR:
-        return held_back(training_set).growing
+        return Sample.of(held_back(training_set).training)
     return training_set.everything
 
 
@@ -39,17 +59,39 @@ def given_strength(settings: Settings) -> Strength | None:
     return None
 
 
-def _validated_strength(training_set: TrainingSet, path: PruningPath, start: Tree) -> Strength:
-    if (path.tree.nodes.stop == Stop.PRUNED).any():
+def cross_validated(training_set: TrainingSet, curves: Curves | None) -> PruningRecord:
+    """The strengths that the curves choose, if there are rows enough to trust them."""
+    if curves is None or _too_few_to_validate(training_set):
+        return TOO_FEW_ROWS
+    ranking = curves.ranking.strength if curves.ranking else None
+    return PruningRecord(Method.COST_COMPLEXITY, strength=curves.strength, ranking=ranking)
+
+
+def _too_few_to_validate(training_set: TrainingSet) -> bool:
+    """A textbook's table would be pruned to its root. The user's own folds are taken as they are."""
+    is_tiny = training_set.everything.fraction.sum() < TINY
+    return is_tiny and not training_set.schema.regression and not training_set.folds
+
+
+def _cost_complexity_record(training_set: TrainingSet, tree: Tree, start: Tree) -> PruningRecord:
+    if strength := given_strength(training_set.settings):
+        return PruningRecord(Method.COST_COMPLEXITY, strength=strength)
+    if (tree.nodes.stop == Stop.PRUNED).any():
         # A tree that was pruned before an edit no longer shows what the folds' trees grow to.
-        path = PruningPath.of(grown(Grower(training_set), start))
-    return pruning_curve(training_set, path, start).strength
+        tree = grown(Grower(training_set), start)
+    if len(tree) == 1:
+        return UNPRUNED
+    if _too_few_to_validate(training_set):
+        return TOO_FEW_ROWS
+    return cross_validated(training_set, pruning_curves(training_set, tree, start))
 
 
-def _cost_complexity(training_set: TrainingSet, tree: Tree, start: Tree) -> PruningPlan:
-    path = PruningPath.of(tree, as_rpart=training_set.settings.cp is not None)
-    strength = given_strength(training_set.settings) or _validated_strength(training_set, path, start)
-    return PruningPlan(path.steps(strength.value), PruningRecord(Method.COST_COMPLEXITY, strength=strength))
+def weakest_links(tree: Tree, record: PruningRecord) -> Steps:
+    """The prunes of the splits that neither of the record's strengths keeps."""
+    if record.strength is None:
+        return NO_STEPS
+    spared = None if record.ranking is None else PruningPath.of(tree, Scale.LOG_LOSS).kept(record.ranking)
+    return PruningPath.of(tree, record.strength.scale).steps(record.strength.value, spared)
 
 
 def plan_pruning(training_set: TrainingSet, tree: Tree, start: Tree) -> PruningPlan:
@@ -59,9 +101,11 @@ def plan_pruning(training_set: TrainingSet, tree: Tree, start: Tree) -> PruningP
     if method is Method.PESSIMISTIC:
         return PruningPlan(pessimistic(training_set, tree), PruningRecord(method, confidence=settings.confidence))
     if method is Method.REDUCED_ERROR:
-        rows = held_back(training_set).validation
-        return PruningPlan(reduced_error(training_set, tree, rows), PruningRecord(method, held_back_rows=len(rows)))
+        cases = held_back(training_set).validation
+        record = PruningRecord(method, held_back_rows=int(cases.counts.sum()))
+        return PruningPlan(reduced_error(training_set, tree, cases), record)
     # As in scikit-learn, an α of 0 prunes nothing.
     if method is Method.NONE or settings.ccp_alpha == 0:
         return PruningPlan(NO_STEPS, UNPRUNED)
-    return _cost_complexity(training_set, tree, start)
+    record = _cost_complexity_record(training_set, tree, start)
+    return PruningPlan(weakest_links(tree, record), record)

@@ -19,6 +19,7 @@ class Scale(StrEnum):
 
     ALPHA = "alpha"  # impurity for each unit of weight, as in scikit-learn
     CP = "cp"  # a share of the root's errors, as in rpart
+    LOG_LOSS = "log-loss"  # bits for each unit of weight, whatever impurity grew the tree
 
 
 class ChosenBy(StrEnum):
@@ -67,15 +68,23 @@ class PruningRecord:
     held_back_rows: int | None = None
     # Whether the model is a forest, whose trees were pruned one by one.
     in_each_tree: bool = False
+    # The second reason to keep a split: the strength, in log loss, at which the tree ranks or estimates best.
+    ranking: float | None = None
+    # Whether a strength was to be chosen by cross-validation, and there were too few rows for that.
+    too_few_rows: bool = False
 
     def __str__(self) -> str:
         if not self.finished:
             return "not finished"
         if self.in_each_tree:
             return f"{self.method}, in each tree"
+        if self.too_few_rows:
+            return "none, as there are too few rows to cross-validate"
         words = [str(self.method)]
         if self.strength is not None:
             words.append(str(self.strength))
+        if self.ranking is not None:
+            words.append(f"sparing splits that rank at {self.ranking:.3g} bits")
         if self.confidence is not None:
             words.append(f"confidence {self.confidence:g}")
         if self.held_back_rows is not None:
@@ -84,4 +93,5 @@ class PruningRecord:
 
 
 UNPRUNED = PruningRecord(Method.NONE)
+TOO_FEW_ROWS = PruningRecord(Method.NONE, too_few_rows=True)
 UNFINISHED = PruningRecord(Method.NONE, finished=False)

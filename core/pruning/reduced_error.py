@@ -1,33 +1,32 @@
 """Reduced-error pruning: children first, a node becomes a leaf wherever that adds no validation error."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from ..base.arrays import Ints
-from ..growing.training_set import Sample, TrainingSet
+from ..base.errors import TreelabError
+from ..base.notes import Setting
+from ..data.dataset import Cases
+from ..data.dealing import Fold
+from ..growing.training_set import TrainingSet
 from ..splitting.records import TIE
 from ..tree.tree import Tree
 from .steps import Action, Steps
-from .validation import deal, node_losses
+from .validation import one_fold, validate
 
 # One part in this many is held back, as in Weka's J48 and REPTree.
 PARTS = 3
 
 
-class HeldBack(NamedTuple):
-    growing: Sample
-    validation: Ints
-
-
-def held_back(training_set: TrainingSet) -> HeldBack:
+def held_back(training_set: TrainingSet) -> Fold:
     """The rows to grow on, and the rows to prune by."""
-    [last_part] = deal(training_set, PARTS, slice(-1, None))
-    return HeldBack(*last_part)
+    fold = one_fold(training_set, PARTS, PARTS - 1)
+    if not fold.is_usable:
+        why = " holds a third of the training rows back, and these are too few, or all of one group or time."
+        raise TreelabError(Setting("prune", "reduced-error"), why, code="nothing-to-hold-back")
+    return fold
 
 
-def reduced_error(training_set: TrainingSet, tree: Tree, validation: Ints) -> Steps:
-    as_leaf, _ = node_losses(training_set, tree, validation)
+def reduced_error(training_set: TrainingSet, tree: Tree, validation: Cases) -> Steps:
+    as_leaf = validate(training_set, tree, validation).losses
     as_subtree = np.zeros(len(tree))
     may_cut = ~tree.is_leaf & ~tree.protected
     cut = np.zeros(len(tree), np.bool_)

@@ -21,6 +21,8 @@ from ..base.arrays import Bools, Floats, Ints
 from ..base.jit import kernel
 from ..tree.records import Nodes
 from ..tree.tree import Tree
+from .estimates import training_log_loss
+from .record import Scale
 from .steps import Action, Steps
 
 # Prices this close, relatively, are one price.
@@ -90,10 +92,12 @@ def price_subtrees(nodes: Nodes, risk: Floats, protected: Bools, prunes: Prunes,
         heaps.of_subtree[node] = _merge(prunes.price, heaps, below, node)
 
 
-def _risk(tree: Tree, as_rpart: bool) -> Floats:
-    """What each node would cost as a leaf: its errors in rpart, and its impurity in scikit-learn."""
-    if as_rpart:
+def risks(tree: Tree, scale: Scale) -> Floats:
+    """What each node would cost as a leaf."""
+    if scale is Scale.CP:
         return np.asarray(tree.errors / (tree.errors[0] or 1))
+    if scale is Scale.LOG_LOSS:
+        return training_log_loss(tree)
     return np.asarray(tree.nodes.weight * tree.nodes.impurity / tree.nodes.weight[0])
 
 
@@ -116,9 +120,9 @@ class PruningPath:
     leaf_until: Floats
 
     @classmethod
-    def of(cls, tree: Tree, as_rpart: bool = False) -> "PruningPath":
+    def of(cls, tree: Tree, scale: Scale = Scale.ALPHA) -> "PruningPath":
         nodes = tree.nodes
-        price = _prices(tree, _risk(tree, as_rpart))
+        price = _prices(tree, risks(tree, scale))
         leaf_from = np.where(tree.is_leaf, -math.inf, price)
         leaf_until = np.full(len(tree), math.inf)
         for level in tree.levels[1:]:
@@ -132,19 +136,28 @@ class PruningPath:
         last_of_its_like = np.append(np.diff(prices) > SAME * prices[1:], True)
         return np.asarray(prices[last_of_its_like])
 
+    def leaf_spans(self, strengths: Floats) -> tuple[Ints, Ints]:
+        """Among some ascending strengths: the first at which each node is a leaf, and the first at which it is gone."""
+        reach = strengths * (1 + SAME)
+        return np.searchsorted(reach, self.leaf_from), np.searchsorted(reach, self.leaf_until)
+
     def totals(self, amounts: Floats, strengths: Floats) -> Floats:
         """At each of some ascending strengths, the sum of the amounts over the pruned tree's leaves."""
-        # Each node's amount joins the sum at the strength where it becomes a leaf, and leaves where its parent does.
-        joins = np.searchsorted(strengths * (1 + SAME), self.leaf_from)
-        goes = np.searchsorted(strengths * (1 + SAME), self.leaf_until)
+        joins, goes = self.leaf_spans(strengths)
         ever = joins < goes
         size = len(strengths) + 1
         change = np.bincount(joins[ever], amounts[ever], size) - np.bincount(goes[ever], amounts[ever], size)
         return np.asarray(np.cumsum(change)[:-1], np.float64)
 
-    def steps(self, strength: float) -> Steps:
-        """The prunes up to this strength, weakest link first."""
-        own = ~self.tree.is_leaf & (self.price <= strength * (1 + SAME)) & (self.price < self.leaf_until)
-        nodes = np.flatnonzero(own)
-        nodes = nodes[np.argsort(self.price[nodes], kind="stable")]
+    def kept(self, strength: float) -> Bools:
+        """The splits of the tree that this strength leaves."""
+        return np.asarray(self.leaf_from > strength * (1 + SAME))
+
+    def steps(self, strength: float, spared: Bools | None = None) -> Steps:
+        """The prunes up to this strength, weakest link first. The spared splits, with their ancestors, stay."""
+        kept = self.kept(strength) if spared is None else self.kept(strength) | spared
+        goes_by_itself = self.price < self.leaf_until
+        under_a_kept_split = np.append(True, kept[self.tree.nodes.parent[1:]])
+        nodes = np.flatnonzero(~self.tree.is_leaf & ~kept & (goes_by_itself | under_a_kept_split))
+        nodes = nodes[np.argsort(self.leaf_from[nodes], kind="stable")]
         return Steps.of(nodes, Action.WEAKEST_LINK, self.price[nodes], strength)

@@ -1,18 +1,21 @@
-"""The pruning curve to choose a size from: each subtree on the cost-complexity path."""
+"""The sizes to choose a tree from: each subtree on the cost-complexity path, and the one that the default keeps."""
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Ints
+from ..base.errors import TreelabError
 from ..criteria.squared_error import SQUARED_ERROR
 from ..growing.grower import Grower
 from ..growing.order import grown
 from ..growing.samples import recounted
 from ..growing.training_set import TrainingSet
-from ..pruning.curve import Curve, pruning_curve
+from ..pruning.curve import Curve, Curves, Judge, pruning_curves
+from ..pruning.plan import cross_validated, weakest_links
 from ..pruning.steps import after
 from ..pruning.weakest_link import PruningPath
 from ..tree.tree import Tree
@@ -20,41 +23,76 @@ from .timeline import skeleton
 
 
 @dataclass(frozen=True, eq=False)
+class Trace:
+    """A pruning curve as it is shown, from the largest subtree to the smallest."""
+
+    unit: str
+    leaves: Ints
+    training: Floats
+    validated: Floats
+    best: int
+
+    def nearest(self, leaves: int) -> int:
+        return int(np.argmin(np.abs(self.leaves - leaves)))
+
+
+def _trace(training_set: TrainingSet, curve: Curve) -> Trace:
+    criterion = training_set.criterion
+    if criterion is SQUARED_ERROR:
+        return Trace("RMSE", curve.leaves, np.sqrt(curve.training), np.sqrt(curve.validated), curve.chosen)
+    unit = curve.judge.value
+    if curve.judge is Judge.ERROR:
+        unit = criterion.noun if criterion.regression else "error rate"
+    return Trace(unit, curve.leaves, curve.training, curve.validated, curve.chosen)
+
+
+@dataclass(frozen=True, eq=False)
 class Sizes:
+    """A size goes by its place, from the largest to the smallest."""
+
     training_set: TrainingSet
     path: PruningPath
-    curve: Curve
+    curves: Curves
+    # What the default pruning keeps. For classes it need not lie on the path.
+    suggested_tree: Tree
 
     @classmethod
     def of(cls, training_set: TrainingSet, tree: Tree) -> "Sizes":
         """Every size keeps the tree's edits by hand."""
         start = recounted(training_set, skeleton(tree))
-        path = PruningPath.of(grown(Grower(training_set), start))
-        return cls(training_set, path, pruning_curve(training_set, path, start))
+        whole = grown(Grower(training_set), start)
+        curves = pruning_curves(training_set, whole, start)
+        if curves is None:
+            raise TreelabError("There are too few rows, groups or times to cross-validate.", code="too-few-rows")
+        suggested, _ = after(training_set, whole, weakest_links(whole, cross_validated(training_set, curves)))
+        return cls(training_set, PruningPath.of(whole), curves, suggested)
+
+    @cached_property
+    def traces(self) -> list[Trace]:
+        return [_trace(self.training_set, curve) for curve in (self.curves.errors, self.curves.ranking) if curve]
+
+    @cached_property
+    def leaves(self) -> Ints:
+        """The suggested tree stands in for any subtree with as many leaves."""
+        return np.union1d(self.curves.errors.leaves, [self.suggested_tree.leaves])[::-1]
 
     def __len__(self) -> int:
-        return len(self.curve.leaves)
-
-    @property
-    def unit(self) -> str:
-        criterion = self.training_set.criterion
-        if criterion is SQUARED_ERROR:
-            return "RMSE"
-        return criterion.noun if criterion.regression else "error rate"
-
-    def errors(self, validated: bool) -> Floats:
-        errors = self.curve.validated if validated else self.curve.training
-        return np.sqrt(errors) if self.training_set.criterion is SQUARED_ERROR else errors
+        return len(self.leaves)
 
     def nearest(self, leaves: int) -> int:
-        return int(np.argmin(np.abs(self.curve.leaves - leaves)))
+        return int(np.argmin(np.abs(self.leaves - leaves)))
 
-    def strength(self, place: int) -> float:
+    @property
+    def suggested(self) -> int:
+        return self.nearest(self.suggested_tree.leaves)
+
+    def _strength(self, place: int) -> float:
         """A short number from the range of strengths that give this subtree. Never 0, which would not prune."""
-        strengths = self.curve.strengths
-        low = float(strengths[place])
+        strengths = self.curves.errors.strengths
+        on_path = self.traces[0].nearest(self.leaves[place])
+        low = float(strengths[on_path])
         # The last subtree, the root alone, has no upper end, so one is made up.
-        high = float(strengths[place + 1]) if place + 1 < len(self) else (4 * low or 1e-9)
+        high = float(strengths[on_path + 1]) if on_path + 1 < len(strengths) else (4 * low or 1e-9)
         middle = math.sqrt(low) * math.sqrt(high) if low else high / 2
         for digits in range(1, 17):
             short = float(f"{middle:.{digits}g}")
@@ -63,8 +101,11 @@ class Sizes:
         return middle
 
     def tree(self, place: int) -> Tree:
-        pruned, _ = after(self.training_set, self.path.tree, self.path.steps(self.strength(place)))
+        if place == self.suggested:
+            return self.suggested_tree
+        pruned, _ = after(self.training_set, self.path.tree, self.path.steps(self._strength(place)))
         return pruned
 
     def settings(self, place: int) -> dict[str, Any]:
-        return {"prune": "cost-complexity", "ccp_alpha": self.strength(place), "cp": None}
+        strength = None if place == self.suggested else self._strength(place)
+        return {"prune": "cost-complexity", "ccp_alpha": strength, "cp": None}

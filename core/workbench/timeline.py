@@ -14,7 +14,7 @@ from ..growing.order import best_first, grow_out, open_leaves, padded
 from ..growing.pieces import HandSplit
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, expect_fit
-from ..pruning.plan import PruningPlan, growing_rows, plan_pruning
+from ..pruning.plan import Merits, PruningPlan, growing_rows, merits, plan_pruning
 from ..pruning.record import UNFINISHED, UNPRUNED, Method, PruningRecord
 from ..pruning.steps import NO_STEPS, Action, Steps, after, topmost
 from ..tree.records import Stop
@@ -163,7 +163,15 @@ class Timeline:
         step = int(prunes_here[-1])
         before, in_arena = self._after(len(self.splits) + step)
         place = int(np.flatnonzero(in_arena == arena_node)[0])
-        return Prune(Action(steps.action[step]), float(steps.figure[step]), float(steps.against[step]), before, place)
+        figure, against = float(steps.figure[step]), float(steps.against[step])
+        return Prune(Action(steps.action[step]), figure, against, before, place, self.pruning.record.ranking)
+
+    @cached_property
+    def merits(self) -> Merits | None:
+        """Why each split of the tree as it stands is kept, once the pruning is known."""
+        if self.pruning is None or self.position < len(self.splits):
+            return None
+        return merits(self.tree, self.pruning.record)
 
     def _grower(self) -> Grower:
         return Grower(self.training_set, growing_rows(self.training_set))

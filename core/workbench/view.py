@@ -12,7 +12,7 @@ from ..experiment.experiment import Experiment
 from ..experiment.scores import NodeScores
 from ..explain.labels import Words
 from ..explain.leaf_reasons import why_leaf
-from ..explain.prunes import Prune
+from ..explain.prunes import Prune, why_kept
 from ..explain.reason import Reason
 from ..tree.node import Node
 from ..tree.records import Stop
@@ -39,6 +39,10 @@ class View:
     prune: Prune | None
     held_out: NodeScores | None
     unsaved: bool
+
+    def __post_init__(self) -> None:
+        # Worked out now, so that the thread which draws the story finds them ready.
+        _ = self.timeline.merits
 
     @property
     def tree(self) -> Tree:
@@ -87,7 +91,11 @@ class View:
             return self._leaf_story()
         if self.prune:
             return Note(self.prune.summary, code="pruned")
-        return self._split_story(self.node.split)
+        story = self._split_story(self.node.split)
+        merits = self.timeline.merits
+        if merits and not self.tree.protected[self.node.id] and (kept := why_kept(merits, self.node.id)):
+            return Note(story, " ", kept, code="split-kept")
+        return story
 
     def _split_story(self, split: Split) -> Note:
         table, what = self.table, self.words.named(split)

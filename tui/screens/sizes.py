@@ -6,14 +6,14 @@ from typing import Any, ClassVar
 import numpy as np
 from rich.text import Text
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
 from ...core.base.errors import counted
 from ...core.base.text import figure
 from ...core.export.colours import PALETTE
-from ...core.workbench.sizes import Sizes
+from ...core.workbench.sizes import Sizes, Trace
 from ...core.workbench.view import View
 from ..styled_text import BOLD, plain, spaced, theme_styles
 from ..widgets.plot import Chart, Plot, Point, Series
@@ -25,20 +25,38 @@ MOST_POINTS = 300
 TRAINING_COLOUR, VALIDATED_COLOUR = PALETTE[:2]
 
 
-def _chart(sizes: Sizes, place: int) -> Chart:
+def _chart(trace: Trace, place: int) -> Chart:
     """Leaves run along a scale of powers of two."""
-    x = np.log2(sizes.curve.leaves)
-    training, validated = sizes.errors(validated=False), sizes.errors(validated=True)
+    x = np.log2(trace.leaves)
     # The path ends with the smallest trees. All of those are drawn, and ever fewer of the larger ones.
-    from_the_end = np.geomspace(1, len(sizes), MOST_POINTS).round().astype(np.int64)
-    shown = np.union1d(len(sizes) - from_the_end, [place])[::-1]
+    from_the_end = np.geomspace(1, len(x), MOST_POINTS).round().astype(np.int64)
+    shown = np.union1d(len(x) - from_the_end, [place])[::-1]
     series = [
-        Series(x[shown], training[shown], TRAINING_COLOUR, dashed=True),
-        Series(x[shown], validated[shown], VALIDATED_COLOUR),
+        Series(x[shown], trace.training[shown], TRAINING_COLOUR, dashed=True),
+        Series(x[shown], trace.validated[shown], VALIDATED_COLOUR),
     ]
     powers = np.arange(np.ceil(x.min()), x.max() + 0.01, 1 + x.max() // 10).tolist()
     ticks = {power: f"{2**power:,.0f}" for power in powers}
-    return Chart(series, Point(x[place], validated[place]), ticks, bottom=float(min(training.min(), validated.min())))
+    bottom = float(min(trace.training.min(), trace.validated.min()))
+    return Chart(series, Point(x[place], trace.validated[place]), ticks, bottom=bottom)
+
+
+class CurveBox(Vertical):
+    """One curve, with its figures at the size in hand."""
+
+    def __init__(self) -> None:
+        self._plot = Plot()
+        self._reading = Static(classes="reading")
+        super().__init__(self._plot, self._reading)
+
+    def show(self, trace: Trace, leaves: int) -> None:
+        place = trace.nearest(leaves)
+        self.display = True
+        self.border_title = plain(f"{trace.unit[0].upper()}{trace.unit[1:]} against leaves")
+        self.border_subtitle = plain(f"keeps {counted(trace.leaves[trace.best], 'leaf', 'leaves')}")
+        self._plot.draw(_chart(trace, place))
+        validated = plain(f"⠒⠒ validated {figure(trace.validated[place])} ", VALIDATED_COLOUR)
+        self._reading.update(spaced(validated, plain(f"⠂⠂ training {figure(trace.training[place])}", TRAINING_COLOUR)))
 
 
 class SizeChooser(FullScreen):
@@ -57,13 +75,15 @@ class SizeChooser(FullScreen):
         self._view, self._adopt = view, adopt
         self._sizes: Sizes | None = None
         self._place = 0
-        self._plot = Plot()
-        self._reading = Static(id="reading")
         self._tree = TreePanel()
-        self._box = Vertical(self._plot, self._reading)
+        self._errors = CurveBox()
+        self._ranking = CurveBox()
+        self._ranking.display = False
+        self._verdict = Static(classes="reading")
 
     def body(self) -> Iterable[Widget]:
-        yield titled(self._box, "Error against leaves")
+        yield Horizontal(titled(self._errors, "Error against leaves"), titled(self._ranking, ""))
+        yield self._verdict
         yield titled(self._tree, "The tree at this size")
 
     def on_mount(self) -> None:
@@ -71,30 +91,27 @@ class SizeChooser(FullScreen):
 
     def _ready(self, sizes: Sizes) -> None:
         self._sizes = sizes
-        self._box.border_title = plain(
-            f"{sizes.unit[0].upper()}{sizes.unit[1:]} against leaves, by {sizes.curve.method}"
-        )
-        if self._view.tree.edited:
-            self._box.border_subtitle = plain("edits by hand saw every fold, which flatters the curve")
-        self._go_to(sizes.nearest(self._view.tree.leaves) if self._view.timeline.finished else sizes.curve.chosen)
+        self._go_to(sizes.nearest(self._view.tree.leaves) if self._view.timeline.finished else sizes.suggested)
 
     def _go_to(self, place: int) -> None:
         if (sizes := self._sizes) is None:
             return
         self._place = place = max(0, min(place, len(sizes) - 1))
-        self._plot.draw(_chart(sizes, place))
-        self._reading.update(self._figures(sizes, place))
+        for box, trace in zip((self._errors, self._ranking), sizes.traces, strict=False):
+            box.show(trace, int(sizes.leaves[place]))
+        self._verdict.update(self._advice(sizes, place))
         self.runner.replace(lambda: sizes.tree(place), lambda tree: self._tree.show(tree, self._view.words))
 
-    def _figures(self, sizes: Sizes, place: int) -> Text:
-        leaves, chosen = sizes.curve.leaves, sizes.curve.chosen
-        advice = "suggested" if place == chosen else f"{leaves[chosen]:,} suggested"
-        return spaced(
-            plain(f"◆ {counted(leaves[place], 'leaf', 'leaves')} ", theme_styles(self).accent),
-            plain(f"⠂ ⠂ training {figure(sizes.errors(validated=False)[place])} ", TRAINING_COLOUR),
-            plain(f"⠒⠒⠒ cross-validated {figure(sizes.errors(validated=True)[place])} ", VALIDATED_COLOUR),
-            Text(f"({advice})", BOLD),
-        )
+    def _advice(self, sizes: Sizes, place: int) -> Text:
+        styles = theme_styles(self)
+        advice = "suggested" if place == sizes.suggested else f"{sizes.leaves[sizes.suggested]:,} suggested"
+        basis = f"by {sizes.curves.strength.validation}"
+        if self._view.tree.edited:
+            basis = "edits by hand saw every fold, which flatters the curves"
+        elif sizes.curves.ranking:
+            basis = f"what either curve keeps, {basis}"
+        size = plain(f"◆ {counted(sizes.leaves[place], 'leaf', 'leaves')}", styles.accent)
+        return spaced(size, Text(f"({advice})", BOLD), plain(basis, styles.muted))
 
     def action_move(self, by: int) -> None:
         self._go_to(self._place + by)

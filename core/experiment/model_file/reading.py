@@ -102,6 +102,9 @@ def _pruning(record: Record) -> PruningRecord:
         confidence=_optional(float, record["confidence"]),
         held_back_rows=_optional(int, record["held_back_rows"]),
         in_each_tree=bool(record["in_each_tree"]),
+        # A file without these was pruned by errors alone, on however few rows.
+        ranking=_optional(float, record.get("ranking")),
+        too_few_rows=bool(record.get("too_few_rows")),
     )
 
 

@@ -69,9 +69,9 @@ def test_each_size_on_the_curve_can_be_adopted(source):
     session = Session(experiment_of(source, max_depth=3))
     session.split_on(2)
     sizes = Sizes.of(session.timeline.training_set, session.timeline.tree)
-    assert sizes.curve.leaves[-1] == 2
-    assert (np.diff(sizes.errors(validated=False)) >= -1e-12).all()
-    for place, leaves in enumerate(sizes.curve.leaves):
+    assert sizes.leaves[-1] == 2
+    assert (np.diff(sizes.traces[0].training) >= -1e-12).all()
+    for place, leaves in enumerate(sizes.leaves):
         session.change(sizes.settings(place), finish=True)
         assert session.timeline.tree.leaves == sizes.tree(place).leaves == leaves
 
