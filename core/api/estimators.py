@@ -185,7 +185,7 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         form = format_for(format, target)
         if form.binary and target is None:
             raise TreelabError(f"{form.name} is not text, so it needs a path.")
-        result = export(ExportRequest(self.model_, **options), form)
+        result = export(ExportRequest(self.model_, label_type=self._saved.label_type, **options), form)
         for note in result.notes:
             warnings.warn(str(note), stacklevel=2)
         if target is None:

@@ -108,7 +108,7 @@ def as_python(request: ExportRequest) -> Export:
         "",
         *imports,
         "",
-        f"CLASSES = {list(schema.labels)!r}",
+        f"CLASSES = {request.labels!r}",
         f"BLANKS = {sorted(blanks)!r}",
         "FEATURES = {",
         *(f"    {schema.features[feature].name!r}: {_feature(schema.features[feature])}," for feature in used),

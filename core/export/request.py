@@ -9,6 +9,7 @@ from ..base.errors import TreelabError, counted, unknown
 from ..base.notes import Naming, Note, Part, Setting, in_python
 from ..base.text import printable
 from ..experiment.experiment import Experiment
+from ..experiment.model_file.saved import Label, LabelType
 from ..explain.labels import ALL_LEVELS, OTHER_BLANKS, WEIGHTS_LEGEND, Words
 from ..io.options import ReadOptions
 from ..models.model import Model
@@ -45,6 +46,8 @@ class ExportRequest:
     tree: int | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
     experiment: Experiment | None = None
+    # What the classes are to a program. None leaves it to how they are written.
+    label_type: LabelType | None = None
     # How the reader's front end names a setting.
     naming: Naming = in_python
     # Whether to show the values of columns that the model never uses. They may be such as people's names.
@@ -61,6 +64,12 @@ class ExportRequest:
             )
         if self.depth is not None and self.depth < 1:
             raise TreelabError(Setting("depth"), " must be 1 or more.", code="bad-depth")
+
+    @property
+    def labels(self) -> list[Label]:
+        schema = self.model.schema
+        label_type = self.label_type or LabelType.as_written(schema)
+        return [label_type.label(name) for name in schema.classes]
 
     @property
     def trees(self) -> Sequence[Tree]:

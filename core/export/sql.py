@@ -98,7 +98,7 @@ def _likeliest(labels: Sequence[str], share: Callable[[int], str]) -> str:
 
 def _prediction(request: ExportRequest, trees: Sequence[_TreeSql]) -> str:
     schema = request.model.schema
-    labels = [string(label) if isinstance(label, str) else str(label) for label in schema.labels]
+    labels = [string(label) if isinstance(label, str) else str(label) for label in request.labels]
 
     def mean(column: int) -> str:
         """A forest's answer, by the rule in models/combining.py."""

@@ -84,7 +84,15 @@ def export(
             check_export_output(output, [model, data, saved.origin.path if saved.origin else None], force)
         renames = _renames(rename or [], set(saved.model.schema.names))
         request = exports.ExportRequest(
-            saved.model, table, renames, depth, tree, saved.choices.reading, naming=as_flag, all_values=all_values
+            saved.model,
+            table,
+            renames,
+            depth,
+            tree,
+            saved.choices.reading,
+            label_type=saved.label_type,
+            naming=as_flag,
+            all_values=all_values,
         )
         notes: Sequence[Part] = []
         if chosen.needs_rows:

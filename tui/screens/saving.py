@@ -9,7 +9,7 @@ from textual.app import App
 
 from ...core.base.files import check_output, write_bytes
 from ...core.experiment.experiment import Experiment
-from ...core.experiment.model_file import ENDING
+from ...core.experiment.model_file import ENDING, Saved
 from ...core.export import FORMATS, ExportRequest, export
 from ...core.workbench.session import Session
 from .main_layout import MainLayout
@@ -66,8 +66,14 @@ def save(main: MainLayout, then: Callable[[], object] | None = None) -> None:
 def _export(session: Session, format_name: str, path: Path) -> None:
     experiment = session.state.experiment
     table = Path(experiment.table.name).stem.replace(".", "_")
+    saved = Saved.of(session.timeline.model, experiment)
     request = ExportRequest(
-        session.timeline.model, table, reading=experiment.choices.reading, experiment=experiment, naming=session.naming
+        saved.model,
+        table,
+        reading=experiment.choices.reading,
+        experiment=experiment,
+        label_type=saved.label_type,
+        naming=session.naming,
     )
     result = export(request, FORMATS[format_name])
     write_bytes(path, result.data)
