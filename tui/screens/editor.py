@@ -11,6 +11,7 @@ from textual.widget import Widget
 from ...core.analysis.profile import Mix
 from ...core.base.errors import TreelabError
 from ...core.base.text import figure
+from ...core.explain.true_counts import true_mix
 from ...core.explain.working import Line, arithmetic
 from ...core.tree.split import Split
 from ...core.workbench.manual_splits import CategoryDraft, CutDraft, Draft, Side, right_levels, typed_cut
@@ -169,7 +170,7 @@ class CategoryEditor(SplitEditor[Mix]):
         self.chooser = titled(self._menu, "Categories")
 
     def picture(self, measured: Measured) -> Mix:
-        return self.draft.mix
+        return true_mix(self.view.table.rows, self.feature)
 
     def draw_picture(self, measured: Measured, picture: Mix) -> None:
         self._mix = picture

@@ -134,9 +134,9 @@ class MainLayout(Screen[None]):
 
     def _draw_title(self, view: View) -> None:
         experiment = view.experiment
-        held = f" + {len(experiment.test):,} held out" if experiment.test else ""
+        held = f" + {experiment.test.case_count:,} held out" if experiment.test else ""
         name = f"{experiment.table.name} (unsaved)" if view.unsaved else experiment.table.name
-        parts = [name, counted(len(experiment.train), "row") + held, view.timeline.model.title]
+        parts = [name, counted(experiment.train.case_count, "row") + held, view.timeline.model.title]
         self.title_bar.show(" · ".join(parts), plain(on_screen(view.progress), theme_styles(self).key))
 
     def _draw_tree(self, view: View) -> None:
