@@ -120,8 +120,7 @@ def usual_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | N
             scores["test"] = score_on(model, test, train)
     if cv:
         scores["cv"] = cross_validate(train, model.settings, cv)
-    # A row that a tree never drew is no stranger to it, if the tree drew others of its group or of later days.
-    if model.out_of_bag is not None and train.rows_are_independent:
+    if model.out_of_bag is not None:
         answered = np.flatnonzero(~np.isnan(model.out_of_bag[:, 0]))
         if len(answered):
             scores["oob"] = score(model.out_of_bag[answered], train.take(answered), train)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.parallel import map_trees
+from ..data.dataset import Dataset
 from ..data.dealing import bootstrap
 from ..growing.grower import Grower
 from ..growing.samples import recounted
@@ -37,16 +38,21 @@ class _Bag(NamedTuple):
     left_out: Ints
 
 
+def leaves_rows_out(dataset: Dataset) -> bool:
+    """Whether the rows that a tree never drew are a fair test of it.
+
+    Under time, it has seen later ones. Where cases are drawn, only rows with few of them are ever left out.
+    """
+    return dataset.times is None and (dataset.counts is None or dataset.groups is not None)
+
+
 def _bag(training_set: TrainingSet, seed: int) -> _Bag:
     dataset = training_set.dataset
     everything = training_set.everything
     draws = np.zeros(len(dataset))
     draws[everything.rows] = bootstrap(dataset, everything.rows, np.random.RandomState(seed))
     sample = everything.take(draws[everything.rows] > 0)
-    left_out = np.flatnonzero(draws == 0)
-    if dataset.times is not None or (dataset.counts is not None and dataset.groups is None):
-        # A tree has seen rows later than those that it left out; and rows of few cases are left out far too often.
-        left_out = left_out[:0]
+    left_out = np.flatnonzero(draws == 0) if leaves_rows_out(dataset) else np.empty(0, np.int64)
     if dataset.counts is not None:
         return _Bag(Sample(sample.rows, sample.fraction * draws[sample.rows]), training_set.data.weight, left_out)
     # As in scikit-learn, a row that is drawn twice is one row of twice the weight.

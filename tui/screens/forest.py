@@ -15,6 +15,7 @@ from ...core.experiment.metrics import Score
 from ...core.experiment.scores import LABELS, folds_to_use, usual_scores
 from ...core.explain.tables import figure_grid, importance_grid, most_telling
 from ...core.growing.training_set import TrainingSet
+from ...core.models.forest import leaves_rows_out
 from ...core.models.model import Model, fit
 from ...core.workbench.view import View
 from ..styled_text import grid_lines, plain, theme_styles, wrapped
@@ -66,7 +67,7 @@ class Forest(FullScreen):
             return usual_scores(model, experiment.train, experiment.test, folds)
 
         self.runner.submit(
-            lambda: scores_of(forest, experiment.train.rows_are_independent), lambda scores: self._add("forest", scores)
+            lambda: scores_of(forest, leaves_rows_out(experiment.train)), lambda scores: self._add("forest", scores)
         )
         self.runner.submit(lambda: scores_of(single, False), lambda scores: self._add("tree", scores))
 
