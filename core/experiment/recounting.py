@@ -35,10 +35,26 @@ def _agree(saved: Floats, counted: Floats) -> bool:
     return np.allclose(saved[kept], counted[kept], rtol=ROUNDING, atol=ROUNDING * typical)
 
 
+def _on_scale_of(model: Model, training_set: TrainingSet) -> Model:
+    """The model with its weights on the training set's scale, which changes no answer. 0.1.0 never scaled them."""
+    scale = training_set.weight_scale
+    if scale == 1:
+        return model
+    trees = []
+    for number, tree in enumerate(model.trees):
+        nodes = tree.nodes
+        if _agree(nodes.weight[:1] * scale, _counted_as_grown(model, number, training_set).nodes.weight[:1]):
+            gains = nodes.weighted_gain * scale
+            nodes = nodes._replace(weight=nodes.weight * scale, value=nodes.value * scale, weighted_gain=gains)
+        trees.append(replace(tree, nodes=nodes))
+    return replace(model, trees=trees)
+
+
 def how_rows_differ(model: Model, training_set: TrainingSet) -> str | None:
     """In words, the first sign that these are not the model's training rows; None if every node counts the same."""
     if new := training_set.schema.classes[len(model.schema.classes) :]:
         return f"it holds the class '{new[0]}', which the model never saw"
+    model = _on_scale_of(model, training_set)
     for number, tree in enumerate(model.trees):
         saved, counted = tree.nodes, _counted_as_grown(model, number, training_set).nodes
         same_rows = model.rows_are_weights or _agree(saved.rows, counted.rows)
@@ -58,6 +74,7 @@ def how_rows_differ(model: Model, training_set: TrainingSet) -> str | None:
 
 def on_own_rows(model: Model, training_set: TrainingSet) -> Model:
     """The model as it is, but for any true counts that its file lacked."""
+    model = _on_scale_of(model, training_set)
     trees = _trees_for(model, training_set)
     if not model.counts_known:
         for number, tree in enumerate(trees):

@@ -24,7 +24,7 @@ from ..tree.split import exact_cut, set_cut
 from .params import search_params
 from .ranking import filled, rank
 from .thresholds import date_midpoints, midpoints, moved_down
-from .weights import case_weights, row_weights
+from .weights import case_weights, row_weights, weight_scale
 
 # Below this many cells, threads cost more than they save.
 THREADED_CELLS = 100_000
@@ -62,6 +62,8 @@ class TrainingSet:
         self.settings = settings.resolved(dataset.schema.regression)
         self.criterion = CRITERIA[str(self.settings.criterion)]
         weight = case_weights(dataset, self.settings)
+        self.weight_scale = weight_scale(dataset, self.settings, weight)
+        weight *= self.weight_scale
         # The features as they are searched, and the value that fills each one's blanks, if they are imputed.
         self.columns = list(dataset.features)
         self.fills = [math.nan] * len(dataset.features)

@@ -43,7 +43,11 @@ def case_weights(dataset: Dataset, settings: Settings) -> Floats:
         weight *= _class_weights(dataset, settings.class_weight, row_weights(dataset, weight))
     if not row_weights(dataset, weight).any():
         raise TreelabError("Every training row has a weight of zero.")
-    if _reads_weights_as_rows(settings) and not all_whole(weight):
-        # Such weights are no counts, and their scale means nothing: if they sum to 1, there is not just one row.
-        weight *= row_weights(dataset, np.sign(weight)).sum() / row_weights(dataset, weight).sum()
     return weight
+
+
+def weight_scale(dataset: Dataset, settings: Settings, weight: Floats) -> float:
+    """What to multiply the weights by. Where they would be read as rows and are no counts, their mean becomes 1."""
+    if not _reads_weights_as_rows(settings) or all_whole(weight):
+        return 1.0
+    return float(row_weights(dataset, np.sign(weight)).sum() / row_weights(dataset, weight).sum())

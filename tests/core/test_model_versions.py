@@ -12,6 +12,7 @@ from treelab.core.data.columns import Field
 from treelab.core.experiment import model_file
 from treelab.core.experiment.model_file import LabelType, Saved, layout, version_1
 from treelab.core.experiment.reopening import reopen
+from treelab.core.growing.samples import recounted
 from treelab.core.growing.training_set import TrainingSet
 from treelab.core.models.model import fit
 from treelab.core.pruning.record import UNFINISHED, ChosenBy, Method, PruningRecord, Scale, Strength
@@ -151,12 +152,17 @@ def test_version_1_true_counts_are_worked_out_or_unknown_until_reopened(name, ro
         assert (not model.rows_are_weights, model.counts_known) == (rows_known, counts_known)
         assert str(model.pruning) == record_of(path.stem)["pruning"]
     assert reopened.counts_known
-    fresh = fit(TrainingSet(experiment.train, saved.choices.settings))
-    for old, counted, new in zip(saved.model.trees, reopened.trees, fresh.trees, strict=True):
-        truth = new.folded().nodes
+    training_set = TrainingSet(experiment.train, saved.choices.settings)
+    for number, (old, counted) in enumerate(zip(saved.model.trees, reopened.trees, strict=True)):
+        if saved.choices.settings.forest:
+            truth = fit(training_set).trees[number].folded().nodes
+        else:
+            # Today's default may prune otherwise, so the old splits are counted.
+            truth = recounted(training_set, old).nodes
         assert counted.nodes.rows == pytest.approx(truth.rows)
         assert counted.nodes.counts == pytest.approx(truth.counts)
-        assert np.array_equal(counted.nodes.value, old.nodes.value)
+        assert counted.nodes.weight == pytest.approx(truth.weight)
+        assert counted.answers == pytest.approx(old.answers, rel=1e-12)
         assert counts_known or np.isnan(old.nodes.counts).all()
 
 
