@@ -8,6 +8,7 @@ from functools import cached_property
 from ..analysis.profile import Cuts, Mix
 from ..base.errors import TreelabError
 from ..data.dataset import Schema
+from ..explain.true_counts import true_mix
 from ..tree.split import Split
 from .view import View
 from .what_if import read_typed
@@ -99,7 +100,7 @@ class CutDraft(Draft):
 class CategoryDraft(Draft):
     @cached_property
     def mix(self) -> Mix:
-        return Mix.of(self.view.table.rows, self.feature)
+        return true_mix(self.view.table.rows, self.feature)
 
     @property
     def levels(self) -> list[int]:

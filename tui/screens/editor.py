@@ -11,7 +11,6 @@ from textual.widget import Widget
 from ...core.analysis.profile import Mix
 from ...core.base.errors import TreelabError
 from ...core.base.text import figure
-from ...core.explain.true_counts import true_mix
 from ...core.explain.working import Line, arithmetic
 from ...core.tree.split import Split
 from ...core.workbench.manual_splits import CategoryDraft, CutDraft, Draft, Side, right_levels, typed_cut
@@ -170,7 +169,7 @@ class CategoryEditor(SplitEditor[Mix]):
         self.chooser = titled(self._menu, "Categories")
 
     def picture(self, measured: Measured) -> Mix:
-        return true_mix(self.view.table.rows, self.feature)
+        return self.draft.mix
 
     def draw_picture(self, measured: Measured, picture: Mix) -> None:
         self._mix = picture
