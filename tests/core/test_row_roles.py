@@ -118,10 +118,13 @@ def test_random_labels_of_customers_score_as_chance(values):
     assert cross_validate(experiment.train, experiment.choices.settings, 5).figures["accuracy"] < 0.7
 
 
-def test_grouped_rows_get_no_out_of_bag_score():
+def test_grouped_rows_are_out_of_bag_together():
     experiment = opened(panel(), forest=3)
     forest = fit(TrainingSet(experiment.train, experiment.choices.settings))
-    assert list(all_scores(forest, experiment.train, None, None)) == ["train"]
+    assert all_scores(forest, experiment.train, None, None)["oob"].figures["accuracy"] < 0.7
+    timed = replace(experiment.train, groups=None, times=experiment.train.rows)
+    forest = fit(TrainingSet(timed, experiment.choices.settings))
+    assert list(all_scores(forest, timed, None, None)) == ["train"]
 
 
 def test_a_hold_out_parts_no_group_and_a_blank_is_a_group_of_its_own():

@@ -33,9 +33,9 @@ async def test_an_edited_tree_is_scored_only_on_held_out_rows(path, measure):
 @BOTH
 async def test_the_pruning_curve(path, measure):
     async with workbench(path, max_depth=3) as screen:
-        assert "against leaves, by 10-fold cross-validation" in await screen.press(
-            "z equals_sign"
-        ) + await screen.enter(2)
+        await screen.press("z equals_sign")
+        assert "by 10-fold cross-validation" in await screen.enter(2)
+        assert ("ROC AUC against leaves" in screen.text) == (path == TITANIC)
         assert "◆ 2 leaves" in screen.text
         assert "◆ 3 leaves" in await screen.press("right")
         assert screen.text.count("→ ") == 3 + 1

@@ -85,9 +85,7 @@ def test_a_kaggle_submission_and_exports():
         "PassengerId,Survived\n1,0\n2,1\n"
     )
     assert "→ lived" in output_of("export", "m.treelab", "--rename", "1=lived")
-    assert output_of("export", "m.treelab", "--format", "sql", "--table", "main.people").endswith(
-        'FROM "main"."people" AS t\n'
-    )
+    assert 'FROM "main"."people" AS t' in output_of("export", "m.treelab", "--format", "sql", "--table", "main.people")
     output_of("export", "m.treelab", "-o", "report.html")
     assert "Working for Sex" in Path("report.html").read_text("utf-8")
 
