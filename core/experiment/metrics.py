@@ -1,7 +1,7 @@
 """Scores of answers against the truth, each row by its weight. NaN stands for a figure that is undefined."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -47,23 +47,27 @@ class Score:
         return NAMES[name], self.figures[name]
 
 
-def headline_by_group(
-    regression: bool, said: Array, truth: Array, weight: Floats, add_up: Callable[[Floats], Floats]
-) -> Floats:
-    """RMSE or accuracy in each group of rows. `add_up` sums an amount for each row over each group."""
-    # Huge weights times huge squares would overflow.
-    weight = weight / (weight.max(initial=0) or 1)
-    amount = (as_floats(truth) - said) ** 2 if regression else truth == said
-    total = add_up(weight)
-    mean = add_up(weight * amount) / np.where(total > 0, total, np.nan)
+def relative_weights(weight: Floats) -> Floats:
+    """At most 1, since huge weights times huge squares would overflow."""
+    return np.asarray(weight / (weight.max(initial=0) or 1))
+
+
+def headline_amounts(regression: bool, said: Array, truth: Array) -> Array:
+    """What the headline figure averages: each row's squared error, or whether it is right."""
+    return np.asarray((as_floats(truth) - said) ** 2 if regression else truth == said)
+
+
+def headline_of_sums(regression: bool, weighted_amount: Floats, weight: Floats) -> Floats:
+    """RMSE or accuracy in each group of rows, from its sums."""
+    mean = weighted_amount / np.where(weight > 0, weight, np.nan)
     return np.sqrt(mean) if regression else mean
 
 
 def headline_figure(regression: bool, said: Array, truth: Array, weight: Floats | None = None) -> float:
     """The RMSE of predicted values, or the accuracy of predicted class codes."""
-    if weight is None:
-        weight = np.ones(len(truth))
-    return float(headline_by_group(regression, said, truth, weight, np.sum))
+    weight = np.ones(len(truth)) if weight is None else relative_weights(weight)
+    weighted_amount = weight * headline_amounts(regression, said, truth)
+    return float(headline_of_sums(regression, np.asarray(weighted_amount.sum()), np.asarray(weight.sum())))
 
 
 def headline_name(regression: bool) -> str:

@@ -16,12 +16,12 @@ from ..growing.training_set import TrainingSet
 from ..io.thin_text import predicts
 from ..models.model import Model, fit
 from ..settings.model_settings import Settings
-from ..tree.routing import Rows, visits
+from ..tree.routing import Rows, visits_in_batches
 from ..tree.tree import Tree
 from .experiment import Experiment
 from .folds import folds, most_folds
 from .importance import by_impurity
-from .metrics import Score, averaged, headline_by_group, score, weights_of
+from .metrics import Score, averaged, headline_amounts, headline_of_sums, relative_weights, score, weights_of
 
 LABELS = {"train": "training", "test": "held-out", "cv": "cross-validated", "oob": "out-of-bag", "later": "later"}
 # The folds that the workbench uses when none are asked for.
@@ -137,13 +137,15 @@ class NodeScores:
 
 
 def node_scores(tree: Tree, test: Dataset) -> NodeScores:
-    found = visits(tree, Rows.of([tree], test.features, len(test)))
-    truth = test.target.coded_as(tree.schema.target)[found.row]
-    said = tree.predictions[found.leaf]
-    weight = weights_of(test)[found.row] * found.fraction
-
-    def by_node(amounts: Floats) -> Floats:
-        return tree.sum_up(np.bincount(found.leaf, amounts, len(tree)))
-
-    cases = found.fraction if test.counts is None else found.fraction * test.counts[found.row]
-    return NodeScores(by_node(cases), headline_by_group(tree.schema.regression, said, truth, weight, by_node))
+    regression = tree.schema.regression
+    truth = test.target.coded_as(tree.schema.target)
+    row_weights = relative_weights(weights_of(test))
+    cases, weights, amounts = np.zeros((3, len(tree)))
+    for found in visits_in_batches(tree, Rows.of([tree], test.features, len(test))):
+        weight = row_weights[found.row] * found.fraction
+        amount = headline_amounts(regression, tree.predictions[found.leaf], truth[found.row])
+        counted = found.fraction if test.counts is None else found.fraction * test.counts[found.row]
+        cases += np.bincount(found.leaf, counted, len(tree))
+        weights += np.bincount(found.leaf, weight, len(tree))
+        amounts += np.bincount(found.leaf, weight * amount, len(tree))
+    return NodeScores(tree.sum_up(cases), headline_of_sums(regression, tree.sum_up(amounts), tree.sum_up(weights)))

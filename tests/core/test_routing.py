@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from making import TITANIC, experiment_of, model_of
 from treelab.core.base.arrays import joined
+from treelab.core.experiment.scores import node_scores
 from treelab.core.tree import routing
 
 
@@ -33,3 +34,13 @@ def test_one_row_may_reach_more_leaves_than_a_batch_has_room_for(tree_and_blank_
     monkeypatch.setattr(routing, "MOST_VISITS", 1)
     assert routing.visits(tree, rows.take(np.array([0]))).fraction.sum() == pytest.approx(1)
     assert routing.answer(tree, rows.take(np.arange(0))).shape == (0, 2)
+
+
+def test_held_out_scores_by_node_add_up_over_batches(tree_and_blank_rows, monkeypatch):
+    tree, _ = tree_and_blank_rows
+    test = experiment_of(TITANIC).train
+    whole = node_scores(tree, test)
+    monkeypatch.setattr(routing, "BATCH_CELLS", 1)
+    batched = node_scores(tree, test)
+    assert batched.rows[0] == pytest.approx(len(test))
+    np.testing.assert_allclose([batched.rows, batched.figure], [whole.rows, whole.figure])
