@@ -15,6 +15,7 @@ from treelab.core.experiment.reopening import reopen
 from treelab.core.growing.samples import recounted
 from treelab.core.growing.training_set import TrainingSet
 from treelab.core.models.model import fit
+from treelab.core.pruning.plan import growing_rows
 from treelab.core.pruning.record import UNFINISHED, ChosenBy, Method, PruningRecord, Scale, Strength
 from treelab.core.settings.choices import OPTIONS
 
@@ -158,7 +159,7 @@ def test_version_1_true_counts_are_worked_out_or_unknown_until_reopened(name, ro
             truth = fit(training_set).trees[number].folded().nodes
         else:
             # Today's default may prune otherwise, so the old splits are counted.
-            truth = recounted(training_set, old).nodes
+            truth = recounted(training_set, old, growing_rows(training_set)).nodes
         assert counted.nodes.rows == pytest.approx(truth.rows)
         assert counted.nodes.counts == pytest.approx(truth.counts)
         assert counted.nodes.weight == pytest.approx(truth.weight)
