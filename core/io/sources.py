@@ -9,10 +9,8 @@ import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 from ..base.errors import TreelabError
-from ..base.memory import free_memory
 from ..base.progress import stage
 from .cells import Sheet
 from .formats.arff import read_arff
@@ -20,13 +18,10 @@ from .formats.delimited import read_delimited
 from .formats.parquet import read_parquet
 from .formats.workbook import read_workbook
 from .options import ReadOptions
+from .size import check_fits, read_while_it_fits
 
 STANDARD_INPUT = Path("-")
-# A file's bytes, its text, its cells and its numbers are in memory together for a moment.
-MEMORY_PER_BYTE = 5
 GZIP_START = b"\x1f\x8b"
-# Up to this many bytes, the free memory is not asked for.
-ALWAYS_FITS = 10_000_000
 
 # A format is known by its content, since files are often misnamed. Anything else is a text table.
 READERS = [
@@ -38,27 +33,10 @@ READERS = [
 ]
 
 
-def _check_fits(size: int) -> None:
-    if size > ALWAYS_FITS and size > (room := free_memory() // MEMORY_PER_BYTE):
-        raise TreelabError(
-            f"the table is too large for the free memory, which has room for about {room / 1e6:,.0f} MB of file. "
-            "Take a sample of its rows, or fewer columns."
-        )
-
-
-def _read_while_it_fits(stream: io.BufferedIOBase | BinaryIO) -> bytes:
-    """For a stream whose size is not known ahead."""
-    parts: list[bytes] = []
-    while part := stream.read(ALWAYS_FITS):
-        parts.append(part)
-        _check_fits(sum(map(len, parts)))
-    return b"".join(parts)
-
-
 def _unzipped(data: bytes) -> bytes:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-            return _read_while_it_fits(stream)
+            return read_while_it_fits(stream)
     except (OSError, EOFError, zlib.error) as error:
         raise TreelabError(f"the gzip file is damaged ({error}).") from None
 
@@ -66,8 +44,8 @@ def _unzipped(data: bytes) -> bytes:
 def read_bytes(path: Path) -> bytes:
     try:
         if path == STANDARD_INPUT:
-            return _read_while_it_fits(sys.stdin.buffer)
-        _check_fits(path.stat().st_size)
+            return read_while_it_fits(sys.stdin.buffer)
+        check_fits(path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise TreelabError(f"Cannot read {path}: {error.strerror}.") from None

@@ -4,7 +4,7 @@ import joblib
 import pytest
 from treelab.core.base import memory, parallel
 from treelab.core.base.errors import TreelabError
-from treelab.core.io import sources
+from treelab.core.io import size, sources
 
 GROUPS = {
     "version 2, limited further up": {
@@ -27,7 +27,7 @@ GROUPS = {
 def test_a_file_must_fit_the_containers_memory(layout, monkeypatch):
     monkeypatch.setattr(memory, "OWN_GROUPS", Path("own"))
     monkeypatch.setattr(memory, "ALL_GROUPS", Path("groups"))
-    monkeypatch.setattr(sources, "ALWAYS_FITS", 10)
+    monkeypatch.setattr(size, "ALWAYS_FITS", 10)
     table = Path("table.csv")
     table.write_bytes(b"1\n" * 100)
     assert len(sources.read_bytes(table)) == 200
