@@ -11,6 +11,7 @@ import numpy as np
 
 from ..base.arrays import Array, Bools, Floats
 from ..base.notes import Note
+from .clock import Clock
 
 # A blank among whole numbers and dates. It is NumPy's NaT.
 NO_VALUE = np.iinfo(np.int64).min
@@ -50,6 +51,8 @@ class Field:
     keep_case: bool = False
     decimal: str | None = None
     dayfirst: bool | None = None
+    # For numbers that are seconds, and are written as times.
+    clock: Clock | None = None
     # None if it is unknown. It changes nothing in how cells are read, so fields are equal without it.
     extent: Extent | None = dataclasses.field(default=None, compare=False)
 
@@ -61,6 +64,8 @@ class Field:
         """One value, in full."""
         if self.categorical:
             return self.levels[int(value)]
+        if self.clock:
+            return self.clock.show(value)
         return show_date(value) if self.kind is ColumnKind.DATE else show_number(value)
 
 

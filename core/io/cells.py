@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import time, timedelta
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,9 @@ import numpy as np
 from ..base.arrays import Array, Ints
 from ..base.errors import listing
 from ..base.notes import Note
-from ..data.columns import ColumnKind, Field, blanks
+from ..data.clock import HOUR, MINUTE, Clock
+from ..data.columns import ColumnKind, Field, blanks, show_number
+from .options import ReadOptions
 
 # How many of a column's first cells a quick guess looks at.
 SAMPLE = 200
@@ -28,6 +32,23 @@ def names_by_place(count: int) -> list[str]:
 
 class Stored(str):
     """A number that its source stores as one, so that its point is certainly a decimal point."""
+
+
+def percent_text(fraction: float, options: ReadOptions) -> Stored:
+    """A number that its source shows as a percentage: 0.84 is 84%, as it would be in a text file."""
+    if options.first_rules:
+        return Stored(show_number(fraction))
+    # Moving the point is exact, where 0.07 * 100 is 7.000000000000001.
+    return Stored(f"{Decimal(repr(fraction)).scaleb(2):f}%")
+
+
+def clock_text(value: time | timedelta, options: ReadOptions) -> str:
+    """A cell that its source stores as a time of day or as a duration."""
+    if options.first_rules:
+        return str(value)
+    if isinstance(value, timedelta):
+        return Clock.DURATION.show(value.total_seconds())
+    return Clock.TIME.show(value.hour * HOUR + value.minute * MINUTE + value.second + value.microsecond / 1e6)
 
 
 class Cells(ABC):
@@ -77,23 +98,29 @@ class Declared(Listed):
     """Categories that their source lists itself, so that two which differ by case are meant to be two."""
 
 
+class Verbatim(Declared):
+    """Text that its source declares to be exactly that: only the empty text is a blank, and nothing is a number."""
+
+
 @dataclass(frozen=True, eq=False)
 class Typed(Cells):
     """Numbers or dates from a source that knows its types."""
 
     kind: ColumnKind
     values: Array
+    # For floats that are seconds.
+    clock: Clock | None = None
 
     def __len__(self) -> int:
         return len(self.values)
 
     def listed(self) -> Listed:
         distinct, codes = np.unique(self.values, return_inverse=True)
-        return Listed(Typed(self.kind, distinct).texts(0, len(distinct)), codes)
+        return Listed(Typed(self.kind, distinct, self.clock).texts(0, len(distinct)), codes)
 
     def texts(self, start: int, stop: int) -> list[str]:
         part = self.values[start:stop]
-        show = Field("", self.kind).show
+        show = Field("", self.kind, clock=self.clock).show
         return ["" if blank else Stored(show(v)) for v, blank in zip(part.tolist(), blanks(part), strict=True)]
 
 
@@ -113,5 +140,8 @@ class Sheet:
     # Positions of the columns that the source declares to be categories, and of those that had no name.
     declared: frozenset[int] = frozenset()
     nameless: frozenset[int] = frozenset()
+    # The names of the columns that the source itself declares to be the target, and each row's weight.
+    target: str | None = None
+    weight: str | None = None
     # A Parquet file's own table, so that its columns can be written back unaltered.
     native: Any = None

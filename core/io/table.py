@@ -43,7 +43,10 @@ class Trained:
         """The options to read another file with. Its layout is its own, but words mean what they meant in training."""
         start = data[:10_000]
         options = ReadOptions(
-            na_values=self.options.na_values, not_na=self.options.not_na, keep_case=self.options.keep_case
+            na_values=self.options.na_values,
+            not_na=self.options.not_na,
+            keep_case=self.options.keep_case,
+            first_rules=self.options.first_rules,
         )
         # No guess would find an unusual separator or encoding, so those of the training file stand where they can.
         sep, encoding = self.options.sep, self.options.encoding

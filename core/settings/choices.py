@@ -48,7 +48,8 @@ class Choices:
 
     @property
     def values(self) -> dict[str, Any]:
-        return vars(self.reading) | vars(self.columns) | vars(self.settings) | vars(self.scoring)
+        records = (self.reading, self.columns, self.settings, self.scoring)
+        return {each.name: getattr(record, each.name) for record in records for each in declared(record)}
 
     @property
     def given(self) -> dict[str, Any]:

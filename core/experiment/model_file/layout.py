@@ -32,5 +32,8 @@ ADDED_OPTIONS: dict[str, Any] = {
     "group": "none",
     "time": None,
 }
+# The rules by which the training file was read. A file that does not say was fitted under the first.
+FIRST_RULES = 1
+READING_RULES = 2
 # What a file may name in `needs`.
-UNDERSTOOD = frozenset(ADDED_OPTIONS)
+UNDERSTOOD = frozenset([*ADDED_OPTIONS, "reading_rules"])

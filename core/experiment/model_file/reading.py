@@ -12,8 +12,10 @@ import numpy as np
 from ...base.arrays import Array, starts
 from ...base.errors import TreelabError, listing
 from ...base.options import is_whole
+from ...data.clock import Clock
 from ...data.columns import ColumnKind, Extent, Field
 from ...data.dataset import Schema
+from ...io.options import ReadOptions
 from ...io.sources import Origin, read_bytes
 from ...models.model import Model
 from ...pruning.record import ChosenBy, Method, PruningRecord, Scale, Strength
@@ -21,7 +23,17 @@ from ...settings.choices import OPTIONS, Choices
 from ...tree.checking import check_tree
 from ...tree.records import new_nodes, new_tests
 from ...tree.tree import Tree
-from .layout import ADDED_OPTIONS, ENDING, FORMAT, NODE_ARRAYS, TEST_ARRAYS, UNDERSTOOD, UNSAVED_OPTIONS, VERSION
+from .layout import (
+    ADDED_OPTIONS,
+    ENDING,
+    FIRST_RULES,
+    FORMAT,
+    NODE_ARRAYS,
+    TEST_ARRAYS,
+    UNDERSTOOD,
+    UNSAVED_OPTIONS,
+    VERSION,
+)
 from .migrations import migrated
 from .saved import LabelType, Saved
 
@@ -58,6 +70,7 @@ def _field(record: Record) -> Field:
         keep_case=bool(record["keep_case"]),
         decimal=record["decimal"],
         dayfirst=record["dayfirst"],
+        clock=_optional(Clock, record.get("clock")),
         # Older files did not keep it.
         extent=_optional(_extent, record.get("extent")),
     )
@@ -75,7 +88,8 @@ def _choices(record: Record, folder: Path, regression: bool) -> Choices:
     values = {name: stored[name] for name in OPTIONS if name not in UNSAVED_OPTIONS}
     if values["test"]:
         values["test"] = os.path.normpath(folder / values["test"])
-    choices = Choices().changed(values)
+    reading = ReadOptions(first_rules=record.get("reading_rules", FIRST_RULES) == FIRST_RULES)
+    choices = Choices(reading).changed(values)
     # A setting that was left to the algorithm stays so, unless the algorithm would now decide otherwise.
     today = vars(choices.settings.resolved(regression))
     changed_since = {name: then for name, then in record["resolved"].items() if today.get(name, then) != then}

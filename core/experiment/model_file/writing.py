@@ -16,7 +16,17 @@ from ...data.columns import Field, all_whole
 from ...models.model import Model
 from ...settings.choices import Choices
 from ...tree.tree import Tree
-from .layout import ADDED_OPTIONS, FORMAT, NODE_ARRAYS, OPEN_SETTINGS, TEST_ARRAYS, UNSAVED_OPTIONS, VERSION
+from .layout import (
+    ADDED_OPTIONS,
+    FIRST_RULES,
+    FORMAT,
+    NODE_ARRAYS,
+    OPEN_SETTINGS,
+    READING_RULES,
+    TEST_ARRAYS,
+    UNSAVED_OPTIONS,
+    VERSION,
+)
 from .saved import Saved
 
 
@@ -84,12 +94,16 @@ def encoded(saved: Saved, folder: Path) -> bytes:
     model, schema = saved.model, saved.model.schema
     choices = _choices_record(saved.choices, folder)
     resolved = saved.choices.settings.resolved(schema.regression)
+    needs = [name for name, absent in ADDED_OPTIONS.items() if _json(choices[name]) != _json(absent)]
+    if not saved.choices.reading.first_rules:
+        needs.append("reading_rules")
     record = {
         "format": FORMAT,
         "version": VERSION,
-        "needs": [name for name, absent in ADDED_OPTIONS.items() if _json(choices[name]) != _json(absent)],
+        "needs": needs,
         "data": saved.origin and {"path": _relative(saved.origin.path, folder), "sha256": saved.origin.sha256},
         "nameless_width": saved.nameless_width,
+        "reading_rules": FIRST_RULES if saved.choices.reading.first_rules else READING_RULES,
         "inputs": saved.inputs,
         "choices": choices,
         "resolved": {name: getattr(resolved, name) for name in OPEN_SETTINGS},

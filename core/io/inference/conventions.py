@@ -39,6 +39,11 @@ class Conventions:
         return blank_words(self.options)
 
     @property
+    def own_blank_words(self) -> frozenset[str]:
+        """Only the empty text, and the words that the user gave."""
+        return frozenset(["", *map(str.lower, self.options.na_values)])
+
+    @property
     def _written(self) -> list[Cells]:
         """The columns that came as text. Only those follow a convention."""
         return [cells for cells in self.sheet.cells if not isinstance(cells, Typed)]

@@ -8,7 +8,7 @@ import numpy as np
 from ...base.errors import TreelabError, counted, listing
 from ...base.notes import Note, Setting
 from ...data.columns import NO_LEVEL, Column, ColumnKind, Field
-from ..cells import SAMPLE, Cells, Declared, Listed, Stored, Typed
+from ..cells import SAMPLE, Cells, Declared, Listed, Stored, Typed, Verbatim
 from .blanks_and_levels import (
     GAP_WORDS,
     TRUTH_AS_DIGIT,
@@ -40,8 +40,9 @@ class _Texts:
         self.texts = [text if isinstance(text, Stored) else trim(text) for text in self.listed.distinct]
         self.filled: Counter[str] = Counter()
         self.blank: Counter[str] = Counter()
+        blank_words = table.own_blank_words if isinstance(cells, Verbatim) else table.blank_words
         for text, count in zip(self.texts, self.listed.counts().tolist(), strict=True):
-            if count and text.lower() in table.blank_words:
+            if count and text.lower() in blank_words:
                 self.blank[text] += count
             elif count:
                 self.filled[text] += count
@@ -64,7 +65,7 @@ def _plain_column(like: Field, cells: Cells, table: Conventions) -> Column | Non
         # A number that stands for a blank, such as -999, has to be found by its text.
         return None
     if isinstance(cells, Typed):
-        return Column(Field(like.name, cells.kind), cells.values)
+        return Column(Field(like.name, cells.kind, clock=cells.clock), cells.values)
     if table.options.decimal == ",":
         return None
     values = cells.plain_numbers(table.blank_words)
@@ -176,7 +177,7 @@ def read_column(name: str, cells: Cells, table: Conventions, kind: ColumnKind | 
         return column
     texts = _Texts(cells, table)
     filled = list(texts.filled)
-    if kind is ColumnKind.CATEGORICAL:
+    if kind is ColumnKind.CATEGORICAL or (kind is None and isinstance(cells, Verbatim)):
         return _category_column(name, texts, [])
     if not filled:
         return Column(like, np.full(len(cells), np.nan), tuple(texts.blank_notes()))
@@ -230,7 +231,7 @@ def _codes_like(field: Field, texts: _Texts) -> Column:
         if (key := level_key(text, keep_case=False)) in truths:
             return truths[key]
         if isinstance(text, Stored) and read_number(text):
-            return valued.get(float(text), NO_LEVEL)
+            return valued.get(float(text.removesuffix("%")), NO_LEVEL)
         return NO_LEVEL
 
     codes = {text: code(text) for text in texts.texts}

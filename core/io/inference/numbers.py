@@ -53,6 +53,8 @@ def read_number(text: str) -> Reading | None:
         if isinstance(text, Stored) or "." not in text:
             return Reading(value, value)
         return Reading(value, _value(text.replace(".", "")) if GROUPED.fullmatch(text) else None)
+    if isinstance(text, Stored) and text.endswith("%") and PLAIN.fullmatch(text[:-1]):
+        return Reading(_value(text[:-1]), _value(text[:-1]), "%")
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("’", "'")
     # Accountants put a negative amount in brackets.
     bracketed = text.startswith("(") and text.endswith(")")
