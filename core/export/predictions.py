@@ -157,9 +157,5 @@ def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, l
 
     names, renaming_notes = _apart_from([sheet.names[index] for index in kept], new)
     cells = [sheet.cells[index] for index in kept]
-    # A typed file's own columns are written back with their types.
-    originals = ()
-    if sheet.native is not None and sheet.native.num_columns == len(sheet.names):
-        originals = sheet.native.select(kept).columns
-    output = Output([*names, *new], [*cells, *new.values()], len(table), originals)
+    output = Output([*names, *new], [*cells, *new.values()], len(table), sheet, kept)
     return output, [*table.notes(columns), *renaming_notes, *_score_note(model, table, said)]

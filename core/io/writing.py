@@ -4,10 +4,11 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
+from datetime import date, datetime, time, timedelta
+from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,8 +17,9 @@ import numpy as np
 from ..base.errors import TreelabError, counted
 from ..base.notes import Note, Setting
 from ..base.progress import checkpoint, stage
-from ..data.columns import ColumnKind, blanks, show_number
-from .cells import Cells, Stored, Typed
+from ..data.columns import ColumnKind, blanks, moment, show_number
+from .cells import Cells, Sheet, Stored, Typed
+from .formats.workbook.values import Formatted, SheetValues, Value
 from .inference.numbers import is_number
 
 CHUNK_CELLS = 200_000
@@ -30,6 +32,10 @@ SHEET_COLUMNS = 16_384
 CELL_LENGTH = 32_767
 # A spreadsheet keeps 15 digits.
 SHEET_WHOLE = 10**15
+SHEET_FIRST_YEAR = 1900
+TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
+# In characters. A date in a column that is too narrow shows as ####.
+TIME_WIDTH = 19
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +43,9 @@ class Output:
     names: Sequence[str]
     cells: Sequence[Cells]
     size: int
-    # Arrow's own arrays for the first columns, if they came from Parquet.
-    originals: Sequence[Any] = ()
+    # The table that the first columns came from, and their places in it. A typed file's columns keep their types.
+    source: Sheet
+    kept: Sequence[int]
 
     def chunks(self) -> Iterator[list[list[str]]]:
         """The columns' texts, a few rows at a time."""
@@ -48,9 +55,19 @@ class Output:
                 yield [cells.texts(start, start + step) for cells in self.cells]
                 progress.advance(step)
 
-    def rows(self) -> Iterator[tuple[str, ...]]:
-        for chunk in self.chunks():
-            yield from zip(*chunk, strict=True)
+    def workbook_values(self) -> list[Sequence[Value]]:
+        """The values of the first columns, if they came from a workbook."""
+        if not isinstance(self.source.native, SheetValues):
+            return []
+        columns = self.source.native.columns(self.source)
+        return [columns[index] for index in self.kept]
+
+    def arrow_arrays(self) -> list[Any]:
+        """The arrays of the first columns, if they came from one of Arrow's formats."""
+        native = self.source.native
+        if native is None or isinstance(native, SheetValues) or native.num_columns != len(self.source.names):
+            return []
+        return list(native.select(self.kept).columns)
 
 
 def would_run(text: str) -> bool:
@@ -100,6 +117,40 @@ def _as_number(text: str) -> float | None:
     return value if kept and math.isfinite(value) else None
 
 
+def _text_as_value(text: str) -> Value:
+    number = _as_number(text)
+    return number if number is not None and (isinstance(number, float) or abs(number) < SHEET_WHOLE) else text
+
+
+def _as_values(cells: Cells) -> Sequence[Value]:
+    """A column that did not come from a workbook, as a workbook would hold it."""
+    if isinstance(cells, Typed) and cells.kind is ColumnKind.DATE:
+        pairs = zip(cells.values.tolist(), blanks(cells.values), strict=True)
+        return ["" if blank else moment(micros) for micros, blank in pairs]
+    return [_text_as_value(text) for text in cells.texts(0, len(cells))]
+
+
+def _write_column(sheet: Any, column: int, values: Sequence[Value], style: Callable[[str], Any]) -> None:
+    for row, value in enumerate(values):
+        if isinstance(value, str):
+            if len(value) > CELL_LENGTH:
+                raise TreelabError(f"Row {row} has a cell that is too long for a workbook. Write .csv or .parquet.")
+            if value:
+                sheet.write_string(row, column, value)
+        elif isinstance(value, bool):
+            sheet.write_boolean(row, column, value)
+        elif isinstance(value, int | float):
+            sheet.write_number(row, column, value)
+        elif isinstance(value, Formatted):
+            sheet.write_number(row, column, value.number, style(value.code))
+        elif isinstance(value, date) and value.year < SHEET_FIRST_YEAR:
+            sheet.write_string(row, column, str(value))
+        else:
+            sheet.write_datetime(row, column, value, style(TIME_FORMATS[type(value)]))
+    if any(isinstance(value, date) for value in values):
+        sheet.set_column(column, column, TIME_WIDTH)
+
+
 def write_workbook(output: Output, stream: BinaryIO) -> None:
     import xlsxwriter
 
@@ -108,19 +159,15 @@ def write_workbook(output: Output, stream: BinaryIO) -> None:
             f"A workbook holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns. Write .csv or .parquet."
         )
     buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+    stored = output.workbook_values()
+    options = {"in_memory": True, "nan_inf_to_errors": True}
+    with xlsxwriter.Workbook(buffer, options) as book, stage("Writing", len(output.names)) as progress:
         sheet = book.add_worksheet("predictions")
-        for row, texts in enumerate(chain([output.names], output.rows())):
-            checkpoint()
-            for column, text in enumerate(texts):
-                if len(text) > CELL_LENGTH:
-                    raise TreelabError(f"Row {row} has a cell that is too long for a workbook. Write .csv or .parquet.")
-                is_header = row == 0
-                value = None if is_header else _as_number(text)
-                if value is not None and (isinstance(value, float) or abs(value) < SHEET_WHOLE):
-                    sheet.write_number(row, column, value)
-                elif text:
-                    sheet.write_string(row, column, text)
+        style = cache(lambda code: book.add_format({"num_format": code}))
+        for column, name in enumerate(output.names):
+            values = stored[column] if column < len(stored) else _as_values(output.cells[column])
+            _write_column(sheet, column, [name, *values], style)
+            progress.advance()
     stream.write(buffer.getbuffer())
 
 
@@ -145,7 +192,7 @@ def write_parquet(output: Output, stream: BinaryIO) -> None:
     import pyarrow as pa
     from pyarrow import parquet
 
-    arrays = list(output.originals)
+    arrays = output.arrow_arrays()
     for cells in output.cells[len(arrays) :]:
         checkpoint()
         arrays.append(_arrow_array(cells))
