@@ -7,6 +7,7 @@ from ..base.arrays import Ints
 from ..base.errors import TreelabError, listing, unknown
 from ..base.notes import Note
 from .cells import Cells, Sheet
+from .header_rows import NOTHING_DECLARED, Declarations
 from .inference.blanks_and_levels import trim
 
 MOST_COLUMNS = 100_000
@@ -44,7 +45,13 @@ def _distinct_names(given: list[str]) -> tuple[list[str], list[str]]:
     return names, numbered
 
 
-def name_columns(header: Sequence[str] | None, cells: Sequence[Cells], lines: Ints, notes: list[Note]) -> Sheet:
+def name_columns(
+    header: Sequence[str] | None,
+    cells: Sequence[Cells],
+    lines: Ints,
+    notes: list[Note],
+    declarations: Declarations = NOTHING_DECLARED,
+) -> Sheet:
     """Trim the names, make them distinct, and drop the columns that have neither a name nor a value."""
     check_width(len(cells))
     given = [str(trim(name)) for name in header] if header else [""] * len(cells)
@@ -58,7 +65,18 @@ def name_columns(header: Sequence[str] | None, cells: Sequence[Cells], lines: In
     if renamed:
         notes = [*notes, Note(f"Names that stand twice are numbered: {listing(renamed)}", code="names-numbered")]
     nameless = frozenset(place for place, index in enumerate(kept) if header and not given[index])
-    return Sheet(names, [cells[i] for i in kept], lines, notes, header=header is not None, nameless=nameless)
+    name_at: dict[int | None, str] = dict(zip(kept, names, strict=True))
+    return Sheet(
+        names,
+        [cells[i] for i in kept],
+        lines,
+        notes,
+        header=header is not None,
+        declared=frozenset(place for place, index in enumerate(kept) if index in declarations.categories),
+        nameless=nameless,
+        target=name_at.get(declarations.target),
+        weight=name_at.get(declarations.weight),
+    )
 
 
 def _loose(name: str) -> str:

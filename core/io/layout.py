@@ -2,28 +2,37 @@
 
 import re
 import statistics
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import pairwise
 
 import numpy as np
 
+from ..base.arrays import Ints
 from ..base.errors import TreelabError
 from ..base.notes import Note, Setting
 from .cells import Cells, Listed, Sheet, line_numbers
 from .column_names import name_columns
-from .inference.blanks_and_levels import trim
+from .header_rows import NOTHING_DECLARED, Declarations, Heading, heading_of, holds_units
 from .options import ReadOptions
-from .rows import MOST_TITLES, Profile, Row, is_quantity
+from .rows import HEAD, Profile, Row, is_quantity
+from .table_top import find_top, is_header_at, top_of_header
 
-# How many rows the guesses look at.
-HEAD = 300
 # From this many rows on, pyarrow and threads repay what they cost to start.
 LONG = 20_000
 # How many rows at the end may be totals or a footnote.
 TAIL = 3
 TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|итого|合计|总计|合計|總計|합계", re.IGNORECASE)
+NO_HEADER = Note(
+    "The first row looks like data, so the columns are named c1, c2 …",
+    code="no-header",
+    overruled_by=Setting("header", True),
+)
+PERIODS_AS_NAMES = Note(
+    "The years or dates in the first row are read as names",
+    code="header-guessed",
+    overruled_by=Setting("header", False),
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,10 @@ class Layout:
     body: list[Row]
     width: int
     notes: list[Note]
+    declarations: Declarations = NOTHING_DECLARED
+
+    def sheet(self, cells: Sequence[Cells], lines: Ints) -> Sheet:
+        return name_columns(self.header.cells if self.header else None, cells, lines, self.notes, self.declarations)
 
 
 class NotData(Enum):
@@ -40,53 +53,16 @@ class NotData(Enum):
     EMPTY = "empty"
     REPEATED_HEADER = "a repeat of the header"
     CAPTION = "a caption"
-    UNITS = "units"
     TOTALS = "totals"
 
 
-def _below_preamble(rows: list[Row], profile: Profile) -> list[Row]:
-    """The rows from a likely header on, if empty lines part one from what stands above it; or else all of them."""
-    if not profile.numeric:
-        return rows
-    for index, (above, row) in enumerate(pairwise(rows[:12]), 1):
-        stands_apart = row.line > above.line + 1
-        if not stands_apart or any(row.reads_as(earlier) for earlier in rows[:index]):
-            continue
-        _, words = profile.numbers_and_words(row)
-        if words == len(profile.numeric) and not any(profile.repeats(row)):
-            return rows[index:]
-    return rows
-
-
-def _top(rows: list[Row], profile: Profile, known: Collection[str]) -> int:
-    """Where the table's first row stands, be that its header or its first data."""
-    near = rows[:MOST_TITLES]
-    known_names = [sum(trim(cell) in known for cell in row.cells) for row in near]
-    if max(known_names):
-        return known_names.index(max(known_names))
-    # Titles can be as wide as the table. Of the wide rows before the data, the one that says most is the header.
-    leading: list[Row] = []
-    for row in filter(profile.is_wide, _below_preamble(near, profile)):
-        numbers, words = profile.numbers_and_words(row)
-        may_be_header = words and not numbers and not any(profile.repeats(row))
-        if leading and not may_be_header:
-            break
-        leading.append(row)
-        is_data = numbers > words and len(row.filled) >= profile.usually_filled
-        if is_data or not profile.numeric:
-            break
-    if not leading:
-        return 0
-    return rows.index(max(leading, key=lambda row: len(set(row.filled))))
-
-
-def _has_header(rows: list[Row], top: int, profile: Profile, known: Collection[str]) -> bool:
-    first = rows[top]
-    if top == len(rows) - 1 or any(trim(cell) in known for cell in first.cells):
-        return True
-    # A header stands again where files were joined. Only among words alone might that be a recurring row of data.
-    copies = sum(row.reads_as(first) for row in rows[:HEAD]) if profile.numeric else 1
-    return profile.is_header(first, copies)
+def _heading(header: Row, below: list[Row], profile: Profile, options: ReadOptions, known: Collection[str]) -> Heading:
+    if options.keep_rows:
+        return Heading(header)
+    if not options.first_rules:
+        return heading_of(header, below, profile, known)
+    has_units = len(below) > 2 and len(header.cells) > 1 and not below[0].reads_as(header)
+    return Heading(header, below[:1] if has_units and holds_units(below[0], len(header.cells), profile) else [])
 
 
 @dataclass(frozen=True)
@@ -111,8 +87,6 @@ class _Candidates:
             return NotData.REPEATED_HEADER
         if self._is_caption(index):
             return NotData.CAPTION
-        if index == 0 and self._holds_units(row):
-            return NotData.UNITS
         if self._is_near_end(index) and self._holds_totals(row):
             return NotData.TOTALS
         return None
@@ -133,15 +107,6 @@ class _Candidates:
         is_footnote = self._is_near_end(index) and after_gap and self.width > 2
         is_bare_line = len(row.cells) == 1 and (self.width > 2 or text.startswith(("#", "`")))
         return self._repeats_header(index + 1) or is_footnote or is_bare_line
-
-    def _holds_units(self, row: Row) -> bool:
-        if self.header is None or len(self.rows) <= 2:
-            return False
-        numbers, words = self.profile.numbers_and_words(row)
-        if numbers or not words or any(self.profile.repeats(row)):
-            return False
-        # One word in a full row is as likely a slip in the data.
-        return words > 1 or len(row.filled) < self.width or row.filled[0].startswith(("(", "["))
 
     def _holds_totals(self, row: Row) -> bool:
         numbers, _ = self.profile.numbers_and_words(row)
@@ -199,14 +164,31 @@ def find_layout(rows: list[Row], options: ReadOptions, known: Collection[str] = 
     if not filled:
         raise TreelabError("the file is empty below the skipped rows." if options.skip_rows else "the file is empty.")
     profile = Profile(filled[:HEAD])
-    top = _top(filled, profile, known) if options.skip_rows is None else 0
+    top = find_top(filled, profile, known) if options.skip_rows is None else 0
+    if options.skip_rows is None and options.header is not False and not options.first_rules:
+        top = top_of_header(filled, top, profile)
     first, last = filled[top], filled[-1]
-    has_header = _has_header(filled, top, profile, known) if options.header is None else options.header
+    has_header = is_header_at(filled, top, profile, known) if options.header is None else options.header
+    notes = []
+    if top:
+        text = f"{line_numbers([row.line for row in filled[:top]]).capitalize()} skipped as a title"
+        notes.append(Note(text, code="title-skipped", overruled_by=Setting("skip_rows")))
+    if not has_header and options.header is None:
+        has_header = not options.first_rules and profile.names_periods(first)
+        notes.append(PERIODS_AS_NAMES if has_header else NO_HEADER)
 
     header: Row | None = None
+    declarations = NOTHING_DECLARED
     if has_header:
-        rest = filled[top + 1 :]
-        header = Row(first.line, ["", *first.cells]) if _has_row_names(rest[:HEAD], first) else first
+        below = filled[top + 1 : top + 1 + HEAD]
+        header = Row(first.line, ["", *first.cells]) if _has_row_names(below, first) else first
+        heading = _heading(header, below, profile, options, known)
+        header, declarations = heading.names, heading.declarations
+        if heading.further:
+            lines = line_numbers([row.line for row in heading.further]).capitalize()
+            text = f"{lines} skipped as units or more of the header"
+            notes.append(Note(text, code="rows-skipped", overruled_by=Setting("keep_rows")))
+        rest = filled[top + 1 + len(heading.further) :]
         width = len(header.cells)
     else:
         rest = filled[top:]
@@ -221,15 +203,7 @@ def find_layout(rows: list[Row], options: ReadOptions, known: Collection[str] = 
     body, notes_on_rows = _sift(_Candidates(rest, header, width, profile), empty_lines, options.keep_rows)
     if not body:
         raise TreelabError("the file has a header but no rows.")
-
-    notes = []
-    if top:
-        text = f"{line_numbers([row.line for row in filled[:top]]).capitalize()} skipped as a title"
-        notes.append(Note(text, code="title-skipped", overruled_by=Setting("skip_rows")))
-    if not has_header and options.header is None:
-        text = "The first row looks like data, so the columns are named c1, c2 …"
-        notes.append(Note(text, code="no-header", overruled_by=Setting("header", True)))
-    return Layout(header, body, width, notes + notes_on_rows)
+    return Layout(header, body, width, notes + notes_on_rows, declarations)
 
 
 def _has_row_names(rows: list[Row], header: Row) -> bool:
@@ -253,4 +227,4 @@ def sheet_of(layout: Layout, typed: bool = False) -> Sheet:
     else:
         cells = [Listed.of(column) for column in columns]
     lines = np.array([row.line for row in layout.body])
-    return name_columns(layout.header.cells if layout.header else None, cells, lines, layout.notes)
+    return layout.sheet(cells, lines)

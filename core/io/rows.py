@@ -1,20 +1,24 @@
 """A file's rows as raw text, and what those near the top say about each column."""
 
+import re
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from .inference.blanks_and_levels import BLANK_WORDS, GAP_WORDS
 from .inference.dates import read_date
 from .inference.numbers import is_number
 
+# How many rows the guesses look at.
+HEAD = 300
 # How far down a header can stand.
 MOST_TITLES = 40
 # About how many cells a profile looks at, to keep very wide tables quick.
 PROFILE_CELLS = 20_000
 NO_VALUE_WORDS = BLANK_WORDS | GAP_WORDS
+YEAR = re.compile(r"(?:18|19|20)\d\d|2100")
 
 
 class Row(NamedTuple):
@@ -42,6 +46,22 @@ class Row(NamedTuple):
         return self.filled == other.filled
 
 
+class Agreement(NamedTuple):
+    """The commonest width above one, and the share of the rows that have it."""
+
+    share: float
+    width: int
+
+
+def agreement(rows: list[Row]) -> Agreement:
+    widths = [len(row.cells) for row in rows if not row.is_empty]
+    counts = Counter(width for width in widths if width > 1)
+    if not counts:
+        return Agreement(share=0, width=1)
+    [(width, count)] = counts.most_common(1)
+    return Agreement(count / len(widths), width)
+
+
 def columns_of(rows: Sequence[Row]) -> Iterator[tuple[str, ...]]:
     """Each column's cells. A short row is blank in the last columns."""
     return zip_longest(*(row.cells for row in rows), fillvalue="")
@@ -62,6 +82,10 @@ def _counts_up(row: Row) -> bool:
     if len(whole) <= 2 or 0 < whole[0] <= 1800:
         return False
     return all(later == earlier + 1 for earlier, later in pairwise(whole))
+
+
+def _is_period(text: str) -> bool:
+    return bool(YEAR.fullmatch(text)) or (not is_number(text) and read_date(text) is not None)
 
 
 class Profile:
@@ -102,6 +126,19 @@ class Profile:
             for index, cell in enumerate(row.cells)
             if cell.strip() and self._holds_categories(index)
         ]
+
+    def names_periods(self, row: Row) -> bool:
+        """Whether the row has years or dates, each once, over columns that hold other things."""
+        texts = {index: cell.strip() for index, cell in enumerate(row.cells) if index in self.numeric}
+        periods = {index: text for index, text in texts.items() if is_quantity(text)}
+        if not periods or not all(map(_is_period, periods.values())) or any(self.repeats(row)):
+            return False
+        below = [text for index, own in periods.items() for text in islice(self.seen[index], 30) if text != own]
+        below = list(filter(is_quantity, below))
+        if len(periods) == 1 and len(texts) == 1:
+            # One year among whole numbers of its size may well be one of them.
+            return not any(_is_period(text) or (text.isdigit() and len(text) > 2) for text in below)
+        return len(set(periods.values())) == len(periods) and 4 * sum(map(_is_period, below)) < len(below)
 
     def is_header(self, row: Row, copies: int) -> bool:
         """Words above numbers, and words that no other row has, speak for a header; the opposite, for data."""
