@@ -3,12 +3,10 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, pairwise
-from typing import NamedTuple
+from itertools import islice
 
 import chardet
 import numpy as np
@@ -17,32 +15,40 @@ from ...base.errors import TreelabError
 from ...base.notes import Note, Setting
 from ...base.progress import checkpoint
 from ..cells import Sheet
-from ..column_names import check_width, name_columns
-from ..layout import HEAD, TAIL, Layout, find_layout, sheet_of
+from ..column_names import check_width
+from ..layout import TAIL, find_layout, sheet_of
 from ..options import SEPARATORS, ReadOptions
-from ..rows import Row, columns_of
+from ..rows import HEAD, Agreement, Row, agreement, columns_of
+from .full_width import FULL_WIDTH, narrowed
 from .long_cells import long_cells_allowed
+from .spaced import RULE, check_spaced, spaced_rows
+from .stray_quotes import check_quotes
 
 # Unrestricted, chardet takes a lone € or £ in Windows-1252 for another script.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949")
+# Not tried for an older model, whose categories are spelt as its file was read then.
+LATER_ENCODINGS = ("cp1250", "utf-16-le", "utf-16-be")
+# Windows-1250 must win clearly, with no other this close to it. Otherwise España would be read as Espańa.
+CLOSE = 0.6
 # From this many bytes on, pyarrow's speed repays its import.
 LARGE = 1_000_000
 MANY_LINES = re.compile(rb"(?:[^\n]*+\n){%d}" % (10 * HEAD))
 # Taken for the separator of a table of one column, since no cell holds it.
 NO_SEPARATOR = "\x1f"
-WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
-WIDE_GAP = re.compile(r"\s{2,}|\t")
 SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t])"?[\r\n]')
-# The rules of a Markdown or database table, and a code fence round a pasted one.
-RULE = re.compile(r"\s*(?:```\w*|(?=.*---)[-+|:= ]+)\s*")
 
 
-def _guess_encoding(data: bytes) -> str:
+def _guess_encoding(data: bytes, first_rules: bool) -> str:
     # The rest of a file that is all ASCII has nothing to add to what its start shows.
     is_ascii = data.isascii()
     looked_at = 4096 if is_ascii else len(data)
-    guess = chardet.detect(data, max_bytes=looked_at, include_encodings=ENCODINGS, prefer_superset=not is_ascii)
-    name = guess["encoding"]
+    tried = ENCODINGS if first_rules else ENCODINGS + LATER_ENCODINGS
+    best, *others = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=looked_at, include_encodings=tried, prefer_superset=not is_ascii
+    )
+    if best["encoding"] == "Windows-1250" and others and others[0]["confidence"] > CLOSE * best["confidence"]:
+        best = others[0]
+    name = best["encoding"]
     if name is None:
         raise TreelabError(
             "this does not look like text, a workbook or Parquet. If it is text, give ", Setting("encoding"), "."
@@ -50,9 +56,9 @@ def _guess_encoding(data: bytes) -> str:
     return name
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def to_utf8(data: bytes, encoding: str | None, first_rules: bool = False) -> tuple[bytes, str]:
     """The text as UTF-8, and the name of the encoding that it had."""
-    name = encoding or _guess_encoding(data)
+    name = encoding or _guess_encoding(data, first_rules)
     if name == "ascii" and data.isascii():
         return data, name
     try:
@@ -93,72 +99,59 @@ def _separated(data: bytes, separator: str) -> Iterator[Row]:
         held.clear()
 
 
-def _words(line: str) -> list[str]:
-    return [word or quoted.replace('""', '"') for quoted, word in WORD.findall(line)]
+def _agreement_under(data: bytes, separator: str, skip: int) -> Agreement:
+    rows: list[Row] = []
+    # The wrong separator can make a quote look unclosed. The rows before it still count.
+    with suppress(TreelabError):
+        rows.extend(islice(_separated(data, separator), skip, skip + HEAD))
+    return agreement(rows)
 
 
-class _Agreement(NamedTuple):
-    """The commonest width above one, and the share of the rows that have it."""
-
-    share: float
-    width: int
-
-
-def _agreement(rows: list[Row]) -> _Agreement:
-    widths = [len(row.cells) for row in rows if not row.is_empty]
-    counts = Counter(width for width in widths if width > 1)
-    if not counts:
-        return _Agreement(share=0, width=1)
-    [(width, count)] = counts.most_common(1)
-    return _Agreement(count / len(widths), width)
-
-
-def _numbered(rows: Iterable[list[str]]) -> list[Row]:
-    return [Row(line, cells) for line, cells in enumerate(rows, 1)]
-
-
-def _column_starts(lines: list[str], header: str) -> list[int]:
-    """Where aligned columns begin: after a place that is a space on every line, if the header has a name there."""
-    used = {at for line in lines for match in re.finditer(r"\S+", line) for at in range(*match.span())}
-    after_gaps = [at for at in sorted(used) if at - 1 not in used]
-    later = [start for start, stop in pairwise([*after_gaps[1:], len(header)]) if header[start:stop].strip()]
-    return [0, *later]
-
-
-def _spaced(lines: list[str]) -> list[Row]:
-    """Cells parted by any space, by wide gaps, or by their place on the line: whichever gives one width."""
-    lines = ["" if RULE.fullmatch(line) else line.rstrip() for line in lines]
-    by_words = _numbered(map(_words, lines))
-    by_gaps = _numbered(WIDE_GAP.split(line.strip()) for line in lines)
-    best = max(by_words, by_gaps, key=lambda rows: _agreement(rows).share)
-    share, width = _agreement(best)
-    header = next((line for line in lines if line), "")
-    if share < 1 and "  " in header:
-        starts = _column_starts(lines, header)
-        names = len(WIDE_GAP.split(header.strip()))
-        if len(starts) >= width > 1 or len(starts) == names > 1:
-            spans = list(pairwise([*starts, None]))
-            return _numbered([line[start:stop].strip() for start, stop in spans] for line in lines)
-    return best
+def _typed_full_width(data: bytes, plain: str, options: ReadOptions, known: Collection[str]) -> str | None:
+    """The separator whose full-width twin parts cells too, if that gives more rows of one width than `plain` does."""
+    skip = options.skip_rows or 0
+    head = "".join(islice(lines_of(data), skip + HEAD))
+    for separator, wide in FULL_WIDTH.items():
+        if wide not in head or any(wide in name for name in known):
+            continue
+        with_twin = _agreement_under(narrowed(head.encode(), separator), separator, skip)
+        without = _agreement_under(head.encode(), plain, skip)
+        # A space after each comma makes spaces fit just as well.
+        if with_twin.share > 0.6 and (with_twin > without or (with_twin == without and plain == " ")):
+            return separator
+    return None
 
 
 def _guess_separator(data: bytes, options: ReadOptions) -> str:
     """The separator under which most rows have one width. Commas lose a tie, as they also stand in text and numbers."""
     skip = options.skip_rows or 0
-    agreements = {}
-    for separator in "\t;|,":
-        rows: list[Row] = []
-        # The wrong separator can make a quote look unclosed. The rows before it still count.
-        with suppress(TreelabError):
-            rows.extend(islice(_separated(data, separator), skip, skip + HEAD))
-        agreements[separator] = _agreement(rows)
+    agreements = {separator: _agreement_under(data, separator, skip) for separator in "\t;|,"}
     best = max(agreements, key=lambda separator: agreements[separator].share)
     share, width = agreements[best]
     if share < 1:
-        spaced = _agreement(_spaced(list(islice(lines_of(data), skip, skip + HEAD))))
+        lines = list(islice(lines_of(data), skip, skip + HEAD))
+        # Rows that only a stray quote has made uneven are no sign of another separator.
+        unquoted = "".join(lines).replace('"', "").encode()
+        if not options.first_rules and _agreement_under(unquoted, best, 0).share == 1:
+            return best
+        spaced = agreement(spaced_rows(lines))
         if spaced.share > max(share, 0.6) and spaced.width >= width:
             return " "
     return best if share else ","
+
+
+def _check_quotes(rows: list[Row], data: bytes, separator: str, options: ReadOptions) -> list[Note]:
+    if options.first_rules or b'"' not in data:
+        return []
+    rows = [row for row in rows if row.line > (options.skip_rows or 0)]
+    return check_quotes(rows, separator, agreement(rows[:HEAD]).width)
+
+
+def _read_small(data: bytes, separator: str, options: ReadOptions, known: Collection[str]) -> Sheet:
+    rows = list(_separated(data, separator))
+    notes = _check_quotes(rows, data, separator, options)
+    sheet = sheet_of(find_layout(rows, options, known))
+    return replace(sheet, notes=sheet.notes + notes)
 
 
 def _read_large(data: bytes, separator: str, options: ReadOptions, known: Collection[str]) -> Sheet | None:
@@ -169,6 +162,7 @@ def _read_large(data: bytes, separator: str, options: ReadOptions, known: Collec
     from ..arrow import read_regular
 
     head = list(islice(_separated(data, separator), (options.skip_rows or 0) + HEAD))
+    _check_quotes(head, data, separator, options)
     layout = find_layout(head, options, known)
     if layout.width <= 1:
         return None
@@ -203,41 +197,38 @@ def _read_large(data: bytes, separator: str, options: ReadOptions, known: Collec
         kept = ~np.isin(lines, list(dropped))
         columns = [column.filtered(kept) for column in columns]
         lines = lines[kept]
-    return name_columns(layout.header.cells if layout.header else None, columns, lines, layout.notes)
-
-
-def _check_spaced(layout: Layout) -> None:
-    for row in layout.body:
-        if len(row.cells) < layout.width and layout.width > 1:
-            raise TreelabError(
-                f"line {row.line} has {len(row.cells)} of {layout.width} cells, and with spaces between them "
-                "there is no telling which is missing. Write ? for a blank."
-            )
+    return layout.sheet(columns, lines)
 
 
 @long_cells_allowed()
 def read_delimited(data: bytes, options: ReadOptions, known: Collection[str]) -> Sheet:
-    data, encoding = to_utf8(data, options.encoding)
+    data, encoding = to_utf8(data, options.encoding, options.first_rules)
     separator = options.separator
     if declared := SEPARATOR_LINE.match(data):
         separator = separator or declared[1].decode()
         # The line's ending stays, so that the other lines keep their numbers.
         data = data[declared.end() - 1 :]
     first = next(lines_of(data), "").strip()
+    notes = []
+    if not options.encoding and not encoding.lower().startswith(("ascii", "utf")):
+        notes.append(Note(f"Read as {encoding} text", code="encoding-guessed", overruled_by=Setting("encoding")))
     if separator is None:
         is_one_column = first.strip('"') in known
         separator = NO_SEPARATOR if is_one_column else _guess_separator(data, options)
+        may_be_full_width = not is_one_column and not options.first_rules
+        if may_be_full_width and (narrow := _typed_full_width(data, separator, options, known)):
+            separator = narrow
+            data = narrowed(data, separator)
+            text = f"The full-width '{FULL_WIDTH[separator]}' parts cells, as '{separator}' does"
+            notes.append(Note(text, code="full-width-separator", overruled_by=Setting("sep")))
     check_width(first.count(separator) + 1 if separator != " " else len(first.split()))
     sheet: Sheet | None = None
     if separator == " ":
-        layout = find_layout(_spaced(list(lines_of(data))), options, known)
-        _check_spaced(layout)
+        layout = find_layout(spaced_rows(list(lines_of(data))), options, known)
+        check_spaced(layout)
         sheet = sheet_of(layout)
     elif len(data) > LARGE and separator.isascii() and MANY_LINES.match(data):
         sheet = _read_large(data, separator, options, known)
-    sheet = sheet or sheet_of(find_layout(list(_separated(data, separator)), options, known))
+    sheet = sheet or _read_small(data, separator, options, known)
     word = next((word for word, mark in SEPARATORS.items() if mark == separator), repr(separator))
-    notes = sheet.notes
-    if not options.encoding and not encoding.lower().startswith(("ascii", "utf")):
-        notes = [Note(f"Read as {encoding} text", code="encoding-guessed", overruled_by=Setting("encoding")), *notes]
-    return replace(sheet, form=f"{encoding} text, {word}-separated", separator=separator, notes=notes)
+    return replace(sheet, form=f"{encoding} text, {word}-separated", separator=separator, notes=notes + sheet.notes)
