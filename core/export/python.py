@@ -10,7 +10,7 @@ from ..base.progress import checkpoint
 from ..data.columns import ColumnKind, Field, moment
 from ..data.dataset import Schema
 from ..io.inference import blanks_and_levels as cell_words
-from ..io.inference.infer_types import levels_by_value
+from ..io.inference.like_training import levels_by_value
 from ..tree.branches import Interval, Known, Levels
 from ..tree.split import Split
 from ..tree.tree import Tree

@@ -19,7 +19,8 @@ from .cells import Sheet
 from .column_names import Names
 from .inference.blanks_and_levels import trim
 from .inference.conventions import Conventions
-from .inference.infer_types import read_column, read_like
+from .inference.infer_types import read_column
+from .inference.like_training import read_like
 from .inference.unlike_training import unlike_training
 from .layout import LONG
 from .options import SEPARATORS, ColumnOptions, ReadOptions

@@ -1,0 +1,92 @@
+"""Reading a column as a model's training column was read."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.errors import TreelabError, counted
+from ...base.notes import Note
+from ...data.columns import NO_LEVEL, Column, ColumnKind, Field
+from ..cells import Cells, Stored
+from .blanks_and_levels import GAP_WORDS, TRUTH_AS_DIGIT, level_key
+from .conventions import Conventions
+from .infer_types import MOST_STRAY_WORDS, plain_column, quantity_column
+from .numbers import read_number
+from .quantities import read_dates, read_numbers
+from .texts import Texts, quoted
+
+
+def levels_by_value(field: Field) -> dict[float, int]:
+    """The levels that are numbers. A spreadsheet or database may have turned the code 007 into 7, or 2.50 into 2.5."""
+    readings = ((code, read_number(level)) for code, level in enumerate(field.levels))
+    return {r.point: code for code, r in readings if r and r.point is not None and not r.unit}
+
+
+def _truth_codes(field: Field) -> dict[str, int]:
+    """For a field of True and False, or of 1 and 0: the code for each way of writing them."""
+    keys = [level_key(level, keep_case=False) for level in field.levels]
+    digits = [TRUTH_AS_DIGIT.get(key, key) for key in keys]
+    if not set(digits) <= set(TRUTH_AS_DIGIT.values()):
+        return {}
+    codes = {digit: code for code, digit in enumerate(digits)}
+    return codes | {word: codes[digit] for word, digit in TRUTH_AS_DIGIT.items() if digit in codes}
+
+
+def _truths_as_numbers(field: Field, texts: Texts) -> Column | None:
+    """True and False as 1 and 0, unless the training column held other numbers."""
+    if field.kind is not ColumnKind.NUMERIC or not all(text.lower() in TRUTH_AS_DIGIT for text in texts.filled):
+        return None
+    if field.extent and not set(field.extent.ends or ()) <= {0, 1}:
+        return None
+    values = np.array([float(TRUTH_AS_DIGIT.get(text.lower(), "nan")) for text in texts.texts])
+    return Column(field, values[texts.listed.codes], tuple(texts.blank_notes()))
+
+
+def _codes_like(field: Field, texts: Texts) -> Column:
+    exact = {level: index for index, level in enumerate(field.levels)}
+    keyed = {level_key(level, field.keep_case): index for level, index in exact.items()}
+    valued = levels_by_value(field) if any(isinstance(text, Stored) for text in texts.texts) else {}
+    truths = _truth_codes(field)
+
+    def code(text: str) -> int:
+        if text in exact:
+            return exact[text]
+        if text in texts.blank:
+            return NO_LEVEL
+        if (key := level_key(text, field.keep_case)) in keyed:
+            return keyed[key]
+        if (key := level_key(text, keep_case=False)) in truths:
+            return truths[key]
+        if isinstance(text, Stored) and read_number(text):
+            return valued.get(float(text.removesuffix("%")), NO_LEVEL)
+        return NO_LEVEL
+
+    codes = {text: code(text) for text in texts.texts}
+    notes: tuple[Note, ...] = ()
+    if unseen := [text for text in texts.filled if codes[text] == NO_LEVEL]:
+        cells = counted(sum(texts.filled[text] for text in unseen), "cell")
+        notes = (Note(f"{quoted(unseen)} never came up in training; {cells} treated as blank", code="unseen-category"),)
+    return Column(field, np.array([codes[text] for text in texts.texts], np.int32)[texts.listed.codes], notes)
+
+
+def read_like(field: Field, cells: Cells, table: Conventions) -> Column:
+    """The column as the model's training column was read."""
+    if field.categorical:
+        return _codes_like(field, Texts(cells, table))
+    if (column := plain_column(field, cells, table)) and column.field.kind is field.kind:
+        return Column(field, column.values)
+    texts = Texts(cells, table)
+    if column := _truths_as_numbers(field, texts):
+        return column
+    filled = list(texts.filled)
+    dated = field.kind is ColumnKind.DATE
+    found = read_dates(field, filled, table) if dated else read_numbers(field, filled, table, certain=True)
+    words = [text for text in filled if text not in found.values and text.lower() not in GAP_WORDS]
+    column = quantity_column(texts, found)
+    too_many_words = len(words) > max(MOST_STRAY_WORDS, len(filled) / 5)
+    if column is None or too_many_words or (words and not found.values):
+        held = f"{quoted(words or filled)} on {texts.where(words or filled)}"
+        raise TreelabError(
+            f"Column '{field.name}' held {'dates' if dated else 'numbers'} in training, but holds {held}."
+        )
+    return replace(column, field=field)
