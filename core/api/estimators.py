@@ -148,7 +148,8 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
                 f"X has {len(sheet.names)} features, but {type(self).__name__} is expecting {self.n_features_in_}"
                 " features as input."
             )
-        rows, columns = self.model_.read(Table(sheet, ReadOptions()))
+        reading = ReadOptions(first_rules=self._saved.choices.reading.first_rules)
+        rows, columns = self.model_.read(Table(sheet, reading))
         for column in columns:
             for note in column.notes:
                 warnings.warn(str(note.about(column.name)), stacklevel=3)

@@ -1,5 +1,6 @@
 """Reading any table that treelab reads as a DataFrame."""
 
+import math
 import os
 import warnings
 from pathlib import Path
@@ -9,7 +10,8 @@ import pandas as pd
 
 from ..base.errors import unknown
 from ..base.options import declared, updated
-from ..data.columns import Column, ColumnKind, blanks
+from ..data.clock import WHOLE_DAY, Clock
+from ..data.columns import SECOND, Column, ColumnKind, blanks, moment
 from ..io.options import ColumnOptions, ReadOptions
 from ..io.sources import Source
 from ..io.table import Table
@@ -22,6 +24,10 @@ def _pandas_values(column: Column) -> Any:
         return pd.Categorical.from_codes(values, pd.Index(column.field.levels))
     if column.field.kind is ColumnKind.DATE:
         return values.view("datetime64[us]")
+    if column.field.clock is Clock.TIME and not (values >= WHOLE_DAY).any():
+        return [None if math.isnan(seconds) else moment(seconds * SECOND).time() for seconds in values.tolist()]
+    if column.field.clock:
+        return (values * SECOND).round().astype("timedelta64[us]")
     if values.dtype.kind == "i" and column.missing:
         return pd.arrays.IntegerArray(values, blanks(values))
     return values

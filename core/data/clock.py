@@ -12,6 +12,12 @@ class Clock(StrEnum):
     # Seconds since midnight.
     TIME = "time"
     DURATION = "duration"
+    # A duration in a column where 3:45 is minutes and seconds.
+    STOPWATCH = "stopwatch"
+
+    @property
+    def noun(self) -> str:
+        return "time" if self is Clock.TIME else "duration"
 
     def show(self, seconds: float) -> str:
         """Such as 17:05 or 2h 50m, to the microsecond. The reader takes either back."""
@@ -21,11 +27,11 @@ class Clock(StrEnum):
         hours, minutes = divmod(whole // MINUTE, 60)
         second = f"{whole % MINUTE}.{micros:06}".rstrip("0").rstrip(".")
         sign = "-" if seconds < 0 else ""
+        padded_second = second if whole % MINUTE >= 10 else "0" + second
+        if self is Clock.STOPWATCH:
+            return sign + (f"{hours}:{minutes:02}:{padded_second}" if hours else f"{minutes}:{padded_second}")
         if self is Clock.TIME:
-            text = f"{sign}{hours:02}:{minutes:02}"
-            if second == "0":
-                return text
-            return f"{text}:0{second}" if whole % MINUTE < 10 else f"{text}:{second}"
+            return f"{sign}{hours:02}:{minutes:02}:{padded_second}".removesuffix(":00")
         amounts = {"d": str(hours // 24), "h": str(hours % 24), "m": str(minutes), "s": second}
         parts = [amount + unit for unit, amount in amounts.items() if amount != "0"]
         return sign + " ".join(parts) if parts else "0s"

@@ -46,11 +46,15 @@ class Field:
     name: str
     kind: ColumnKind
     levels: tuple[str, ...] = ()
-    # Other spellings met in training, each with its level.
+    # Other spellings that were met in training or are to be expected, each with its level.
     spellings: tuple[tuple[str, str], ...] = ()
     keep_case: bool = False
     decimal: str | None = None
     dayfirst: bool | None = None
+    # If years were written with two digits, the first of the hundred years that those stand for.
+    first_year: int | None = None
+    # The texts such as <0.5 and 24+ that were met in training, each with the number that it was read as.
+    limits: tuple[tuple[str, float], ...] = ()
     # For numbers that are seconds, and are written as times.
     clock: Clock | None = None
     # None if it is unknown. It changes nothing in how cells are read, so fields are equal without it.
@@ -59,6 +63,13 @@ class Field:
     @property
     def categorical(self) -> bool:
         return self.kind is ColumnKind.CATEGORICAL
+
+    @property
+    def noun(self) -> str:
+        """What one of its values is called."""
+        if self.clock:
+            return self.clock.noun
+        return {ColumnKind.NUMERIC: "number", ColumnKind.CATEGORICAL: "category", ColumnKind.DATE: "date"}[self.kind]
 
     def show(self, value: float) -> str:
         """One value, in full."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ..base.errors import counted, listing
 from ..base.notes import Naming, Part, in_python, worded
 from ..base.text import amount, figure, percent, printable
+from ..data.clock import MINUTE
 from ..data.dataset import Schema
 from ..tree.branches import Blank, Blanks, Interval, Known, Levels, Values
 from ..tree.node import Node
@@ -179,6 +180,8 @@ class Words:
 
     def answer(self, value: float) -> str:
         """A prediction: a class's code, or a value."""
+        if clock := self.schema.target.clock:
+            return clock.show(round(value, 0 if abs(value) >= MINUTE else 3))
         return figure(value) if self.schema.regression else self.label(int(value))
 
     def prediction_of(self, node: Node) -> str:

@@ -10,7 +10,7 @@ from ..base.arrays import Floats
 from ..base.errors import counted
 from ..base.notes import Naming, Note, Setting, in_python
 from ..base.text import amount, figure, printable, width
-from ..data.columns import Column, ColumnKind
+from ..data.columns import Column
 from ..experiment.metrics import NAMES, Score, by_class
 from ..experiment.scores import LABELS
 from ..io.role_guesses import Role
@@ -42,7 +42,7 @@ class Grid:
 def kind_words(column: Column) -> str:
     if column.field.categorical:
         return counted(column.distinct, "category", "categories")
-    return "date" if column.field.kind is ColumnKind.DATE else "number"
+    return column.field.noun
 
 
 def _sample_values(column: Column) -> str:

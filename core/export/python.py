@@ -7,10 +7,14 @@ import re
 from collections.abc import Iterator
 
 from ..base.progress import checkpoint
+from ..data.clock import Clock
 from ..data.columns import ColumnKind, Field, moment
 from ..data.dataset import Schema
 from ..io.inference import blanks_and_levels as cell_words
+from ..io.inference import times
+from ..io.inference.centuries import trained_first_year
 from ..io.inference.like_training import levels_by_value
+from ..io.options import ReadOptions
 from ..tree.branches import Interval, Known, Levels
 from ..tree.split import Split
 from ..tree.tree import Tree
@@ -30,12 +34,15 @@ def _number(value: float) -> str:
     return "math.inf" if value > 0 else "-math.inf"
 
 
-def _feature(field: Field) -> str:
+def _feature(field: Field, reading: ReadOptions) -> str:
     if field.kind is ColumnKind.DATE:
-        return repr({"kind": "date", "dayfirst": field.dayfirst})
+        return repr({"kind": "date", "dayfirst": field.dayfirst, "first_year": trained_first_year(field, reading)})
+    if field.clock:
+        return repr({"kind": "time", "minutes_first": field.clock is Clock.STOPWATCH})
     if field.kind is ColumnKind.NUMERIC:
-        return repr({"kind": "number", "decimal": field.decimal})
+        return repr({"kind": "number", "decimal": field.decimal, "limits": dict(field.limits)})
     levels = {cell_words.level_key(level, field.keep_case): level for level in field.levels}
+    levels |= {cell_words.level_key(text, field.keep_case): level for text, level in field.spellings}
     numbers = {value: field.levels[code] for value, code in levels_by_value(field).items() if math.isfinite(value)}
     for truth, level in levels_by_truth(field).items():
         levels.setdefault(cell_words.level_key(str(truth), field.keep_case), level)
@@ -95,6 +102,11 @@ def _standalone_source() -> tuple[list[str], list[str]]:
     return imports, functions
 
 
+def _clock_source() -> list[str]:
+    constants = [f"{name} = {value!r}" for name, value in times.CLOCK_CONSTANTS.items()]
+    return ["# Times are compared as seconds.", *constants, f"\n\n{inspect.getsource(times.clock_seconds).rstrip()}"]
+
+
 def as_python(request: ExportRequest) -> Export:
     schema = request.model.schema
     used = sorted({feature for tree in request.trees for feature in tree.used})
@@ -111,13 +123,17 @@ def as_python(request: ExportRequest) -> Export:
         f"CLASSES = {request.labels!r}",
         f"BLANKS = {sorted(blanks)!r}",
         "FEATURES = {",
-        *(f"    {schema.features[feature].name!r}: {_feature(schema.features[feature])}," for feature in used),
+        *(
+            f"    {schema.features[feature].name!r}: {_feature(schema.features[feature], request.reading)},"
+            for feature in used
+        ),
         "}",
         LEGEND,
         "TREES = [",
         *(line for tree in request.trees for line in _nodes(tree)),
         "]",
         f"NEEDLESS_POINT = {cell_words.NEEDLESS_POINT!r}",
+        *(_clock_source() if any(schema.features[feature].clock for feature in used) else ()),
         *(f"\n\n{function}" for function in [level_key, *functions]),
     ]
     return Export.of(lines)

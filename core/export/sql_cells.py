@@ -57,6 +57,11 @@ class Cell:
         return self._type_rewrites("2000-1-1")
 
     @property
+    def has_time_type(self) -> str:
+        """A time or an interval. Never true in SQLite."""
+        return self._type_rewrites("1:02")
+
+    @property
     def is_not_text(self) -> str:
         """True for a number. For a column that is neither numbers nor text, the engine refuses the query."""
         # In SQLite a number is less than any text, once COALESCE has hidden its column's affinity.

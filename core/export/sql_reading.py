@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
+from ..data.clock import HOUR, MINUTE, Clock
 from ..data.columns import EXACT, ColumnKind
 from ..io.inference.blanks_and_levels import GAP_WORDS, blank_words
 from ..io.inference.numbers import PLAIN
@@ -10,7 +11,7 @@ from ..io.options import ReadOptions
 from ..tree.tree import Tree
 from .sql_categories import category_clauses
 from .sql_cells import DIGITS, Cell
-from .sql_literals import date, name, strings
+from .sql_literals import category, date, double, name, strings
 
 LEGEND = (
     "-- The first CASE is the model. Below it, x reads each cell as treelab would, whichever type its column has.",
@@ -38,6 +39,8 @@ def _number_clauses(cell: Cell, cuts: Collection[float], reading: ReadOptions) -
             value = f"NULLIF({value}, {word})"
     refusal = cell.refusal("is not a plain number")
     yield _blank_clause(cell, reading)
+    for text, limit in cell.field.limits:
+        yield f"WHEN {cell.text} = {category(cell.field, text)} THEN {double(limit)}"
     if cell.field.decimal == ",":
         # Where the comma is the decimal mark, the text 1.234 is over a thousand.
         yield f"WHEN {cell.text} LIKE '%.___' AND NOT {cell.is_not_text} THEN {refusal}"
@@ -65,11 +68,39 @@ def _date_clauses(cell: Cell, cuts: Collection[float], reading: ReadOptions) -> 
     yield f"ELSE '{AFTER_EVERY_DATE}'"
 
 
+def _time_clauses(cell: Cell, reading: ReadOptions) -> Iterator[str]:
+    """17:05 or 1:02:03.5 becomes seconds. That is also the text of a time, and of an interval without days."""
+    text = cell.text
+    # From the first colon on. The engines share no function that finds a character.
+    rest = f"LTRIM({text}, '{DIGITS}')"
+    first = f"CAST(SUBSTR({text}, 1, LENGTH({text}) - LENGTH({rest})) AS DOUBLE PRECISION)"
+    second = f"CAST(SUBSTR({rest}, 2, 2) AS DOUBLE PRECISION)"
+    last = f"CAST(SUBSTR({rest}, 5) AS DOUBLE PRECISION)"
+    # The text without its digits, such as '::.'.
+    marks = text
+    for digit in DIGITS:
+        marks = f"REPLACE({marks}, '{digit}', '')"
+    refusal = cell.refusal("is not a time such as 17:05 or 1:02:03")
+    yield _blank_clause(cell, reading)
+    yield f"WHEN {text} = {rest} OR {marks} NOT IN (':', '::', ':.', '::.') THEN {refusal}"
+    if cell.field.clock is Clock.STOPWATCH:
+        # An engine that loads 3:45 as a time takes it for hours and minutes.
+        yield f"WHEN {cell.has_time_type} THEN {cell.refusal('must be loaded as text')}"
+        yield f"WHEN {rest} LIKE ':__' THEN {first} * {MINUTE} + {second}"
+    else:
+        yield f"WHEN {rest} LIKE ':__' THEN {first} * {HOUR} + {second} * {MINUTE}"
+    yield f"WHEN {rest} LIKE ':__._%' THEN {first} * {MINUTE} + CAST(SUBSTR({rest}, 2) AS DOUBLE PRECISION)"
+    yield f"WHEN {rest} LIKE ':__:__%' THEN {first} * {HOUR} + {second} * {MINUTE} + {last}"
+    yield f"ELSE {refusal}"
+
+
 def _value(cell: Cell, cuts: Collection[float], reading: ReadOptions) -> str:
     if cell.field.categorical:
         clauses = list(category_clauses(cell))
     elif cell.field.kind is ColumnKind.DATE:
         clauses = list(_date_clauses(cell, cuts, reading))
+    elif cell.field.clock:
+        clauses = list(_time_clauses(cell, reading))
     else:
         clauses = list(_number_clauses(cell, cuts, reading))
     if len(clauses) == 1:

@@ -7,11 +7,12 @@ import math
 import re
 import unicodedata  # noqa: F401 (for level_key, whose source takes the place of its import)
 from collections.abc import Mapping
-from datetime import date, datetime, timezone
+from datetime import date, datetime, timedelta, timezone
 from numbers import Number
 from typing import Any
 
 from ..io.inference.blanks_and_levels import level_key
+from ..io.inference.times import clock_seconds
 
 CLASSES: list[Any] = []
 BLANKS: set[str] = set()
@@ -27,15 +28,25 @@ def _date(name: str, value: Any) -> datetime:
         elif FEATURES[name]["dayfirst"] is None:
             raise ValueError(f"{name}: {value!r} may have the day or the month first")
         else:
-            year = last if len(found[3]) == 4 else last + (2000 if last < 69 else 1900)
+            first_year = FEATURES[name]["first_year"]
+            year = last if len(found[3]) == 4 else first_year + (last - first_year) % 100
             month, day = (second, first) if FEATURES[name]["dayfirst"] else (first, second)
         value = f"{year:04}-{month:02}-{day:02}{found[4]}"
     moment = datetime.fromisoformat(str(value))
     return moment.astimezone(timezone.utc).replace(tzinfo=None) if moment.tzinfo else moment  # noqa: UP017 (older Pythons)
 
 
+def _seconds(name: str, value: Any) -> float:
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    seconds = clock_seconds(str(value).strip(), FEATURES[name]["minutes_first"])
+    if seconds is None:
+        raise ValueError(f"{name}: {value!r} is neither a time of day nor a duration")
+    return seconds
+
+
 def _read(row: Mapping[str, Any], name: str) -> Any:
-    """The row's number, date or category; None for a blank or for a category that training never saw."""
+    """The row's number, date, seconds or category; None for a blank or for a category that training never saw."""
     feature, value = FEATURES[name], row[name]
     text = str(value).strip()
     if value is None or (not isinstance(value, str) and text.lower() in ("nan", "nat", "<na>")):
@@ -43,10 +54,14 @@ def _read(row: Mapping[str, Any], name: str) -> Any:
     if feature["kind"] == "category":
         found = feature["levels"].get(level_key(text, feature["keep_case"]))
         return feature["numbers"].get(value) if found is None and isinstance(value, Number) else found
-    if text.lower() in BLANKS:
+    if text.lower() in BLANKS or level_key(text, False) in BLANKS:
         return None
     if feature["kind"] == "date":
         return _date(name, value if isinstance(value, date) else text)
+    if feature["kind"] == "time":
+        return _seconds(name, value)
+    if text in feature["limits"]:
+        return feature["limits"][text]
     if isinstance(value, str):
         text = text.replace(".", "").replace(",", ".") if feature["decimal"] == "," else text
         return int(text) if text.lstrip("+-").isdigit() else float(text)

@@ -12,7 +12,7 @@ import numpy as np
 from ..base.arrays import Array, Ints
 from ..base.errors import listing
 from ..base.notes import Note
-from ..data.clock import HOUR, MINUTE, Clock
+from ..data.clock import Clock
 from ..data.columns import ColumnKind, Field, blanks, show_number
 from .options import ReadOptions
 
@@ -34,6 +34,10 @@ class Stored(str):
     """A number that its source stores as one, so that its point is certainly a decimal point."""
 
 
+class Duration(str):
+    """A duration that its source stores as one, so that 5m is certainly five minutes."""
+
+
 def percent_text(fraction: float, options: ReadOptions) -> Stored:
     """A number that its source shows as a percentage: 0.84 is 84%, as it would be in a text file."""
     if options.first_rules:
@@ -47,8 +51,9 @@ def clock_text(value: time | timedelta, options: ReadOptions) -> str:
     if options.first_rules:
         return str(value)
     if isinstance(value, timedelta):
-        return Clock.DURATION.show(value.total_seconds())
-    return Clock.TIME.show(value.hour * HOUR + value.minute * MINUTE + value.second + value.microsecond / 1e6)
+        return Duration(Clock.DURATION.show(value.total_seconds()))
+    # With its seconds, so that it cannot pass for minutes and seconds.
+    return value.isoformat()
 
 
 class Cells(ABC):

@@ -39,6 +39,9 @@ class ReadOptions:
     keep_case: bool = option(False, SWITCH, "Reading", "Keep spellings apart that differ only by case.")
     decimal: str | None = option(None, one_of(".", ","), "Reading", "The decimal mark.")
     dayfirst: bool | None = option(None, SWITCH, "Reading", "Whether 03/04 is 3 April or March 4.", "monthfirst")
+    first_year: int | None = option(
+        None, whole(1, 9900), "Reading", "The earliest year that two digits stand for: with 1930, 29 is 2029."
+    )
     # No option, but a fact about a saved model: it was fitted under the rules of reading of treelab 0.1.0. Wherever
     # a later rule would give its files other rows, names or values, a reader keeps to the first one.
     first_rules: bool = False

@@ -91,7 +91,7 @@ def guess_role(column: Column, is_row_names: bool) -> Role:
         if column.distinct > 20 and rows < 10 * column.distinct:
             return Role.FREE_TEXT
         return Role.FEATURE
-    if column.field.kind is ColumnKind.DATE or not all_whole(values):
+    if column.field.kind is ColumnKind.DATE or column.field.clock or not all_whole(values):
         return Role.FEATURE
     if named_as_identifier and column.distinct == rows:
         return Role.IDENTIFIER
@@ -114,7 +114,9 @@ def holds_classes(target: Column) -> bool:
     if target.field.kind is not ColumnKind.NUMERIC:
         return True
     values = known(target.values)
-    if not all_whole(values):
+    # A limit such as >2 stands just beside its whole number.
+    limits = [value for _, value in target.field.limits]
+    if not all_whole(values[~np.isin(values, limits)] if limits else values):
         return False
     distinct = target.distinct
     if target.name.lower() in CLASS_NAMES and len(values) >= 10 * distinct:

@@ -21,6 +21,7 @@ from .inference.blanks_and_levels import trim
 from .inference.conventions import Conventions
 from .inference.infer_types import read_column
 from .inference.like_training import read_like
+from .inference.placeholders import placeholder_notes
 from .inference.unlike_training import unlike_training
 from .layout import LONG
 from .options import SEPARATORS, ColumnOptions, ReadOptions
@@ -110,7 +111,10 @@ class Table:
         kind = kind or (ColumnKind.CATEGORICAL if index in self.sheet.declared else None)
         if (index, kind) not in self._columns:
             cells = self.sheet.cells[index]
-            self._columns[index, kind] = read_column(self.sheet.names[index], cells, self._conventions, kind).measured()
+            column = read_column(self.sheet.names[index], cells, self._conventions, kind).measured()
+            if notes := placeholder_notes(column, self.options):
+                column = replace(column, notes=(*column.notes, *notes))
+            self._columns[index, kind] = column
         return self._columns[index, kind]
 
     def columns(self, options: ColumnOptions, jobs: int | None = None) -> list[Column]:

@@ -8,6 +8,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import TreelabError
 from ..base.notes import Note
+from ..data.clock import HOUR, MINUTE
 from ..data.columns import Column, ColumnKind, Field
 from ..experiment.experiment import Experiment
 from ..io.cells import Listed, Sheet, Stored
@@ -17,14 +18,19 @@ from ..models.model import Model
 from ..tree.routing import Rows, visits
 
 
+def _example(field: Field) -> str:
+    if field.clock:
+        return f" such as {field.clock.show(9 * HOUR + 30 * MINUTE)}"
+    return " such as 2021-04-03" if field.kind is ColumnKind.DATE else ""
+
+
 def read_typed(field: Field, text: str) -> Column:
     """One typed value, read as a cell of the field's column."""
     sheet = Sheet([field.name], [Listed.of([text])], np.ones(1, np.int64), separator=",")
     try:
         return Table(sheet, ReadOptions()).like([field])[0]
     except TreelabError:
-        kind = "a date such as 2021-04-03" if field.kind is ColumnKind.DATE else "a number"
-        raise TreelabError(f"{field.name} takes {kind}.") from None
+        raise TreelabError(f"{field.name} takes a {field.noun}{_example(field)}.") from None
 
 
 @dataclass(frozen=True, eq=False)

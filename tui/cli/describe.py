@@ -23,7 +23,7 @@ def _extremes(column: Column) -> dict[str, Any]:
     if column.extremes is None:
         return {"min": None, "max": None}
     least, greatest = column.extremes
-    if column.field.kind is ColumnKind.DATE:
+    if column.field.kind is ColumnKind.DATE or column.field.clock:
         return {"min": column.field.show(least), "max": column.field.show(greatest)}
     return {"min": least, "max": greatest}
 
@@ -31,7 +31,7 @@ def _extremes(column: Column) -> dict[str, Any]:
 def _column_record(column: Column, role: Role) -> dict[str, Any]:
     return {
         "name": column.name,
-        "kind": column.field.kind.value,
+        "kind": column.field.noun if column.field.clock else column.field.kind.value,
         "missing": column.missing,
         "distinct": column.distinct,
         **_extremes(column),

@@ -9,6 +9,7 @@ from ...core.analysis.profile import Cuts, Mix
 from ...core.base.arrays import Floats, Ints
 from ...core.base.text import amount, figure, percent
 from ...core.base.text import width as text_width
+from ...core.data.clock import HOUR, MINUTE
 from ...core.data.columns import ColumnKind
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR
@@ -35,6 +36,8 @@ class SplitCurve:
         text = words.value(feature, threshold)
         if words.schema.features[feature].kind is ColumnKind.DATE:
             return text[: len("2021-04-03")]
+        if clock := words.schema.features[feature].clock:
+            return clock.show(threshold - threshold % MINUTE) if threshold >= HOUR else text
         return text if text_width(text) <= LONGEST_TICK else f"{threshold:.4g}"
 
     def chart(self, words: Words, place: int, gain: float | None = None) -> Chart:

@@ -31,6 +31,7 @@ ADDED_OPTIONS: dict[str, Any] = {
     "count": "none",
     "group": "none",
     "time": None,
+    "first_year": None,
 }
 # The rules by which the training file was read. A file that does not say was fitted under the first.
 FIRST_RULES = 1

@@ -70,6 +70,9 @@ def _field(record: Record) -> Field:
         keep_case=bool(record["keep_case"]),
         decimal=record["decimal"],
         dayfirst=record["dayfirst"],
+        # A file without these three knew no such thing.
+        first_year=_optional(int, record.get("first_year")),
+        limits=tuple((str(text), float(value)) for text, value in record.get("limits", ())),
         clock=_optional(Clock, record.get("clock")),
         # Older files did not keep it.
         extent=_optional(_extent, record.get("extent")),

@@ -77,7 +77,7 @@ def _feature_records(model: Model) -> list[dict[str, Any]]:
     records = []
     for index, field in enumerate(model.schema.features):
         # The categories and range of a feature that no split tests are training data that the model has no need of.
-        kept = field if index in used else replace(field, levels=(), spellings=(), extent=None)
+        kept = field if index in used else replace(field, levels=(), spellings=(), limits=(), extent=None)
         records.append(_field_record(kept) | {"blanks": index in model.schema.with_blanks})
     return records
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from ...base.arrays import Array
 from ...base.errors import TreelabError
+from ...data.clock import Clock
 from ...data.columns import NO_VALUE, ColumnKind, show_number
 from ..arrow import ArrowText
 from ..cells import Cells, Declared, Listed, Sheet, Stored, Typed
@@ -71,7 +72,7 @@ def array_cells(values: Array) -> Cells:
     if kind == "M":
         return Typed(ColumnKind.DATE, values.astype("datetime64[us]").view(np.int64))
     if kind == "m":
-        return Typed(ColumnKind.NUMERIC, values / np.timedelta64(1, "s"))
+        return Typed(ColumnKind.NUMERIC, values / np.timedelta64(1, "s"), Clock.DURATION)
     if kind == "c":
         raise TreelabError("Complex data not supported.")
     try:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from contextlib import suppress
 
 from ..options import ReadOptions
@@ -15,6 +15,11 @@ GAP_WORDS = frozenset(["none", "unknown", "missing", "nat", "-", "--", "â€“", "â
 # Programs and databases hold one fact in either way.
 TRUTH_AS_DIGIT = {"false": "0", "true": "1"}
 NEEDLESS_POINT = re.compile(r"^(-?\d+)\.0+$")
+LEADING_ZERO = re.compile(r"0\d+", re.ASCII)
+YES_WORDS = frozenset(["yes", "y", "true", "1"])
+NO_WORDS = frozenset(["no", "n", "false", "0"])
+# Each letter is its word only in a column that also holds the opposite: beside M, an F is no False.
+INITIALS = [({"y", "yes"}, {"n", "no"}), ({"t", "true"}, {"f", "false"})]
 PADDING = "\0\u200b\ufeff"
 
 
@@ -62,13 +67,40 @@ def natural_order(levels: Iterable[str]) -> list[str]:
     return sorted(levels, key=key)
 
 
-def unify(counts: dict[str, int], keep_case: bool) -> dict[str, str]:
-    """Each spelling's level: the commonest of the spellings that share its key."""
+def same_answers(keys: Collection[str]) -> list[Set[str]]:
+    """Given a column's level keys, the sets of keys that each spell one answer, yes or no."""
+    sets: list[Set[str]] = []
+    for yes, no in INITIALS:
+        if not yes.isdisjoint(keys) and not no.isdisjoint(keys):
+            sets += [yes, no]
+    if len(keys) > 2 and set(keys) <= YES_WORDS | NO_WORDS:
+        return [YES_WORDS, NO_WORDS]
+    return sets
+
+
+def unify(counts: dict[str, int], keep_case: bool, join_answers: bool) -> dict[str, str]:
+    """Each spelling's level: the commonest of the spellings that share its key, or that give the same answer."""
     alike = defaultdict(list)
     for text in counts:
         alike[level_key(text, keep_case)].append(text)
+    if join_answers:
+        for keys in same_answers(alike):
+            if spellings := [text for key in keys for text in alike.pop(key, ())]:
+                alike[min(keys)] = spellings
     level = {}
     for spellings in alike.values():
         chosen = spellings[0] if len(spellings) == 1 else max(spellings, key=lambda text: (counts[text], text))
         level.update(dict.fromkeys(spellings, chosen))
     return level
+
+
+def expected_spellings(levels: Sequence[str]) -> dict[str, str]:
+    """What another file may write for a level: Y for Yes, or 7 for the 007 that a spreadsheet has been through."""
+    level_of = {level.casefold(): level for level in levels}
+    meanings = defaultdict(set)
+    for keys in same_answers(level_of):
+        for key in filter(str.isalpha, keys):
+            meanings[key] = {level_of[each] for each in keys if each in level_of}
+    for level in filter(LEADING_ZERO.fullmatch, levels):
+        meanings[level.lstrip("0") or "0"].add(level)
+    return {text: min(meant) for text, meant in meanings.items() if len(meant) == 1 and text not in level_of}

@@ -6,7 +6,7 @@ from ...base.errors import listing
 from ...base.notes import Note, Setting
 from ...data.columns import NO_LEVEL, Column, ColumnKind, Field
 from ..cells import Declared
-from .blanks_and_levels import are_cased_codes, differ_by_case, level_key, natural_order, unify
+from .blanks_and_levels import are_cased_codes, differ_by_case, expected_spellings, level_key, natural_order, unify
 from .conventions import are_codes
 from .texts import Texts, quoted
 
@@ -24,14 +24,15 @@ def category_column(name: str, texts: Texts, notes: list[Note]) -> Column:
         notes.append(Note(remark, code="na-is-a-code", overruled_by=Setting("na_values", ("NA",))))
     declared_apart = isinstance(texts.listed, Declared) and differ_by_case(texts.texts)
     keep_case = table.options.keep_case or declared_apart or are_cased_codes(list(texts.filled))
-    level = unify(texts.filled, keep_case)
+    is_exact = keep_case or table.options.first_rules
+    level = unify(texts.filled, keep_case, join_answers=not is_exact and not isinstance(texts.listed, Declared))
     levels = natural_order(set(level.values()))
     spellings = sorted((str(text), str(chosen)) for text, chosen in level.items() if text != chosen)
     if spellings:
         merged = listing([f"'{text}' as '{chosen}'" for text, chosen in spellings], 4)
         setting = Setting("keep_case")
         notes.append(
-            Note(f"read {merged} (", setting, " keeps cases apart)", code="spellings-merged", overruled_by=setting)
+            Note(f"read {merged} (", setting, " keeps them apart)", code="spellings-merged", overruled_by=setting)
         )
     dotted = [text for text in levels if text.endswith(".") and level_key(text[:-1], keep_case) in level]
     if dotted:
@@ -39,5 +40,7 @@ def category_column(name: str, texts: Texts, notes: list[Note]) -> Column:
         notes.append(Note(remark, code="full-stop"))
     code = {chosen: index for index, chosen in enumerate(levels)}
     codes = np.array([code[level[text]] if text in level else NO_LEVEL for text in texts.texts], np.int32)
+    if not is_exact:
+        spellings = sorted((expected_spellings([*map(str, levels)]) | dict(spellings)).items())
     field = Field(name, ColumnKind.CATEGORICAL, tuple(map(str, levels)), tuple(spellings), keep_case)
     return Column(field, codes[texts.listed.codes], tuple(texts.blank_notes() + notes))

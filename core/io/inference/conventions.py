@@ -9,7 +9,7 @@ from typing import TypeVar
 from ...base.arrays import Bools
 from ..cells import SAMPLE, Cells, Sheet, Typed, line_numbers
 from ..options import ReadOptions
-from .blanks_and_levels import blank_words, trim
+from .blanks_and_levels import LEADING_ZERO, blank_words, trim
 from .dates import read_date
 from .numbers import read_number
 
@@ -37,6 +37,20 @@ class Conventions:
     @cached_property
     def blank_words(self) -> frozenset[str]:
         return blank_words(self.options)
+
+    @cached_property
+    def blank_numbers(self) -> frozenset[float]:
+        """The numbers that the user gave as blanks, so that -999 also finds -999.0."""
+        if self.options.first_rules:
+            return frozenset()
+        readings = filter(None, map(read_number, self.options.na_values))
+        return frozenset(reading.point for reading in readings if reading.point is not None)
+
+    def is_blank_number(self, text: str) -> bool:
+        reading = read_number(text)
+        if reading is None or LEADING_ZERO.fullmatch(text):
+            return False
+        return (reading.comma if reading.point is None else reading.point) in self.blank_numbers
 
     @property
     def own_blank_words(self) -> frozenset[str]:

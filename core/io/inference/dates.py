@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from ...data.columns import EPOCH
+from .centuries import POSIX_FIRST_YEAR, full_year
 
 MONTHS = "january february march april may june july august september october november december"
 # By the first three letters, the first four (Sept), or the whole name.
@@ -31,6 +32,8 @@ class Reading(NamedTuple):
 
     dayfirst: int | None
     monthfirst: int | None
+    # As it is written.
+    year: str
 
     @property
     def order(self) -> bool | None:
@@ -42,14 +45,13 @@ class Reading(NamedTuple):
         return None
 
 
-def _moment(parts: dict[str, str | None], day: str, month: str) -> int | None:
+def _moment(parts: dict[str, str | None], day: str, month: str, first_year: int) -> int | None:
     def number(name: str) -> int:
         return int(parts[name] or 0)
 
     year, hour = number("year"), number("hour")
     if len(parts["year"] or "") == 2:
-        # POSIX's rule for a year of two digits.
-        year += 2000 if year < 69 else 1900
+        year = full_year(year, first_year)
     if parts["half"]:
         hour %= 12
         if parts["half"].upper() == "PM":
@@ -65,15 +67,15 @@ def _moment(parts: dict[str, str | None], day: str, month: str) -> int | None:
         return None
 
 
-def read_date(text: str) -> Reading | None:
+def read_date(text: str, first_year: int = POSIX_FIRST_YEAR) -> Reading | None:
     for form in FORMS:
         if match := form.fullmatch(text):
             parts = match.groupdict()
             if "first" in parts:
                 first, second = match["first"], match["next"]
-                reading = Reading(_moment(parts, first, second), _moment(parts, second, first))
+                dayfirst = _moment(parts, first, second, first_year)
+                monthfirst = _moment(parts, second, first, first_year)
             else:
-                moment = _moment(parts, match["day"], match["month"])
-                reading = Reading(moment, moment)
-            return None if reading == (None, None) else reading
+                dayfirst = monthfirst = _moment(parts, match["day"], match["month"], first_year)
+            return None if dayfirst is None and monthfirst is None else Reading(dayfirst, monthfirst, match["year"])
     return None

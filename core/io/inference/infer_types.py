@@ -1,31 +1,42 @@
 """Deciding what a column is."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.errors import TreelabError, counted
 from ...base.notes import Note, Setting
-from ...data.columns import Column, ColumnKind, Field
-from ..cells import SAMPLE, Cells, Typed, Verbatim
-from .blanks_and_levels import GAP_WORDS
+from ...data.columns import Column, ColumnKind, Field, known
+from ..cells import SAMPLE, Cells, Duration, Typed, Verbatim
+from .blanks_and_levels import GAP_WORDS, LEADING_ZERO
 from .categories import category_column
 from .conventions import Conventions
 from .dates import read_date
-from .numbers import GROUPED, read_number
-from .quantities import FEW_NUMBERS, Quantities, read_dates, read_numbers
+from .numbers import GROUPED, PLAIN, read_number
+from .quantities import FEW_NUMBERS, Quantities, read_dates, read_numbers, read_times
 from .texts import Texts, quoted
+from .times import have_one_unit, is_time
 
 MOST_STRAY_WORDS = 3
+# Parts of the calendar and of the clock are padded with zeros, and still have an order.
+PADDED_NUMBER_NAME = re.compile(
+    r"(?<![a-z])(year|yr|month|mo|week|day|date|hour|hr|minute|min|second|sec|time|age|yy|mm|dd|hh|hhmm)s?(?![a-z])"
+)
 
 
 def plain_column(like: Field, cells: Cells, table: Conventions) -> Column | None:
     """Typed cells, and long columns of plain numbers, need no look at each text."""
+    if isinstance(cells, Typed) and cells.clock:
+        return Column(
+            Field(like.name, cells.kind, clock=None if table.options.first_rules else cells.clock), cells.values
+        )
     if any(map(read_number, table.options.na_values)):
         # A number that stands for a blank, such as -999, has to be found by its text.
         return None
     if isinstance(cells, Typed):
-        return Column(Field(like.name, cells.kind, clock=cells.clock), cells.values)
+        return Column(Field(like.name, cells.kind), cells.values)
     if table.options.decimal == ",":
         return None
     values = cells.plain_numbers(table.blank_words)
@@ -72,15 +83,53 @@ def _has_only_slips(texts: Texts, found: Quantities) -> bool:
     )
 
 
+def _may_hide_zeros(cells: Cells, values: Array) -> bool:
+    """Whether whole numbers that took the short cut may have been written with leading zeros.
+
+    The first cells show one, or else they are all of one width, which some later number is too small to fill.
+    """
+    if isinstance(cells, Typed) or values.dtype.kind != "i":
+        return False
+    first = [text for text in map(str.strip, cells.texts(0, SAMPLE)) if text.isdigit()]
+    if any(map(LEADING_ZERO.fullmatch, first)):
+        return True
+    widths = set(map(len, first))
+    return len(widths) == 1 and min(widths) > 1 and 0 <= known(values).min() < 10 ** (min(widths) - 1)
+
+
+def _padded_code(name: str, found: Quantities) -> str | None:
+    """A text such as 007 that shows the column's digits to be codes."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    if not all(map(str.isdigit, found.values)) or PADDED_NUMBER_NAME.search(words):
+        return None
+    return next(filter(LEADING_ZERO.fullmatch, found.values), None)
+
+
+def _holds_times(sample: list[str]) -> bool:
+    # Plain numbers are the common case, and are spared the slower look.
+    times = [text for text in sample if not PLAIN.fullmatch(text) and is_time(text)]
+    if len(times) < len(sample) / 2:
+        return False
+    return any(isinstance(text, Duration) for text in times) or not have_one_unit(times)
+
+
 def _guessed_column(like: Field, texts: Texts) -> Column:
-    """Dates or numbers if nearly all the texts are; or else categories, with a note if that was a near thing."""
+    """Dates, times or numbers if nearly all the texts are; or else categories, with a note if that was a near thing."""
     filled = list(texts.filled)
     sample = filled[:SAMPLE]
+    first_rules = texts.table.options.first_rules
     dated = sum(read_date(text) is not None for text in sample) >= len(sample) / 2
     if dated:
         found = read_dates(like, filled, texts.table)
+    elif not first_rules and _holds_times(sample):
+        found = read_times(like, filled)
     elif any(map(read_number, sample)):
         found = read_numbers(like, filled, texts.table, certain=False)
+        if not first_rules and (code := _padded_code(like.name, found)):
+            remark = f"read as codes, because of the leading zero in '{code}'"
+            return category_column(
+                like.name, texts, [Note(remark, code="leading-zeros", overruled_by=Setting("numeric"))]
+            )
     else:
         return category_column(like.name, texts, [])
 
@@ -93,7 +142,7 @@ def _guessed_column(like: Field, texts: Texts) -> Column:
     elif sum(texts.filled[text] for text in found.values) > 0.8 * texts.filled.total():
         words = [text for text in filled if text not in found.values]
         remark = f"read as categories because of {quoted(words)} on {texts.where(words)}"
-        setting = Setting("na_values" if dated else "numeric")
+        setting = Setting("na_values" if dated or found.field.clock else "numeric")
         notes.append(Note(remark, code="words-among-quantities", overruled_by=setting))
     return category_column(like.name, texts, notes)
 
@@ -101,7 +150,8 @@ def _guessed_column(like: Field, texts: Texts) -> Column:
 def read_column(name: str, cells: Cells, table: Conventions, kind: ColumnKind | None = None) -> Column:
     """The column as numbers or as categories, if `kind` says which; or else as its cells suggest."""
     like = Field(name, ColumnKind.NUMERIC)
-    if kind is not ColumnKind.CATEGORICAL and (column := plain_column(like, cells, table)):
+    column = None if kind is ColumnKind.CATEGORICAL else plain_column(like, cells, table)
+    if column and (kind or not _may_hide_zeros(cells, column.values)):
         return column
     texts = Texts(cells, table)
     filled = list(texts.filled)
@@ -111,7 +161,10 @@ def read_column(name: str, cells: Cells, table: Conventions, kind: ColumnKind | 
         return Column(like, np.full(len(cells), np.nan), tuple(texts.blank_notes()))
     if kind is None:
         return _guessed_column(like, texts)
-    found = read_numbers(like, filled, table, certain=True)
+    if not table.options.first_rules and _holds_times(filled[:SAMPLE]):
+        found = read_times(like, filled)
+    else:
+        found = read_numbers(like, filled, table, certain=True)
     if found.values and (column := quantity_column(texts, found)):
         return column
     raise TreelabError(f"Column '{name}' cannot be read as numbers: it holds {quoted(filled)}.")

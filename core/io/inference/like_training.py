@@ -12,7 +12,7 @@ from .blanks_and_levels import GAP_WORDS, TRUTH_AS_DIGIT, level_key
 from .conventions import Conventions
 from .infer_types import MOST_STRAY_WORDS, plain_column, quantity_column
 from .numbers import read_number
-from .quantities import read_dates, read_numbers
+from .quantities import Quantities, read_dates, read_numbers, read_times
 from .texts import Texts, quoted
 
 
@@ -34,7 +34,11 @@ def _truth_codes(field: Field) -> dict[str, int]:
 
 def _truths_as_numbers(field: Field, texts: Texts) -> Column | None:
     """True and False as 1 and 0, unless the training column held other numbers."""
-    if field.kind is not ColumnKind.NUMERIC or not all(text.lower() in TRUTH_AS_DIGIT for text in texts.filled):
+    if (
+        field.kind is not ColumnKind.NUMERIC
+        or field.clock
+        or not all(text.lower() in TRUTH_AS_DIGIT for text in texts.filled)
+    ):
         return None
     if field.extent and not set(field.extent.ends or ()) <= {0, 1}:
         return None
@@ -45,6 +49,7 @@ def _truths_as_numbers(field: Field, texts: Texts) -> Column | None:
 def _codes_like(field: Field, texts: Texts) -> Column:
     exact = {level: index for index, level in enumerate(field.levels)}
     keyed = {level_key(level, field.keep_case): index for level, index in exact.items()}
+    keyed |= {level_key(text, field.keep_case): exact[level] for text, level in field.spellings}
     valued = levels_by_value(field) if any(isinstance(text, Stored) for text in texts.texts) else {}
     truths = _truth_codes(field)
 
@@ -57,8 +62,8 @@ def _codes_like(field: Field, texts: Texts) -> Column:
             return keyed[key]
         if (key := level_key(text, keep_case=False)) in truths:
             return truths[key]
-        if isinstance(text, Stored) and read_number(text):
-            return valued.get(float(text.removesuffix("%")), NO_LEVEL)
+        if isinstance(text, Stored) and (reading := read_number(text)) and reading.point is not None:
+            return valued.get(reading.point, NO_LEVEL)
         return NO_LEVEL
 
     codes = {text: code(text) for text in texts.texts}
@@ -69,24 +74,31 @@ def _codes_like(field: Field, texts: Texts) -> Column:
     return Column(field, np.array([codes[text] for text in texts.texts], np.int32)[texts.listed.codes], notes)
 
 
+def _quantities_like(field: Field, texts: list[str], table: Conventions) -> Quantities:
+    if field.clock:
+        return read_times(field, texts)
+    if field.kind is ColumnKind.DATE:
+        return read_dates(field, texts, table)
+    return read_numbers(field, texts, table, certain=True)
+
+
 def read_like(field: Field, cells: Cells, table: Conventions) -> Column:
     """The column as the model's training column was read."""
     if field.categorical:
         return _codes_like(field, Texts(cells, table))
-    if (column := plain_column(field, cells, table)) and column.field.kind is field.kind:
+    column = plain_column(field, cells, table)
+    # A bare number is no time, since nothing says whether it counts seconds, minutes or days.
+    if column and column.field.kind is field.kind and (column.field.clock or not field.clock):
         return Column(field, column.values)
     texts = Texts(cells, table)
     if column := _truths_as_numbers(field, texts):
         return column
     filled = list(texts.filled)
-    dated = field.kind is ColumnKind.DATE
-    found = read_dates(field, filled, table) if dated else read_numbers(field, filled, table, certain=True)
+    found = _quantities_like(field, filled, table)
     words = [text for text in filled if text not in found.values and text.lower() not in GAP_WORDS]
     column = quantity_column(texts, found)
     too_many_words = len(words) > max(MOST_STRAY_WORDS, len(filled) / 5)
     if column is None or too_many_words or (words and not found.values):
         held = f"{quoted(words or filled)} on {texts.where(words or filled)}"
-        raise TreelabError(
-            f"Column '{field.name}' held {'dates' if dated else 'numbers'} in training, but holds {held}."
-        )
+        raise TreelabError(f"Column '{field.name}' held {field.noun}s in training, but holds {held}.")
     return replace(column, field=field)

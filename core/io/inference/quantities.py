@@ -1,4 +1,4 @@
-"""Reading a column's texts as numbers or as dates, and settling what is ambiguous in them."""
+"""Reading a column's texts as numbers, dates or times, and settling what is ambiguous in them."""
 
 import math
 from dataclasses import dataclass
@@ -8,13 +8,23 @@ import numpy as np
 from ...base.arrays import Array
 from ...base.errors import listing
 from ...base.notes import Note, Setting
-from ...data.columns import NO_VALUE, ColumnKind, Field
+from ...data.clock import Clock
+from ...data.columns import NO_VALUE, ColumnKind, Field, show_number
+from . import dates
+from .centuries import POSIX_FIRST_YEAR, choose_first_year, full_year, trained_first_year
 from .conventions import Conventions, sole
 from .dates import read_date
+from .limits import read_limit
 from .numbers import Reading, is_sign, read_number
+from .times import clock_of, clock_seconds, is_time
 
 # A column with no more distinct numbers than this may be categories that happen to be digits.
 FEW_NUMBERS = 10
+CLOCK_WORDS = {
+    Clock.TIME: "times of day",
+    Clock.DURATION: "durations",
+    Clock.STOPWATCH: "durations, in which 3:45 is minutes and seconds",
+}
 
 
 @dataclass
@@ -37,9 +47,15 @@ class Quantities:
         return np.array([self.values.get(text, math.nan) for text in texts], np.float64)
 
 
-def _number_readings(texts: list[str], certain: bool) -> dict[str, Reading]:
-    """The texts that are numbers. `certain` says that the column is known to hold numbers."""
+def _number_readings(texts: list[str], certain: bool, with_limits: bool) -> dict[str, Reading]:
+    """The texts that are numbers or limits. `certain` says that the column is known to hold numbers."""
     readings = {text: reading for text in texts if (reading := read_number(text))}
+    # Limits alone, such as <=50 and >50, are the names of bands.
+    if with_limits and (readings or certain):
+        for text in texts:
+            limit = None if text in readings else read_limit(text)
+            if limit and (reading := read_number(limit.number)) and math.isfinite(reading.point or reading.comma or 0):
+                readings[text] = reading
     units = [reading.unit for reading in readings.values() if reading.unit]
     # Letters after digits are a unit only where the whole column agrees: 12 kg, but not 4th or 12B.
     if len(set(units)) == 1 and (certain or len(units) > max(FEW_NUMBERS, len(texts) / 2)):
@@ -71,9 +87,19 @@ def _decimal_mark(
     return None, Note(remark, Setting("decimal", "."), " or ", Setting("decimal", ","), code="unclear-decimal")
 
 
+def _limit_values(like: Field, values: dict[str, float]) -> dict[str, float]:
+    """Where each text that is a limit stands. In `values` it has the limit itself."""
+    limits = {text: limit for text in values if (limit := read_limit(text))}
+    if not limits:
+        return {}
+    exact = {value for text, value in values.items() if text not in limits}
+    trained = dict(like.limits)
+    return {text: trained.get(text, limit.value(values[text], exact)) for text, limit in sorted(limits.items())}
+
+
 def read_numbers(like: Field, texts: list[str], table: Conventions, certain: bool) -> Quantities:
     """`like` gives the name and, when predicting, the training file's decimal mark."""
-    readings = _number_readings(texts, certain)
+    readings = _number_readings(texts, certain, with_limits=not table.options.first_rules)
     units = {reading.unit for reading in readings.values()} - {""}
     mark, doubt = _decimal_mark(like, readings, units, table)
     if len(units) > 1:
@@ -89,6 +115,10 @@ def read_numbers(like: Field, texts: list[str], table: Conventions, certain: boo
             values[text] = other
 
     notes = []
+    if limits := _limit_values(like, values):
+        values |= limits
+        remark = "read " + listing([f"'{text}' as {show_number(value)}" for text, value in limits.items()], 4)
+        notes.append(Note(remark, code="limits", overruled_by=Setting("categorical")))
     proofs = {reading.mark for reading in readings.values()}
     if "." in proofs and "," in proofs and not table.options.decimal:
         remark = "has both decimal points and decimal commas; each is read as it stands"
@@ -101,7 +131,8 @@ def read_numbers(like: Field, texts: list[str], table: Conventions, certain: boo
     if units:
         remark = f"read as numbers without the {listing(sorted(units))}"
         notes.append(Note(remark, code="units-dropped", overruled_by=Setting("categorical")))
-    return Quantities(Field(like.name, ColumnKind.NUMERIC, decimal=mark), values, notes, doubt)
+    field = Field(like.name, ColumnKind.NUMERIC, decimal=mark, limits=tuple(limits.items()))
+    return Quantities(field, values, notes, doubt)
 
 
 def _date_doubt(proofs: dict[bool, str], unclear: list[str]) -> Note:
@@ -112,8 +143,34 @@ def _date_doubt(proofs: dict[bool, str], unclear: list[str]) -> Note:
     return Note(remark, Setting("dayfirst", True), " or ", Setting("dayfirst", False), ".", code="unclear-date-order")
 
 
+def _first_year(like: Field, readings: dict[str, dates.Reading], table: Conventions) -> int | None:
+    """The first of the hundred years that the column's short years stand for; None if there is nothing to choose."""
+    years = {reading.year for reading in readings.values()}
+    short = [int(year) for year in years if len(year) == 2]
+    if not short or (table.options.first_rules and not table.options.first_year):
+        return None
+    if like.kind is ColumnKind.DATE:
+        return trained_first_year(like, table.options)
+    return table.options.first_year or choose_first_year(short, [int(year) for year in years if len(year) > 2])
+
+
+def _in_century(readings: dict[str, dates.Reading], first_year: int) -> tuple[dict[str, dates.Reading], Note]:
+    """The readings with their short years moved to the hundred years from `first_year`, and a note that says so."""
+    written = {reading.year for reading in readings.values() if len(reading.year) == 2}
+    years = {short: full_year(int(short), first_year) for short in written}
+    moved = {short for short, year in years.items() if year != full_year(int(short), POSIX_FIRST_YEAR)}
+    anew = {text: read_date(text, first_year) if old.year in moved else old for text, old in readings.items()}
+    span = " to ".join(map(str, sorted({min(years.values()), max(years.values())})))
+    note = Note(f"years of two digits read as {span}", code="century", overruled_by=Setting("first_year"))
+    return {text: reading for text, reading in anew.items() if reading}, note
+
+
 def read_dates(like: Field, texts: list[str], table: Conventions) -> Quantities:
     readings = {text: reading for text in texts if (reading := read_date(text))}
+    notes = []
+    if first_year := _first_year(like, readings, table):
+        readings, note = _in_century(readings, first_year)
+        notes.append(note)
     unclear = [text for text, r in readings.items() if r.order is None and r.dayfirst != r.monthfirst]
     # For each order that some cell proves, such a cell.
     proofs = {reading.order: text for text, reading in readings.items() if reading.order is not None}
@@ -131,10 +188,23 @@ def read_dates(like: Field, texts: list[str], table: Conventions) -> Quantities:
         if value is not None:
             values[text] = value
 
-    field = Field(like.name, ColumnKind.DATE, dayfirst=dayfirst)
+    field = Field(like.name, ColumnKind.DATE, dayfirst=dayfirst, first_year=first_year)
     if not unclear and not proofs:
-        return Quantities(field, values, [], None)
+        return Quantities(field, values, notes, None)
     if dayfirst is None:
-        return Quantities(field, values, [], _date_doubt(proofs, unclear))
+        return Quantities(field, values, notes, _date_doubt(proofs, unclear))
     remark = f"dates read with the {'day' if dayfirst else 'month'} first"
-    return Quantities(field, values, [Note(remark, code="date-order", overruled_by=Setting("dayfirst"))], None)
+    notes.append(Note(remark, code="date-order", overruled_by=Setting("dayfirst")))
+    return Quantities(field, values, notes, None)
+
+
+def read_times(like: Field, texts: list[str]) -> Quantities:
+    """Times of day or durations, in seconds. When predicting, `like` says which."""
+    clock = like.clock or clock_of([text for text in texts if is_time(text)])
+    readings = {text: clock_seconds(text, minutes_first=clock is Clock.STOPWATCH) for text in texts}
+    values = {text: float(seconds) for text, seconds in readings.items() if seconds is not None}
+    notes = []
+    if not like.clock:
+        note = Note(f"read as {CLOCK_WORDS[clock]}", code="times", overruled_by=Setting("categorical"))
+        notes.append(note)
+    return Quantities(Field(like.name, ColumnKind.NUMERIC, clock=clock), values, notes, None)

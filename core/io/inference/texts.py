@@ -1,12 +1,13 @@
 """A column's distinct texts, with the blanks told from the rest."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from ...base.errors import counted, listing
 from ...base.notes import Note, Setting
-from ..cells import Cells, Listed, Stored, Verbatim
+from ..cells import Cells, Duration, Listed, Stored, Typed, Verbatim
 from .blanks_and_levels import trim
 from .conventions import Conventions
 
@@ -19,12 +20,16 @@ class Texts:
     """A column's trimmed texts, and how many cells hold each that is not a blank."""
 
     def __init__(self, cells: Cells, table: Conventions) -> None:
+        if isinstance(cells, Typed) and table.options.first_rules:
+            cells = replace(cells, clock=None)
         self.listed: Listed = cells.listed()
         self.table = table
-        self.texts = [text if isinstance(text, Stored) else trim(text) for text in self.listed.distinct]
+        self.texts = [text if isinstance(text, Stored | Duration) else trim(text) for text in self.listed.distinct]
         self.filled: Counter[str] = Counter()
         self.blank: Counter[str] = Counter()
         blank_words = table.own_blank_words if isinstance(cells, Verbatim) else table.blank_words
+        if table.blank_numbers:
+            blank_words |= {text.lower() for text in self.texts if table.is_blank_number(text)}
         for text, count in zip(self.texts, self.listed.counts().tolist(), strict=True):
             if count and text.lower() in blank_words:
                 self.blank[text] += count

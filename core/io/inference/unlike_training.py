@@ -4,6 +4,7 @@ import numpy as np
 
 from ...base.errors import counted
 from ...base.notes import Note
+from ...data.clock import Clock
 from ...data.columns import DAY, Column, ColumnKind, Field, as_floats, blanks, finite_ends
 
 # Both faults concern most of a column, so this many evenly spaced rows tell.
@@ -58,7 +59,12 @@ def unlike_training(column: Column) -> list[Note]:
             return []
         held = _range(field, *trained) if trained else "values"
         return [Note(f"blank in all {counted(rows, 'row')}, where training had {held}", code="wholly-blank")]
-    if trained and _is_mostly_far(column, step, *trained) and (ends := finite_ends(column.values)):
+    if (
+        trained
+        and field.clock is not Clock.TIME
+        and _is_mostly_far(column, step, *trained)
+        and (ends := finite_ends(column.values))
+    ):
         text = f"holds {_range(field, *ends)}, far outside the {_range(field, *trained)} of training"
         advice = "check how its dates are written" if field.kind is ColumnKind.DATE else "check its units"
         return [Note(f"{text}; {advice}", code="far-outside-training")]

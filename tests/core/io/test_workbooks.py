@@ -128,7 +128,7 @@ def test_a_hidden_sheet_is_read_only_if_it_is_asked_for():
         (1234, "000\\-000", "001-234", "1234"),
         (1.5, "000", "1.5", "1.5"),
         (5, "0.00", "5", "5"),
-        (time(17, 5), "h:mm", "17:05", "17:05:00"),
+        (time(17, 5), "h:mm", "17:05:00", "17:05:00"),
     ],
 )
 def test_a_format_that_changes_a_cells_meaning(value, code, text, at_first):

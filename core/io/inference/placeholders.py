@@ -1,0 +1,59 @@
+"""Noticing a far-off number that repeats, such as -999, which most likely stands for a blank."""
+
+import re
+
+import numpy as np
+
+from ...base.errors import counted
+from ...base.notes import Note, Setting
+from ...data.columns import Column, ColumnKind, blanks, finite_ends, show_number
+from ..options import ReadOptions
+
+# -9, 99, -999, 9998, 999.9, -888, and the ends of a 16-bit integer.
+USUAL = re.compile(r"-9|-?9{2,}[78]?(\.9+)?|-?8{3,}|-?7{3,}|-32768|-?32767|65535")
+# How far from the other values, in widths of their range: for a usual placeholder, and for any other number.
+FAR_IF_USUAL = 0.5
+FAR = 5
+# With fewer other values than this, a range means little.
+LEAST_OTHERS = 5
+# Any other number is looked for in only this many evenly spaced rows, so that reading stays quick.
+ROWS_LOOKED_AT = 2000
+
+
+def _is_usual(value: float) -> bool:
+    return bool(USUAL.fullmatch(show_number(value)))
+
+
+def _is_placeholder(column: Column, end: float, ends: tuple[float, float]) -> bool:
+    usual = _is_usual(end)
+    values = column.values if usual else column.values[:: max(1, len(column.values) // ROWS_LOOKED_AT)]
+    if end == 0 or np.count_nonzero(values == end) < (2 if usual else 3):
+        return False
+    others = values[~blanks(values) & ~np.isin(values, [end, *filter(_is_usual, ends)])]
+    if not (their_ends := finite_ends(others)):
+        return False
+    low, high = their_ends
+    gap = max(low - end, end - high)
+    is_only_negative = usual and end <= -99 and low >= 0
+    if not is_only_negative and gap <= (FAR_IF_USUAL if usual else FAR) * (high - low):
+        return False
+    return len(np.unique(others[:ROWS_LOOKED_AT])) >= (2 if usual else LEAST_OTHERS)
+
+
+def placeholder_notes(column: Column, options: ReadOptions) -> list[Note]:
+    """`column` has been measured. Only the user knows what the number means, so it is named and kept."""
+    field = column.field
+    if field.kind is not ColumnKind.NUMERIC or field.clock or not field.extent or not field.extent.ends:
+        return []
+    limits = dict(field.limits).values()
+    notes = []
+    for end in dict.fromkeys(field.extent.ends):
+        if end not in limits and _is_placeholder(column, end, field.extent.ends):
+            text = show_number(end)
+            cells = counted(int(np.count_nonzero(column.values == end)), "cell")
+            setting = Setting("na_values", (*options.na_values, text))
+            remark = (
+                f"{text} fills {cells}, far from all other values, and is used as a number. If it means a blank, give "
+            )
+            notes.append(Note(remark, setting, code="far-off-value", overruled_by=setting))
+    return notes
