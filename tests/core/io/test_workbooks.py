@@ -233,3 +233,9 @@ def test_a_sheet_with_no_table_points_to_the_others():
 
     with pytest.raises(TreelabError, match=r"no rows.*also 'rows' \(hidden\)"):
         texts(xlsx([["Cover"]], more=hide))
+
+
+def test_a_column_that_is_partly_formatted_as_percent_keeps_one_scale():
+    half = (0.5, "0%")
+    path = xlsx([["y", "most", "few"], ["a", half, half], ["b", half, 0.25], ["a", 0.25, 0.25]])
+    assert texts(path) == {"y": ["a", "b", "a"], "most": ["50%", "50%", "25%"], "few": ["0.5", "0.25", "0.25"]}

@@ -9,13 +9,13 @@ from zipfile import ZipFile
 from ....base.errors import TreelabError
 from .parts import unpacked
 from .survey import Area, SheetSurvey, Survey, size_refusal
+from .values import PERCENT
 
 CONTENT = "content.xml"
 MANIFEST = "META-INF/manifest.xml"
 CELLS = ("table:table-cell", "table:covered-table-cell")
 # A file with none of these is a plain grid, no larger than its markup, and is spared the slow walk.
 WORTH_A_WALK = (rb'-spanned="', rb'="percentage"', rb'min-integer-digits="(?![01]")', rb'-repeated="\d\d')
-PERCENT = "0.00%"
 # No code has more digits than a spreadsheet keeps.
 MOST_PADDING = 30
 

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import TYPE_CHECKING, cast
 
 from ....base.errors import TreelabError, listing, unknown
@@ -12,9 +11,10 @@ from ...cells import Sheet
 from ...layout import find_layout, sheet_of
 from ...options import ReadOptions
 from ...rows import MOST_TITLES, Row
-from .merges import unmerge, within
-from .survey import Area, Formats, SheetSurvey, Survey, size_refusal
-from .values import Formatted, Grid, SheetValues, text_of
+from .merges import unmerge
+from .number_formats import apply_formats, keep_one_scale
+from .survey import Area, SheetSurvey, Survey, size_refusal
+from .values import Grid, SheetValues, text_of
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
@@ -117,20 +117,12 @@ def _choose(data: bytes, options: ReadOptions, known: Collection[str]) -> tuple[
     return chosen, [Note(text, code="sheet-guessed", overruled_by=overruled_by)]
 
 
-def _apply_formats(grid: Grid, formats: Formats) -> None:
-    for area, code in formats:
-        for row, column in product(*within(grid, area)):
-            value = grid[row][column]
-            if isinstance(value, int | float) and not isinstance(value, bool):
-                grid[row][column] = Formatted(value, code)
-
-
 def read_workbook(data: bytes, options: ReadOptions, known: Collection[str]) -> Sheet:
     chosen, notes = _choose(data, options, known)
     grid = chosen.grid
     if not grid:
         raise TreelabError(f"the sheet '{chosen.name}' is empty.")
-    _apply_formats(grid, chosen.survey.formats())
+    with_percent = apply_formats(grid, chosen.survey.formats())
     if not options.first_rules:
         notes += unmerge(grid, chosen.survey.merged, options, known)
     # A stray cell may leave a million empty rows above it. They share one list.
@@ -140,10 +132,14 @@ def read_workbook(data: bytes, options: ReadOptions, known: Collection[str]) -> 
         for line, values in enumerate(grid, 1)
     ]
     try:
-        sheet = sheet_of(find_layout(rows, options, known), typed=True)
+        layout = find_layout(rows, options, known)
     except TreelabError as error:
         # The table may be on another sheet, such as a hidden one.
         remarks = [part for note in notes for part in (" ", note, ".")]
         raise TreelabError(error.note, *remarks, code=error.note.code) from None
+    if not options.first_rules:
+        for column in sorted(with_percent):
+            notes += keep_one_scale(grid, layout, column, options)
+    sheet = sheet_of(layout, typed=True)
     form = f"workbook, sheet '{chosen.name}'"
     return replace(sheet, form=form, notes=notes + sheet.notes, native=SheetValues(grid, options))

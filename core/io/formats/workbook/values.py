@@ -15,6 +15,7 @@ from ...options import ReadOptions
 DECORATION = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 # Such as 00000 or 000-00-0000.
 PADDING = re.compile(r"0[-0 ]*0")
+PERCENT = "0.00%"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ Grid = list[list[Value]]
 
 
 @lru_cache
-def _is_percent(code: str) -> bool:
+def is_percent(code: str) -> bool:
     return "%" in DECORATION.sub("", code)
 
 
@@ -44,7 +45,7 @@ def _padding(code: str) -> str | None:
 
 
 def changes_meaning(code: str) -> bool:
-    return _is_percent(code) or _padding(code) is not None
+    return is_percent(code) or _padding(code) is not None
 
 
 def _padded(number: int, padding: str) -> str:
@@ -55,7 +56,7 @@ def _padded(number: int, padding: str) -> str:
 
 def _formatted_text(cell: Formatted, options: ReadOptions) -> str:
     number = cell.number
-    if _is_percent(cell.code) and math.isfinite(number):
+    if is_percent(cell.code) and math.isfinite(number):
         return percent_text(number, options)
     padding = _padding(cell.code)
     if padding and number >= 0 and float(number).is_integer() and not options.first_rules:
