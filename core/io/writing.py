@@ -171,9 +171,16 @@ def write_workbook(output: Output, stream: BinaryIO) -> None:
     stream.write(buffer.getbuffer())
 
 
-def _arrow_array(cells: Cells) -> Any:
+def _arrow_array(cells: Cells, stored: Sequence[Value]) -> Any:
+    """`stored` holds the column's values, if it came from a workbook."""
     import pyarrow as pa
 
+    types = {type(value) for value in stored if value != ""}
+    # A workbook gives a moment at midnight as a date.
+    if types == {date, datetime}:
+        return pa.array([str(value) or None for value in stored]).cast(pa.timestamp("us"))
+    if len(types) == 1 and types <= {bool, *TIME_FORMATS}:
+        return pa.array([None if value == "" else value for value in stored])
     if isinstance(cells, Typed):
         kind = pa.timestamp("us") if cells.kind is ColumnKind.DATE else None
         return pa.array(cells.values, kind, mask=blanks(cells.values))
@@ -193,9 +200,10 @@ def write_parquet(output: Output, stream: BinaryIO) -> None:
     from pyarrow import parquet
 
     arrays = output.arrow_arrays()
-    for cells in output.cells[len(arrays) :]:
+    stored = output.workbook_values()
+    for column in range(len(arrays), len(output.cells)):
         checkpoint()
-        arrays.append(_arrow_array(cells))
+        arrays.append(_arrow_array(output.cells[column], stored[column] if column < len(stored) else ()))
     parquet.write_table(pa.Table.from_arrays(arrays, list(output.names)), stream)
 
 

@@ -1,4 +1,3 @@
-import io
 import re
 import zipfile
 from datetime import date, datetime, time, timedelta
@@ -8,6 +7,7 @@ import pytest
 import xlsxwriter
 import xlwt
 from making import model_of
+from pyarrow import parquet
 from python_calamine import CalamineWorkbook
 from treelab.core import TreelabError
 from treelab.core.export.predictions import Wanted, predict_table
@@ -68,6 +68,14 @@ def rewritten(path, change, part="xl/worksheets/sheet1.xml"):
 def texts(path, known=(), **options):
     sheet = Source.open(path).sheet(ReadOptions(**options), known)
     return {name: cells.texts(0, len(cells)) for name, cells in zip(sheet.names, sheet.cells, strict=True)}
+
+
+def predicted(path, name):
+    table = Table.read(Source.open(path), ReadOptions(), {"x"})
+    output, _ = predict_table(model_of("x,y\n1,a\n1,a\n5,b\n5,b\n", prune="none"), table, Wanted())
+    with Path(name).open("wb") as stream:
+        write_table(output, stream, Path(name), raw=False)
+    return Path(name)
 
 
 def test_merged_cells_share_their_value_but_a_title_and_a_footnote_do_not():
@@ -213,11 +221,7 @@ def test_predicting_to_a_workbook_keeps_every_cells_type():
     }
     names = [f"as {place}" for place in range(len(formats))]
     path = xlsx([["", "x", "", *names], ["", 1, "", *formats.items()], ["", 5, "", *[12] * len(formats)]])
-    table = Table.read(Source.open(path), ReadOptions(), {"x"})
-    output, _ = predict_table(model_of("x,y\n1,a\n1,a\n5,b\n5,b\n", prune="none"), table, Wanted())
-    stream = io.BytesIO()
-    write_table(output, stream, Path("out.xlsx"), raw=False)
-    Path("out.xlsx").write_bytes(stream.getvalue())
+    predicted(path, "out.xlsx")
     _, first, second = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert first == [1, *formats, "a"]
     assert second == [5, *[12] * len(formats), "b"]
@@ -239,3 +243,13 @@ def test_a_column_that_is_partly_formatted_as_percent_keeps_one_scale():
     half = (0.5, "0%")
     path = xlsx([["y", "most", "few"], ["a", half, half], ["b", half, 0.25], ["a", 0.25, 0.25]])
     assert texts(path) == {"y": ["a", "b", "a"], "most": ["50%", "50%", "25%"], "few": ["0.5", "0.25", "0.25"]}
+
+
+def test_dates_and_times_pass_between_a_workbook_and_parquet():
+    noon, midnight = datetime(2021, 3, 4, 12), datetime(2021, 3, 5)
+    rows = [[1, (noon, "d/m/yy h:mm"), (time(17, 5), "h:mm")], [5, (midnight, "d/m/yy h:mm")]]
+    path = predicted(xlsx([["x", "when", "at"], *rows]), "out.parquet")
+    columns = parquet.read_table(path).to_pydict()
+    assert (columns["when"], columns["at"]) == ([noon, midnight], [time(17, 5), None])
+    book = CalamineWorkbook.from_path(predicted(path, "out.xlsx"))
+    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1][:2] == [1, noon]
