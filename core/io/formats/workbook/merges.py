@@ -6,9 +6,8 @@ from itertools import pairwise
 from ....base.errors import counted
 from ....base.notes import Note, Setting
 from ...cells import line_numbers
-from ...layout import HEAD
 from ...options import ReadOptions
-from ...rows import MOST_TITLES, Profile, Row, columns_of
+from ...rows import HEAD, MOST_TITLES, Profile, Row, columns_of
 from .survey import Area
 from .values import Grid, text_of
 
