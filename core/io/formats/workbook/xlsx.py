@@ -19,6 +19,9 @@ BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 FILLED_COLUMN = re.compile(rb' r="([A-Z]++)\d++"[^>]*+(?<!/)>')
 # The row of such a cell, taking in all the cells that follow it in that row.
 FILLED_ROW = re.compile(rb' r="[A-Z]++(\d++)"[^>]*+(?<!/)>(?:[^ ]*+ (?!r="[A-Z]++(?!\1")))*+')
+# A cell that does not open with its place, or whose style does not come next.
+UNUSUAL_CELL = re.compile(rb'<c(?:>|\s(?!r="[A-Z]++\d++"(?: s="|(?: t="\w++")?/?>)))')
+DEFAULT_STYLE = "0"
 SHARED_TEXT_USE = re.compile(rb' t="s"[^>]*+><(?:\w+:)?v>(\d+)')
 SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 
@@ -45,6 +48,18 @@ def _telling_styles(styles: bytes) -> dict[str, str]:
 def _formats(archive: ZipFile, part: str, styles: dict[str, str]) -> Formats:
     if not styles:
         return []
+    markup = unpacked(archive, part)
+    if DEFAULT_STYLE in styles or b"<c " not in markup or UNUSUAL_CELL.search(markup):
+        return _parsed_formats(markup, styles)
+    # Nearly every program writes a cell's place and then its style, and a search finds those far faster than a parser.
+    styled = re.compile(f'<c r="([A-Z]+)([0-9]+)" s="({"|".join(styles)})"'.encode())
+    return (
+        (one_cell(int(row) - 1, _column_number(letters.decode()) - 1), styles[style.decode()])
+        for letters, row, style in styled.findall(markup)
+    )
+
+
+def _parsed_formats(markup: bytes, styles: dict[str, str]) -> Formats:
     found: list[tuple[Area, str]] = []
     row = column = 0
 
@@ -54,7 +69,7 @@ def _formats(archive: ZipFile, part: str, styles: dict[str, str]) -> Formats:
         if tag == "c" or tag.endswith(":c"):
             place = attributes.get("r")
             column = _column_number(place.rstrip("0123456789")) if place else column + 1
-            if code := styles.get(attributes.get("s", "0")):
+            if code := styles.get(attributes.get("s", DEFAULT_STYLE)):
                 found.append((one_cell(row - 1, column - 1), code))
         elif tag == "row" or tag.endswith(":row"):
             row = int(attributes.get("r", row + 1))
@@ -63,7 +78,7 @@ def _formats(archive: ZipFile, part: str, styles: dict[str, str]) -> Formats:
     parser = expat.ParserCreate()
     parser.StartElementHandler = start
     try:
-        parser.Parse(unpacked(archive, part), True)
+        parser.Parse(markup, True)
     except (expat.ExpatError, ValueError) as error:
         raise TreelabError(f"the sheet is damaged ({error}).") from None
     return found
