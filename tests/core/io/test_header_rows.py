@@ -2,19 +2,8 @@ import pandas as pd
 import pytest
 import xlsxwriter
 from making import written
+from small_tables import rows, sheet
 from treelab.core import read_table
-from treelab.core.io.options import ReadOptions
-from treelab.core.io.sources import Source
-
-
-def sheet(text, known=(), encoding="utf-8", **options):
-    return Source.open(written(text.encode(encoding))).sheet(ReadOptions(**options), known)
-
-
-def rows(count=30, pattern="{n},{word},{y}"):
-    words = ("plain", "boxed", "loose")
-    return "".join(pattern.format(n=n * 7 % 23, word=words[n % 3], y="ab"[n % 2]) + "\n" for n in range(count))
-
 
 QUALTRICS = "Q1,Q2,Q3\nHow old?,How packed?,Again?\n" + ",".join(f'"{{""ImportId"":""QID{n}""}}"' for n in "123") + "\n"
 MONKEY = "id,How do you travel?,,,Again?\n,Car,Bus,Bike,Response\n"

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 from making import written
-from test_header_rows import rows, sheet
+from small_tables import rows, sheet
 from treelab.core import TreelabError, read_table
 from treelab.core.io.formats import delimited
 
