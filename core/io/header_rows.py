@@ -9,6 +9,8 @@ from .rows import Profile, Row, is_quantity
 
 # How many rows may follow the header's first.
 MOST_ROWS = 3
+# How many follow it in a survey: the questions, and their codes.
+SURVEY_ROWS = 2
 # A row belongs to the header if a row of data would be as odd less often than this.
 RARE = 0.01
 # Qualtrics ends its header with a row of these, and SurveyMonkey marks its plain questions so.
@@ -112,17 +114,25 @@ def _continues(header: Row, row: Row, data: Sequence[Row], profile: Profile, kno
         return False
     if any(name in known for name in set(_joined(header, row).cells) - set(header.cells)):
         return True
+    # A dash stands for "no unit".
+    if set(row.filled) <= {"-", "[-]", "(-)"} and len(row.filled) < len(header.cells):
+        return True
     if len(data) > 1 and holds_units(row, len(header.cells), profile):
         return True
     return _is_unlike_data(row, header, data, profile)
 
 
+def is_survey_row(row: Row) -> bool:
+    """Whether most of the row is a survey's own marks."""
+    return 2 * sum(bool(SURVEY_MARK.fullmatch(text)) for text in row.filled) > len(row.cells)
+
+
 def _survey_rows(rows: Sequence[Row], profile: Profile) -> int:
     """How many rows a survey's own marks show to be header, however few the answers."""
-    for count, row in enumerate(rows[:2], 1):
+    for count, row in enumerate(rows[:SURVEY_ROWS], 1):
         marks = [index for index, cell in enumerate(row.cells) if SURVEY_MARK.fullmatch(cell.strip())]
         # "Response" may also be an answer, or an outcome.
-        is_marked = len(marks) == len(row.cells) or (count == 1 and not row.cells[0].strip())
+        is_marked = is_survey_row(row) or (count == 1 and not row.cells[0].strip())
         if marks and is_marked and all(profile.seen[index][row.cells[index].strip()] == 1 for index in marks):
             return count
     return 0
@@ -140,7 +150,8 @@ def _orange(header: Row, rows: Sequence[Row]) -> Heading | None:
     if not all(kind in ORANGE_TYPES or not kind or " " in kind for kind in types):
         return None
     flags = [_flags(cell.strip()) for cell in rows[1].cells[: len(types)]]
-    has_flags = rows[1].line == rows[0].line + 1 and all(own <= set(ORANGE_FLAGS.values()) for own in flags)
+    is_next_line = rows[1].line == rows[0].line + 1
+    has_flags = all(own <= set(ORANGE_FLAGS.values()) for own in flags) and (is_next_line or "class" in rows[1].filled)
     further = rows[:2] if has_flags else rows[:1]
     # Data in one-letter codes can look the same, so it takes a word in full, or a letter that is no value.
     keywords = (*ORANGE_TYPES, *ORANGE_FLAGS, *ORANGE_FLAGS.values())
@@ -148,7 +159,7 @@ def _orange(header: Row, rows: Sequence[Row]) -> Heading | None:
     data = rows[len(further) :]
     own_marks = [text for at, text in marks if all(text != _padded(row, at + 1)[at] for row in data[:50])]
     is_spelt_out = any(text in ("class", "discrete", "continuous") for text in own_marks)
-    all_are_own = len(own_marks) == len(marks) > 1 and (has_flags or rows[1].line > rows[0].line + 1)
+    all_are_own = len(own_marks) == len(marks) > 1 and (has_flags or not is_next_line)
     if not data or not (all_are_own or (is_spelt_out and (has_flags or len(own_marks) > 1))):
         return None
 

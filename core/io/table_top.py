@@ -1,9 +1,9 @@
 """Where a table begins below its titles, and whether it begins with a header."""
 
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from .header_rows import completes
+from .header_rows import SURVEY_ROWS, completes, is_survey_row
 from .inference.blanks_and_levels import trim
 from .rows import HEAD, MOST_TITLES, Profile, Row
 
@@ -51,7 +51,14 @@ def top_of_header(rows: list[Row], top: int, profile: Profile) -> int:
         stands_apart = rows[top + 1].line > rows[top].line + 1
         if (stands_apart or ends_early) and profile.names_periods(rows[top + 1]):
             return top + 1
-    return top - 1 if top and completes(rows[top - 1], rows[top]) else top
+    if top and completes(rows[top - 1], rows[top]):
+        return top - 1
+    as_full = list(takewhile(lambda row: len(row.filled) >= len(rows[top].filled), reversed(rows[:top])))[:SURVEY_ROWS]
+    # A line break in a survey's question looks like the empty line under a title.
+    has_line_break = any("\n" in cell for row in as_full for cell in row.cells)
+    if has_line_break or is_survey_row(rows[top]):
+        return top - len(as_full)
+    return top
 
 
 def is_header_at(rows: list[Row], top: int, profile: Profile, known: Collection[str]) -> bool:

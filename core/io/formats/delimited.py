@@ -130,8 +130,8 @@ def _guess_separator(data: bytes, options: ReadOptions) -> str:
     share, width = agreements[best]
     if share < 1:
         lines = list(islice(lines_of(data), skip, skip + HEAD))
-        # Rows that only a stray quote has made uneven are no sign of another separator.
-        unquoted = "".join(lines).replace('"', "").encode()
+        # Rows that only a stray quote or a comment has made uneven are no sign of another separator.
+        unquoted = "".join(line for line in lines if not line.startswith("# ")).replace('"', "").encode()
         if not options.first_rules and _agreement_under(unquoted, best, 0).share == 1:
             return best
         spaced = agreement(spaced_rows(lines))

@@ -17,6 +17,22 @@ class TestHeaderRows:
         read = sheet(head + rows(count))
         assert (read.names, len(read.lines)) == (["Q1", "Q2", "Q3"], count)
 
+    @pytest.mark.parametrize(
+        "head",
+        [
+            QUALTRICS.replace("How old?", '"How old?\nIn years"'),
+            QUALTRICS.replace("Again?\n", "Again?\n\n"),
+            "Q1,Q2,Q3\n-,,\n",
+            "Q1,Q2,Q3\nc,d,d\n\n,,class\n",
+        ],
+    )
+    def test_an_untidy_header_keeps_its_first_row(self, head):
+        read = sheet(head + rows())
+        assert (read.names, len(read.lines)) == (["Q1", "Q2", "Q3"], 30)
+
+    def test_a_comment_with_a_word_for_each_column_is_no_header(self):
+        assert sheet("# Made today\nQ1\tQ2\tQ3\n" + rows(30, "{word}\t{y}\t{y}")).names == ["Q1", "Q2", "Q3"]
+
     def test_questions_over_words_alone(self):
         text = "Q1,Q2\nHow was it packed?,Again?\n" + rows(30, "{word},{y}")
         assert len(sheet(text).lines) == 30
