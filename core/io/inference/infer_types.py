@@ -14,7 +14,7 @@ from .blanks_and_levels import GAP_WORDS, LEADING_ZERO
 from .categories import category_column
 from .conventions import Conventions
 from .dates import read_date
-from .numbers import GROUPED, PLAIN, read_number
+from .numbers import GROUPED, read_number
 from .quantities import FEW_NUMBERS, Quantities, read_dates, read_numbers, read_times
 from .texts import Texts, quoted
 from .times import have_one_unit, is_time
@@ -99,15 +99,20 @@ def _may_hide_zeros(cells: Cells, values: Array) -> bool:
 
 def _padded_code(name: str, found: Quantities) -> str | None:
     """A text such as 007 that shows the column's digits to be codes."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
-    if not all(map(str.isdigit, found.values)) or PADDED_NUMBER_NAME.search(words):
+    if not all(map(str.isdigit, found.values)):
         return None
-    return next(filter(LEADING_ZERO.fullmatch, found.values), None)
+    code = next(filter(LEADING_ZERO.fullmatch, found.values), None)
+    if code is None:
+        return None
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    return None if PADDED_NUMBER_NAME.search(words) else code
 
 
 def _holds_times(sample: list[str]) -> bool:
     # Plain numbers are the common case, and are spared the slower look.
-    times = [text for text in sample if not PLAIN.fullmatch(text) and is_time(text)]
+    if not re.search("[:A-Za-z]", "".join(sample)):
+        return False
+    times = list(filter(is_time, sample))
     if len(times) < len(sample) / 2:
         return False
     return any(isinstance(text, Duration) for text in times) or not have_one_unit(times)

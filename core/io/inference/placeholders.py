@@ -18,16 +18,25 @@ FAR = 5
 LEAST_OTHERS = 5
 # Any other number is looked for in only this many evenly spaced rows, so that reading stays quick.
 ROWS_LOOKED_AT = 2000
+FIRST_ROWS = 20
 
 
 def _is_usual(value: float) -> bool:
     return bool(USUAL.fullmatch(show_number(value)))
 
 
+def _has_a_neighbour(column: Column, end: float, ends: tuple[float, float]) -> bool:
+    """Whether the first rows already show a value in this end's half of the range. They nearly always do."""
+    half = (ends[1] - ends[0]) / 2
+    return any(0 < abs(value - end) < half for value in column.values[:FIRST_ROWS].tolist())
+
+
 def _is_placeholder(column: Column, end: float, ends: tuple[float, float]) -> bool:
     usual = _is_usual(end)
+    if end == 0 or (not usual and _has_a_neighbour(column, end, ends)):
+        return False
     values = column.values if usual else column.values[:: max(1, len(column.values) // ROWS_LOOKED_AT)]
-    if end == 0 or np.count_nonzero(values == end) < (2 if usual else 3):
+    if np.count_nonzero(values == end) < (2 if usual else 3):
         return False
     others = values[~blanks(values) & ~np.isin(values, [end, *filter(_is_usual, ends)])]
     if not (their_ends := finite_ends(others)):

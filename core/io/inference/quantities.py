@@ -14,7 +14,7 @@ from . import dates
 from .centuries import POSIX_FIRST_YEAR, choose_first_year, full_year, trained_first_year
 from .conventions import Conventions, sole
 from .dates import read_date
-from .limits import read_limit
+from .limits import Limit, read_limit
 from .numbers import Reading, is_sign, read_number
 from .times import clock_of, clock_seconds, is_time
 
@@ -47,20 +47,22 @@ class Quantities:
         return np.array([self.values.get(text, math.nan) for text in texts], np.float64)
 
 
-def _number_readings(texts: list[str], certain: bool, with_limits: bool) -> dict[str, Reading]:
-    """The texts that are numbers or limits. `certain` says that the column is known to hold numbers."""
+def _number_readings(texts: list[str], certain: bool, with_limits: bool) -> tuple[dict[str, Reading], dict[str, Limit]]:
+    """The texts that are numbers, and the limits among those. `certain` says that the column holds numbers."""
     readings = {text: reading for text in texts if (reading := read_number(text))}
+    limits = {}
     # Limits alone, such as <=50 and >50, are the names of bands.
     if with_limits and (readings or certain):
         for text in texts:
             limit = None if text in readings else read_limit(text)
             if limit and (reading := read_number(limit.number)) and math.isfinite(reading.point or reading.comma or 0):
                 readings[text] = reading
+                limits[text] = limit
     units = [reading.unit for reading in readings.values() if reading.unit]
     # Letters after digits are a unit only where the whole column agrees: 12 kg, but not 4th or 12B.
     if len(set(units)) == 1 and (certain or len(units) > max(FEW_NUMBERS, len(texts) / 2)):
-        return readings
-    return {text: reading for text, reading in readings.items() if not reading.unit or is_sign(reading.unit)}
+        return readings, limits
+    return {text: reading for text, reading in readings.items() if not reading.unit or is_sign(reading.unit)}, limits
 
 
 def _decimal_mark(
@@ -87,9 +89,9 @@ def _decimal_mark(
     return None, Note(remark, Setting("decimal", "."), " or ", Setting("decimal", ","), code="unclear-decimal")
 
 
-def _limit_values(like: Field, values: dict[str, float]) -> dict[str, float]:
+def _limit_values(like: Field, values: dict[str, float], bounded: dict[str, Limit]) -> dict[str, float]:
     """Where each text that is a limit stands. In `values` it has the limit itself."""
-    limits = {text: limit for text in values if (limit := read_limit(text))}
+    limits = {text: limit for text, limit in bounded.items() if text in values}
     if not limits:
         return {}
     exact = {value for text, value in values.items() if text not in limits}
@@ -99,7 +101,7 @@ def _limit_values(like: Field, values: dict[str, float]) -> dict[str, float]:
 
 def read_numbers(like: Field, texts: list[str], table: Conventions, certain: bool) -> Quantities:
     """`like` gives the name and, when predicting, the training file's decimal mark."""
-    readings = _number_readings(texts, certain, with_limits=not table.options.first_rules)
+    readings, bounded = _number_readings(texts, certain, with_limits=not table.options.first_rules)
     units = {reading.unit for reading in readings.values()} - {""}
     mark, doubt = _decimal_mark(like, readings, units, table)
     if len(units) > 1:
@@ -115,7 +117,7 @@ def read_numbers(like: Field, texts: list[str], table: Conventions, certain: boo
             values[text] = other
 
     notes = []
-    if limits := _limit_values(like, values):
+    if limits := _limit_values(like, values, bounded):
         values |= limits
         remark = "read " + listing([f"'{text}' as {show_number(value)}" for text, value in limits.items()], 4)
         notes.append(Note(remark, code="limits", overruled_by=Setting("categorical")))
