@@ -93,6 +93,8 @@ class Roles:
         target = self.columns[self.target]
         if target.missing:
             notes.append(blank_target_note(target))
+        if target.field.clock:
+            notes.append(Note(f"Errors and written predictions of {target.name} are in seconds", code="in-seconds"))
         if (time := self.column_of(Role.TIME)) and time.missing:
             notes.append(blank_time_note(time))
         return notes + self.notes_on_defaults
@@ -261,7 +263,12 @@ def assign_roles(table: Table, options: ColumnOptions) -> Roles:
     if columns[target].missing == len(table):
         raise TreelabError(f"The target '{name}' is blank in every row. Choose another with ", Setting("target"), ".")
     if options.task == "regression" and columns[target].field.kind is not ColumnKind.NUMERIC:
-        raise TreelabError(f"The target '{name}' does not hold numbers, so it does not suit regression.")
+        refusal = f"The target '{name}' does not hold numbers, so it does not suit regression."
+        if any(note.code == "leading-zeros" for note in columns[target].notes):
+            raise TreelabError(
+                refusal, " Its leading zeros make it codes, unless you give ", Setting("numeric", (name,)), "."
+            )
+        raise TreelabError(refusal)
     as_read = columns.copy()
     if options.task == "classification" or (options.task is None and holds_classes(columns[target])):
         columns[target] = table.classes(target, columns[target])

@@ -1,6 +1,7 @@
 """DataFrames and NumPy arrays as sheets of cells."""
 
 from dataclasses import replace
+from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -14,7 +15,7 @@ from ...base.errors import TreelabError
 from ...data.clock import Clock
 from ...data.columns import NO_VALUE, ColumnKind, show_number
 from ..arrow import ArrowText
-from ..cells import Cells, Declared, Listed, Sheet, Stored, Typed
+from ..cells import Cells, Declared, Duration, Listed, Sheet, Stored, Typed
 from ..column_names import name_columns
 
 
@@ -54,6 +55,8 @@ def as_pandas(data: Any) -> Any:
 def cell_text(value: object) -> str:
     if isinstance(value, float | np.floating | Decimal):
         return Stored(show_number(float(value)))
+    if isinstance(value, timedelta):
+        return Duration(value)
     return Stored(value) if isinstance(value, int | np.integer) and not isinstance(value, bool) else str(value)
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection
 
 from ...data.clock import WHOLE_DAY, Clock
+from ..cells import Duration
 
 # 8 AM, 8:30 pm, 8.30 p.m.
 TWELVE_HOURS = r"(?i)(0?\d|1[0-2])(?:[:.]([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)? ?([ap])\.?m\.?"
@@ -79,7 +80,7 @@ def clock_of(times: Collection[str]) -> Clock:
     found = [match for text in times if (match := re.fullmatch(COLONS, text))]
     if _have_minutes_first(found):
         return Clock.STOPWATCH
-    if len(found) < len(times) or any("day" in text for text in times):
+    if len(found) < len(times) or any(isinstance(text, Duration) or "day" in text for text in times):
         return Clock.DURATION
     within_a_day = all(0 <= (clock_seconds(text, minutes_first=False) or 0) <= WHOLE_DAY for text in times)
     return Clock.TIME if within_a_day else Clock.DURATION

@@ -208,3 +208,18 @@ def test_a_model_file_keeps_how_its_values_were_read(cells, first_rules, tmp_pat
     loaded = model_file.load(tmp_path / "m.treelab")
     assert loaded.model.schema.features == model.schema.features
     assert loaded.trained.options_for(b"").first_rules is first_rules
+
+
+def test_timedelta_objects_are_durations():
+    frame = pd.DataFrame({"x": pd.Series([timedelta(hours=hours) for hours in (1, 2, 3, 4)], dtype=object)})
+    assert TreeClassifier().fit(frame, list("aabb")).model_.schema.features[0].clock is Clock.DURATION
+
+
+def test_a_target_of_durations_says_its_unit():
+    experiment = experiment_of(file_of(["1h", "2h 5m", "3h", "45m"]), target="x")
+    assert "in-seconds" in [note.code for note in experiment.notes]
+
+
+def test_a_padded_target_names_the_way_to_regression():
+    with pytest.raises(TreelabError, match=r"leading zeros.*numeric"):
+        experiment_of(file_of(["010", "020", "135"]), target="x", task="regression")
