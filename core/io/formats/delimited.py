@@ -19,10 +19,10 @@ from ..column_names import check_width
 from ..layout import TAIL, find_layout, sheet_of
 from ..options import SEPARATORS, ReadOptions
 from ..rows import HEAD, Agreement, Row, agreement, columns_of
-from .full_width import FULL_WIDTH, narrowed
+from .full_width import FULL_WIDTH, check_no_twins, narrowed
 from .long_cells import long_cells_allowed
 from .spaced import RULE, check_spaced, spaced_rows
-from .stray_quotes import check_quotes
+from .stray_quotes import check_quotes, check_spaced_quotes
 
 # Unrestricted, chardet takes a lone € or £ in Windows-1252 for another script.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949")
@@ -150,7 +150,10 @@ def _check_quotes(rows: list[Row], data: bytes, separator: str, options: ReadOpt
 def _read_small(data: bytes, separator: str, options: ReadOptions, known: Collection[str]) -> Sheet:
     rows = list(_separated(data, separator))
     notes = _check_quotes(rows, data, separator, options)
-    sheet = sheet_of(find_layout(rows, options, known))
+    layout = find_layout(rows, options, known)
+    if not options.first_rules:
+        check_no_twins(layout, separator)
+    sheet = sheet_of(layout)
     return replace(sheet, notes=sheet.notes + notes)
 
 
@@ -224,7 +227,10 @@ def read_delimited(data: bytes, options: ReadOptions, known: Collection[str]) ->
     check_width(first.count(separator) + 1 if separator != " " else len(first.split()))
     sheet: Sheet | None = None
     if separator == " ":
-        layout = find_layout(spaced_rows(list(lines_of(data))), options, known)
+        lines = list(lines_of(data))
+        layout = find_layout(spaced_rows(lines), options, known)
+        if not options.first_rules:
+            check_spaced_quotes(layout.body, lines)
         check_spaced(layout)
         sheet = sheet_of(layout)
     elif len(data) > LARGE and separator.isascii() and MANY_LINES.match(data):

@@ -2,6 +2,9 @@
 
 import re
 
+from ...base.errors import TreelabError
+from ..layout import Layout
+
 FULL_WIDTH = {",": "，", ";": "；"}
 
 
@@ -10,3 +13,14 @@ def narrowed(data: bytes, separator: str) -> bytes:
     narrow, wide = separator.encode(), FULL_WIDTH[separator].encode()
     quoted_or_wide = rb'((?:^|(?<=%b)|(?<=%b)) *"(?:[^"]|"")*+")|%b' % (narrow, wide, wide)
     return re.sub(quoted_or_wide, lambda match: match[1] or narrow, data, flags=re.MULTILINE)
+
+
+def check_no_twins(layout: Layout, separator: str) -> None:
+    """Refuse a row that is short by just its full-width separators, in a file whose first rows have none."""
+    wide = FULL_WIDTH.get(separator)
+    if wide is None:
+        return
+    for row in layout.body:
+        lacking = layout.width - len(row.cells)
+        if lacking > 0 and "".join(row.cells).count(wide) == lacking:
+            raise TreelabError(f"line {row.line} has a full-width '{wide}' where the other rows have '{separator}'.")

@@ -57,6 +57,21 @@ def _are_rows(lines: list[Row], width: int, separator: str, profile: Profile) ->
     return 2 * sum(_is_like_data(line, profile) for line in full) > len(lines)
 
 
+def _lone_quote(line: int) -> TreelabError:
+    return TreelabError(
+        f"line {line} has a quote alone in a cell. "
+        'If it is a ditto mark, write the value out. Write """" for the mark itself.',
+        code="stray-quote",
+    )
+
+
+def check_spaced_quotes(rows: Sequence[Row], lines: Sequence[str]) -> None:
+    """Between spaces a ditto mark joins no lines, but it would pass for a category."""
+    for row in rows:
+        if '"' in row.cells and '"' in lines[row.line - 1].split():
+            raise _lone_quote(row.line)
+
+
 def check_quotes(rows: Sequence[Row], separator: str, width: int) -> list[Note]:
     """Refuse quotes that join rows. Where that is only possible, the standard's reading stands, with a note."""
     suspects = [row for row in rows if _may_be_joined(row, separator, width)]
@@ -68,11 +83,7 @@ def check_quotes(rows: Sequence[Row], separator: str, width: int) -> list[Note]:
         lines, are_alone = _unquoted(row, separator)
         all_full = all(len(line.cells) == width for line in lines)
         if lines and all_full and are_alone:
-            raise TreelabError(
-                f"line {row.line} has a quote alone in a cell, which joins it to the cells up to the next quote. "
-                'If these are ditto marks, write the values out. Write """" for the mark itself.',
-                code="stray-quote",
-            )
+            raise _lone_quote(row.line)
         if _are_rows(lines, width, separator, profile):
             raise TreelabError(
                 f"line {row.line} opens a quote that closes only on line {lines[-1].line}, which would make one row "

@@ -36,6 +36,10 @@ class TestQuotes:
         read = sheet("size,note,y\n" + rows() + f'1,"{cell}",a\n' + rows())
         assert (len(read.lines), read.cells[1].texts(30, 31)) == (61, [cell])
 
+    def test_a_ditto_mark_between_spaces_is_refused(self):
+        with pytest.raises(TreelabError, match=r"line 32 .* ditto"):
+            sheet("size note y\n" + rows(30, "{n} {word} {y}") + '1 " a\n')
+
     def test_a_doubtful_cell_is_named(self):
         read = sheet("size,note,y\n" + rows() + '1,"12 High St, Flat 4\nEly, Cambs",a\n')
         assert [note.code for note in read.notes] == ["lines-joined"]
@@ -57,6 +61,10 @@ class TestFullWidth:
     )
     def test_they_part_cells(self, text):
         pd.testing.assert_frame_equal(read_table(written(text)), read_table(written(self.CLEAN, "clean.csv")))
+
+    def test_a_late_one_is_refused(self):
+        with pytest.raises(TreelabError, match="line 402 has a full-width"):
+            sheet("size,note,y\n" + rows(400) + "1，plain,a\n")
 
     def test_in_prose_and_in_quotes_they_are_text(self):
         assert sheet("评论,y\n" + "很好，喜欢,是\n" * 5).cells[0].texts(0, 1) == ["很好，喜欢"]
