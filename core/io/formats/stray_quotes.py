@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ...base.errors import TreelabError
 from ...base.notes import Note
@@ -74,7 +75,9 @@ def check_spaced_quotes(rows: Sequence[Row], lines: Sequence[str]) -> None:
 
 def check_quotes(rows: Sequence[Row], separator: str, width: int) -> list[Note]:
     """Refuse quotes that join rows. Where that is only possible, the standard's reading stands, with a note."""
-    suspects = [row for row in rows if _may_be_joined(row, separator, width)]
+    # A full row on one line has swallowed nothing, which spares nearly every row a closer look.
+    uneven = [row for row, after in pairwise(rows) if after.line > row.line + 1 or len(row.cells) < width]
+    suspects = [row for row in [*uneven, *rows[-1:]] if any(_holds_cells(cell, separator) for cell in row.cells)]
     if not suspects:
         return []
     profile = Profile([row for row in rows[:HEAD] if not row.is_empty] or suspects)
@@ -96,11 +99,3 @@ def check_quotes(rows: Sequence[Row], separator: str, width: int) -> list[Note]:
         return []
     text = f"A quote on {line_numbers(doubtful)} opens a cell of several lines, though each is as wide as a row"
     return [Note(text, code="lines-joined")]
-
-
-def _may_be_joined(row: Row, separator: str, width: int) -> bool:
-    """A quick test that spares nearly every row a closer look."""
-    text = "".join(row.cells)
-    if len(row.cells) >= width and "\n" not in text and "\r" not in text:
-        return False
-    return any(_holds_cells(cell, separator) for cell in row.cells)

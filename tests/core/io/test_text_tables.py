@@ -71,6 +71,12 @@ class TestFullWidth:
         assert sheet("评论，y\n" + '"很好，喜欢"，是\n' * 5).cells[0].texts(0, 1) == ["很好，喜欢"]
 
 
+def test_a_large_file_keeps_its_headers_declarations(monkeypatch):
+    monkeypatch.setattr(delimited, "LARGE", 1000)
+    read = sheet("y,size,note\nd,c,d\nclass,,\n" + rows(4000, "{y},{n},{word}"))
+    assert (read.target, len(read.lines), read.lines[0]) == ("y", 4000, 4)
+
+
 POLISH = "wiek,miasto,y\n" + "31,Kraków,a\n47,Gdańsk,b\n52,Wrocław,a\n" * 4
 
 
