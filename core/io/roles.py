@@ -22,7 +22,7 @@ from .row_roles import (
     timed,
 )
 from .table import Table
-from .thin_text import is_thin, predicts, thin_text_note
+from .thin_text import failed_trial_words, is_thin, predicts, thin_text_note
 
 
 def set_aside_note(set_aside: Mapping[str, Role]) -> Note:
@@ -127,11 +127,17 @@ class Roles:
     @cached_property
     def dataset(self) -> Dataset:
         if not self.features:
-            name = self.columns[self.target].name
-            raise TreelabError(
-                f"There is no column to predict '{name}' from. Name some with ", Setting("features"), "."
-            )
+            raise self._no_features()
         return self.dataset_of(self.features)
+
+    def _no_features(self) -> TreelabError:
+        text = f"There is no column to predict '{self.columns[self.target].name}' from. "
+        if self.set_aside:
+            text += f"{set_aside_note(self.set_aside).text()}. "
+        if self.on_trial:
+            text += f"{failed_trial_words([self.columns[index] for index in self.on_trial])} "
+        advice = "To use some all the same, name them with " if self.set_aside else "Name some with "
+        return TreelabError(text, advice, Setting("features"), ".", code="no-features")
 
     def after_trial(self, thin: Dataset, training: Cases, seed: int) -> "Roles":
         """The roles with the thin text that predicts among the training cases. `thin` is `dataset_of(on_trial)`."""

@@ -1,10 +1,12 @@
 """Text with only a few rows for each value, such as store codes. It is used only if it is seen to predict."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints
+from ..base.errors import listing
 from ..base.notes import Note, Setting
 from ..data.columns import Column, as_floats, blanks
 from ..data.dataset import Cases, Dataset
@@ -87,3 +89,8 @@ def thin_text_note(column: Column) -> Note:
         code="thin-text-used",
         overruled_by=Setting("ignore"),
     )
+
+
+def failed_trial_words(columns: Sequence[Column]) -> str:
+    named = listing([f"{column.name} ({column.distinct:,} values)" for column in columns], 4)
+    return f"There are too few rows for each value of {named}, and a trial on held-out rows showed no clear gain."
