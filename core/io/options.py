@@ -30,7 +30,7 @@ COLUMN = replace(TEXT, words="a column's name", metavar="COLUMN")
 class ReadOptions:
     sep: str | None = option(None, SEPARATOR, "Reading", "The separator: a character, tab or space.")
     encoding: str | None = option(None, ENCODING, "Reading", "The text encoding.")
-    sheet: str | None = option(None, TEXT, "Reading", "A workbook's sheet, by name or by number from 1.")
+    sheet: str | None = option(None, TEXT, "Reading", "A workbook's sheet, by name or number from 1; or a JSON key.")
     header: bool | None = option(None, SWITCH, "Reading", "Whether the first row holds names.", "no-header")
     skip_rows: int | None = option(None, whole(0), "Reading", "How many lines stand above the table.")
     keep_rows: bool = option(False, SWITCH, "Reading", "Keep rows that look like units, totals or captions.")
@@ -62,7 +62,9 @@ class ColumnOptions:
     ignore: tuple[str, ...] = option((), NAMES, "Columns", "Leave these columns out.")
     categorical: tuple[str, ...] = option((), NAMES, "Columns", "Read these columns as categories.")
     numeric: tuple[str, ...] = option((), NAMES, "Columns", "Read these columns as numbers, and their words as blanks.")
-    weight: str | None = option(None, TEXT, "Columns", "The column that holds each row's weight.")
+    weight: str | None = option(
+        None, TEXT, "Columns", "The column that holds each row's weight. Default: the file's own; none turns that off."
+    )
     count: str | None = option(
         None, COLUMN, "Columns", "How many cases each row stands for. Default: a tally's weight; none turns that off."
     )

@@ -63,6 +63,7 @@ class Role(Enum):
 
 class WhyTarget(StrEnum):
     GIVEN = "as given"
+    DECLARED = "as the file declares"
     USUAL_NAME = "a usual name for a target"
     LAST_USABLE = "the last usable column"
 

@@ -8,7 +8,8 @@ from ..base.errors import TreelabError, counted, listing
 from ..base.notes import Note, Setting
 from ..data.columns import Column, ColumnKind, as_floats
 from ..data.dataset import Cases, Dataset
-from .options import NO_COLUMN, ColumnOptions
+from .named_roles import declared_column, declared_weight_note, named_row_roles, refuse_clashes
+from .options import ColumnOptions
 from .role_guesses import Role, WhyTarget, guess_role, guess_target, holds_classes
 from .row_roles import (
     blank_time_note,
@@ -70,7 +71,7 @@ class Roles:
     def guesses(self) -> list[Note]:
         """The guessed roles, for a command that shows no list of columns."""
         notes = []
-        if self.why_target is WhyTarget.LAST_USABLE:
+        if self.why_target in (WhyTarget.LAST_USABLE, WhyTarget.DECLARED):
             text = f"The target is {self.columns[self.target].name}, {self.why_target}"
             notes.append(Note(text, code="target-guessed", overruled_by=Setting("target")))
         if self.set_aside:
@@ -101,8 +102,10 @@ class Roles:
 
     @property
     def notes_on_defaults(self) -> list[Note]:
-        """The counts, groups and thin text that the user did not ask for."""
+        """The weights, counts, groups and thin text that the user did not ask for."""
         notes = []
+        if (weight := self.column_of(Role.WEIGHT)) and self.options.weight is None:
+            notes.append(declared_weight_note(weight.name))
         if (count := self.column_of(Role.COUNT)) and self.options.count is None:
             notes.append(tally_note(count.name))
         if (group := self.column_of(Role.GROUP)) and self.options.group is None:
@@ -184,29 +187,6 @@ def choose_features(
     return columns, roles
 
 
-def _named_row_roles(table: Table, options: ColumnOptions) -> dict[Role, int]:
-    named = {Role.WEIGHT: options.weight, Role.TIME: options.time}
-    for role, name in ((Role.COUNT, options.count), (Role.GROUP, options.group)):
-        if name != NO_COLUMN:
-            named[role] = name
-    return {role: table.names.find(name) for role, name in named.items() if name is not None}
-
-
-def _refuse_clashes(table: Table, target: int, chosen: Collection[int], row_roles: Mapping[Role, int]) -> None:
-    names = table.sheet.names
-    if target in chosen:
-        raise TreelabError(f"'{names[target]}' is the target, so it cannot also be a feature.")
-    role_of = {target: Role.TARGET}
-    for role, index in row_roles.items():
-        if index in role_of:
-            raise TreelabError(
-                f"'{names[index]}' is the {role_of[index].value}, so it cannot also be the {role.value}."
-            )
-        if index in chosen and role in (Role.WEIGHT, Role.COUNT):
-            raise TreelabError(f"'{names[index]}' is the {role.value}, so it cannot also be a feature.")
-        role_of[index] = role
-
-
 def identifiers_among(columns: list[Column], spoken_for: Collection[int]) -> dict[int, Column]:
     return {index: column for index, column in enumerate(columns) if index not in spoken_for and names_entities(column)}
 
@@ -238,19 +218,34 @@ def _with_weight_as_count(roles: Roles) -> Roles:
     return replace(roles, by_column=by_column, row_roles=row_roles)
 
 
+def _target(
+    table: Table, options: ColumnOptions, guessed: list[Role], spoken_for: Collection[int]
+) -> tuple[int, WhyTarget]:
+    if options.target is not None:
+        return table.names.find(options.target), WhyTarget.GIVEN
+    if (declared := declared_column(table, table.sheet.target, spoken_for)) is not None:
+        return declared, WhyTarget.DECLARED
+    return guess_target(table.sheet.names, guessed, spoken_for)
+
+
 def assign_roles(table: Table, options: ColumnOptions) -> Roles:
     names = table.names
     columns = table.columns(options)
     chosen = names.find_all(options.features)
     ignored = names.find_all(options.ignore)
-    row_roles = _named_row_roles(table, options)
+    row_roles = named_row_roles(table, options)
     guessed = guessed_roles(table, columns)
-    if options.target is None:
-        target, why_target = guess_target(table.sheet.names, guessed, {*chosen, *ignored, *row_roles.values()})
-    else:
-        target = names.find(options.target)
-        why_target = WhyTarget.GIVEN
-    _refuse_clashes(table, target, chosen, row_roles)
+    spoken_for = {*chosen, *ignored, *row_roles.values()}
+    if options.target is not None:
+        spoken_for.add(names.find(options.target))
+    if (weight := declared_column(table, table.sheet.weight, spoken_for)) is not None:
+        spoken_for.add(weight)
+        # Even where the user turns the weights off, they are no feature.
+        guessed[weight] = Role.IGNORED
+        if options.weight is None:
+            row_roles[Role.WEIGHT] = weight
+    target, why_target = _target(table, options, guessed, spoken_for)
+    refuse_clashes(table, target, chosen, row_roles)
 
     identifiers = identifiers_among(columns, {target, *chosen, *row_roles.values()})
     for index in identifiers:
