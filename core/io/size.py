@@ -12,6 +12,9 @@ MEMORY_PER_BYTE = 5
 ALWAYS_FITS = 10_000_000
 # A number, or a pointer to a text.
 BYTES_PER_CELL = 8
+# Real tables do not swell so many times over. One that does is refused from this many bytes on, even if it would fit.
+MOST_SWELLING = 2000
+SWOLLEN = 500_000_000
 
 
 def check_fits(size: int, what: str = "the table") -> None:
@@ -22,6 +25,17 @@ def check_fits(size: int, what: str = "the table") -> None:
             "Take a sample of its rows, or fewer columns.",
             code="too-large",
         )
+
+
+def check_expansion(size: int, stored: int) -> None:
+    """For a compressed file of `stored` bytes, which holds at least `size` bytes of data."""
+    if size > max(SWOLLEN, MOST_SWELLING * stored):
+        raise TreelabError(
+            f"the table is too large: its {stored:,} bytes would expand to {size / 1e6:,.0f} MB or more, nearly all "
+            "of it repeats. Take a sample of its rows, or leave out the columns that repeat.",
+            code="too-large",
+        )
+    check_fits(size, "the table, once expanded,")
 
 
 def check_cells_fit(rows: int, columns: int, bytes_per_cell: int = BYTES_PER_CELL) -> None:

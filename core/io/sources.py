@@ -1,36 +1,25 @@
-"""A file's bytes, and the reader for its format."""
+"""A table's bytes, from a file, a folder or standard input."""
 
 import gzip
 import hashlib
 import io
-import re
+import os
 import sys
 import zlib
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..base.errors import TreelabError
 from ..base.progress import stage
 from .cells import Sheet
-from .formats.arff import read_arff
-from .formats.delimited import read_delimited
-from .formats.parquet import read_parquet
-from .formats.workbook import read_workbook
+from .folders import parquet_files
+from .formats.recognition import read_any
 from .options import ReadOptions
 from .size import check_fits, read_while_it_fits
 
 STANDARD_INPUT = Path("-")
 GZIP_START = b"\x1f\x8b"
-
-# A format is known by its content, since files are often misnamed. Anything else is a text table.
-READERS = [
-    (re.compile(rb"PAR1.*PAR1\Z", re.DOTALL), read_parquet),
-    # A zip archive (xlsx, ods), or an OLE file (xls).
-    (re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"), read_workbook),
-    # @relation, after any byte-order mark and comments.
-    (re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation", re.IGNORECASE), read_arff),
-]
 
 
 def _unzipped(data: bytes) -> bytes:
@@ -62,26 +51,42 @@ class Origin:
 
     @property
     def name(self) -> str:
-        return "standard input" if self.path == STANDARD_INPUT else self.path.name
+        return "standard input" if self.path == STANDARD_INPUT else self.path.name or self.path.resolve().name
 
 
 @dataclass(frozen=True)
 class Source:
     path: Path
     data: bytes
+    # A folder has no bytes of its own, but those of each file, by its path within the folder.
+    files: Mapping[str, bytes] = field(default_factory=dict)
 
     @classmethod
     def open(cls, path: Path) -> "Source":
         with stage(f"Reading {path.name}"):
-            return cls(path, read_bytes(path))
+            if path == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (Path's raises on a long name)
+                return cls(path, read_bytes(path))
+            files = parquet_files(path)
+            check_fits(sum(file.stat().st_size for file in files))
+            return cls(path, b"", {file.relative_to(path).as_posix(): read_bytes(file) for file in files})
+
+    def _sha256(self) -> str:
+        digest = hashlib.sha256(self.data)
+        for name, data in self.files.items():
+            # A file's path may hold the values of columns.
+            digest.update(os.fsencode(name) + b"\0" + hashlib.sha256(data).digest())
+        return digest.hexdigest()
 
     def origin(self, hashed: bool = True) -> Origin:
-        return Origin(self.path, hashlib.sha256(self.data).hexdigest() if hashed else "")
+        return Origin(self.path, self._sha256() if hashed else "")
 
     def sheet(self, options: ReadOptions, known: Collection[str]) -> Sheet:
         """`known` holds the names that a model expects in the header."""
+        if self.files:
+            from .formats.parquet import read_parquet_folder
+
+            return read_parquet_folder(self.files, options)
         data = _unzipped(self.data) if self.data.startswith(GZIP_START) else self.data
         if not data or data.isspace():
             raise TreelabError("the file is empty.")
-        reader = next((reader for start, reader in READERS if start.match(data)), read_delimited)
-        return reader(data, options, known)
+        return read_any(data, options, known)

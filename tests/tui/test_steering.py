@@ -2,6 +2,7 @@ import asyncio
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from driving import workbench
 from making import DIABETES, TITANIC, WEATHER, written
@@ -118,6 +119,19 @@ async def test_opening_a_sample_a_path_and_by_browsing():
         await screen.pilot.pause(0.5)
         await screen.press("end enter")
         assert "step 0" in await screen.press("enter")
+
+
+async def test_opening_a_folder_of_parquet_by_its_path_and_by_browsing():
+    pd.read_csv(WEATHER).to_parquet("parts", partition_cols=["outlook"])
+    async with workbench(TITANIC) as screen:
+        await screen.press("o enter")
+        assert "parts · 14 rows" in await screen.enter("parts")
+    async with workbench(TITANIC) as screen:
+        await screen.press("o end enter")
+        await screen.pilot.pause(0.5)
+        await screen.press("end enter")
+        await screen.pilot.click("#select")
+        assert "parts · 14 rows" in await screen.press("n")
 
 
 async def test_a_bad_file_leaves_the_work_as_it_was():

@@ -17,7 +17,10 @@ from ...core.io.sources import Source
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that would otherwise be refused.")]
 Inputs = Iterable[Path | None]
 
-TABLE_ENDINGS = (".csv", ".tsv", ".gz", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".arff")
+TABLE_ENDINGS = (
+    *(".csv", ".tsv", ".gz", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods", ".arff"),
+    *(".parquet", ".feather", ".arrow", ".dta", ".sas7bdat", ".xpt", ".sav", ".zsav", ".por"),
+)
 
 
 def _refusal(path: Path, why: str) -> TreelabError:
@@ -41,6 +44,18 @@ def check_model_output(path: Path, inputs: Inputs, force: bool) -> None:
         raise _refusal(path, "holds a tree that was edited by hand")
 
 
+def _is_json_table(path: Path) -> bool:
+    """JSON may be a table or an earlier export, which is one object that holds nodes."""
+    if path.suffix.lower() != ".json":
+        return False
+    try:
+        source = Source.open(path)
+        source.sheet(ReadOptions(), ())
+    except TreelabError:
+        return False
+    return not (source.data.startswith(b"{") and b'"nodes"' in source.data)
+
+
 def check_export_output(path: Path, inputs: Inputs, force: bool) -> None:
     """No export is a model or a table."""
     check_output(path, inputs)
@@ -48,7 +63,7 @@ def check_export_output(path: Path, inputs: Inputs, force: bool) -> None:
         return
     if model_file.is_model(path):
         raise _refusal(path, "is a treelab model")
-    if path.suffix.lower() in TABLE_ENDINGS:
+    if path.suffix.lower() in TABLE_ENDINGS or _is_json_table(path):
         raise _refusal(path, "is a table")
 
 
@@ -66,7 +81,11 @@ def _header(path: Path, column: str) -> list[str]:
 
 def check_predictions_output(path: Path, inputs: Inputs, column: str, force: bool) -> None:
     """Earlier predictions may be replaced. They are known by the column that holds them."""
+    inputs = list(inputs)
     check_output(path, inputs)
+    for folder in inputs:
+        if folder and folder.resolve() in path.resolve().parents:
+            raise TreelabError(f"{path} would become a part of the table in {folder}. Write it outside that folder.")
     if force or not has_content(path):
         return
     if model_file.is_model(path):

@@ -7,12 +7,19 @@ from pathlib import Path
 from textual.app import App
 
 from ...core.base.errors import TreelabError
+from ...core.io.folders import could_be_table
 from ...sample_data import FOLDER, SAMPLES
 from .picker import Picker
 from .prompt import Prompt
 
 TYPE, BROWSE = "Type a path…", "Browse…"
-CHOICES = {TYPE: "a table, or a saved .treelab file", BROWSE: "look through the folders", **SAMPLES}
+BROWSE_FOLDER = "Browse for a folder…"
+CHOICES = {
+    TYPE: "a table, or a saved .treelab file",
+    BROWSE: "look through the folders",
+    **SAMPLES,
+    BROWSE_FOLDER: "Parquet files that make one table",
+}
 
 
 def typed_path(text: str) -> Path:
@@ -30,8 +37,8 @@ def file_picker(app: App[None], title: str, use: Callable[[Path], object]) -> Pi
     names = list(CHOICES)
 
     def typed(text: str) -> Callable[[], object]:
-        if not os.path.isfile(path := typed_path(text)):  # noqa: PTH113 (Path's raises on a name that is too long)
-            raise TreelabError(f"There is no file {path}.")
+        if not could_be_table(path := typed_path(text)):
+            raise TreelabError(f"There is no file {path}, nor a folder of Parquet files.")
         return lambda: use(path)
 
     def browsed(path: Path | None) -> None:
@@ -45,6 +52,10 @@ def file_picker(app: App[None], title: str, use: Callable[[Path], object]) -> Pi
             from textual_fspicker import FileOpen
 
             app.push_screen(FileOpen(title="Open"), browsed)
+        elif names[index] == BROWSE_FOLDER:
+            from textual_fspicker import SelectDirectory
+
+            app.push_screen(SelectDirectory(title="Open a folder of Parquet"), browsed)
         else:
             use(FOLDER / names[index])
 

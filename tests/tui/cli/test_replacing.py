@@ -5,7 +5,7 @@ from making import WEATHER, output_of, treelab
 from treelab.core.base.errors import TreelabError
 from treelab.core.base.files import write_bytes
 from treelab.core.experiment import model_file
-from treelab.tui.cli.replacing import check_export_output, check_model_output
+from treelab.tui.cli.replacing import check_export_output, check_model_output, check_predictions_output
 
 
 @pytest.fixture
@@ -63,3 +63,16 @@ def test_not_even_force_replaces_an_input_or_a_read_only_file(model):
     with pytest.raises(TreelabError, match="read-only"):
         write_bytes(kept, b"new")
     assert kept.read_text() == "a,b\n1,2\n"
+
+
+def test_an_export_replaces_an_earlier_one_but_no_json_table(model):
+    output_of("export", model, "-o", "tree.json")
+    check_export_output(Path("tree.json"), [], force=False)
+    with pytest.raises(TreelabError, match="is a table"):
+        check_export_output(file_of("rows.json", '[{"a": 1}]'), [], force=False)
+
+
+def test_predictions_are_not_written_into_the_folder_that_they_are_for():
+    Path("table").mkdir()
+    with pytest.raises(TreelabError, match="a part of the table"):
+        check_predictions_output(Path("table/out.parquet"), [Path("table")], "prediction", force=True)

@@ -1,0 +1,58 @@
+"""Finding the files of a table that is a folder of Parquet, as Spark, Dask and Arrow write one."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..base.errors import TreelabError
+
+
+def _is_beside_the_table(name: str) -> bool:
+    """Writers keep their checksums and markers under such names, and people their notes and models."""
+    return name.lower().startswith((".", "_", "readme")) or name.endswith(".treelab")
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name == "_delta_log":
+            raise TreelabError(
+                f"{folder} is a Delta Lake table, whose files may hold deleted rows. Save it as plain Parquet.",
+                code="format-not-read",
+            )
+        if path.is_dir() and ("=" in path.name or not _is_beside_the_table(path.name)):
+            yield from _files(path)
+        elif not _is_beside_the_table(path.name):
+            yield path
+
+
+def _is_parquet(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return stream.read(4) == b"PAR1"
+
+
+def parquet_files(folder: Path) -> list[Path]:
+    """In order of their names. Any other file is refused, since rows that it held would be lost unseen."""
+    rule = f"Cannot read {folder}: it is a directory, which is read only if it holds Parquet files alone"
+    files = []
+    try:
+        for path in _files(folder):
+            if not _is_parquet(path):
+                raise TreelabError(f"{rule}, and {path.relative_to(folder)} is not one. Name a file.")
+            files.append(path)
+    except OSError as error:
+        raise TreelabError(f"Cannot read {error.filename}: {error.strerror}.") from None
+    if not files:
+        raise TreelabError(f"{rule}, and it has none. Name a file.")
+    return files
+
+
+def could_be_table(path: Path) -> bool:
+    """Whether there is a file here, or a folder of Parquet."""
+    if not os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
+        return os.path.isfile(path)  # noqa: PTH113
+    try:
+        return bool(parquet_files(path))
+    except TreelabError:
+        return False
