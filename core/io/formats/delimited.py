@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import filterfalse, islice
 
 import chardet
 import numpy as np
@@ -35,6 +35,8 @@ LARGE = 1_000_000
 MANY_LINES = re.compile(rb"(?:[^\n]*+\n){%d}" % (10 * HEAD))
 # Taken for the separator of a table of one column, since no cell holds it.
 NO_SEPARATOR = "\x1f"
+# A spreadsheet pads a title to the width that it saw, which says nothing of full-width separators.
+PADDED_TITLE = re.compile(r"[^,;，；\t]*+[,;]++\s*")
 SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t])"?[\r\n]')
 
 
@@ -110,12 +112,12 @@ def _agreement_under(data: bytes, separator: str, skip: int) -> Agreement:
 def _typed_full_width(data: bytes, plain: str, options: ReadOptions, known: Collection[str]) -> str | None:
     """The separator whose full-width twin parts cells too, if that gives more rows of one width than `plain` does."""
     skip = options.skip_rows or 0
-    head = "".join(islice(lines_of(data), skip + HEAD))
+    head = "".join(filterfalse(PADDED_TITLE.fullmatch, islice(lines_of(data), skip, skip + HEAD)))
     for separator, wide in FULL_WIDTH.items():
         if wide not in head or any(wide in name for name in known):
             continue
-        with_twin = _agreement_under(narrowed(head.encode(), separator), separator, skip)
-        without = _agreement_under(head.encode(), plain, skip)
+        with_twin = _agreement_under(narrowed(head.encode(), separator), separator, 0)
+        without = _agreement_under(head.encode(), plain, 0)
         # A space after each comma makes spaces fit just as well.
         if with_twin.share > 0.6 and (with_twin > without or (with_twin == without and plain == " ")):
             return separator

@@ -57,6 +57,7 @@ class TestFullWidth:
             CLEAN.replace("雨,", "雨，"),
             CLEAN.replace("大,", "大，").replace("小,", "小，").replace("风,", "风，"),
             CLEAN.replace(",", "， "),
+            "标题,\n,\n" + "".join(line.replace(",", "，", 1) for line in CLEAN.splitlines(keepends=True)),
         ],
     )
     def test_they_part_cells(self, text):
