@@ -40,4 +40,6 @@ def read_feather(data: bytes, options: ReadOptions, known: Collection[str]) -> S
         table = _table(data)
         # So far a blank or a truth has taken one bit at most.
         check_shape(table.num_rows, table.num_columns)
+        # Arrow takes the file's bytes as they are, and would follow a damaged offset anywhere.
+        table.validate(full=True)
         return arrow_sheet(table, "Feather", options)

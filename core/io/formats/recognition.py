@@ -96,6 +96,8 @@ TEXT: dict[bytes, Format] = {
     rb'\{\s*"format"\s*:\s*"treelab"': Refused("a treelab model", "Name a file of rows here."),
     # An object's first key, a list of objects or lists, an empty file of either, or a line that is one list.
     rb'\{\s*"[^"\n]*"\s*:|\[\s*[\[{]|(?:\[\s*\]|\{\s*\})\s*\Z|\[\s*["\d-][^\]]*+\]\s*(?:\Z|\n\[)': JSON,
+    # Objects after a comment or a code fence. The reader says which line is not JSON.
+    rb'(?:[\s\[{]*+(?://|/\*|#|```)[^\n]*+)++[\s\[]*+\{\s*"[^"\n]*"\s*:': JSON,
     rb"(?:<[?!][^>]*+>\s*)*<(?:html|table|head|body|meta)[\s>].*</|<!doctype html": Refused(
         "an HTML page", is_text=True
     ),

@@ -77,6 +77,12 @@ def test_a_file_that_was_cut_short_is_refused_by_its_format(form):
         read_table(written(whole[: len(whole) // 2]))
 
 
+def test_damaged_text_in_a_feather_file_is_refused():
+    FRAME.to_feather("data", compression="uncompressed")
+    with pytest.raises(TreelabError, match="Feather"):
+        read_table(written(Path("data").read_bytes().replace(b"ElyRye", b"\x82lyRye")))
+
+
 def test_json_keeps_digits_and_flattens_objects():
     rows = '{"n": 9007199254740993, "at": {"town": "\\ud800"}, "ok": true}\n\n{"n": 1, "at": null, "x": 1.5e3}\n'
     frame = read_table(written(rows))
@@ -92,10 +98,12 @@ def test_json_keeps_digits_and_flattens_objects():
         ('{"a": {"x": 1}, "b": {"x": 2}}', "its rows or its columns"),
         ('{"train": [{"x": 1}], "test": [{"x": 2}]}', "several tables"),
         ("[1, 2, 3]", "not a table"),
+        ('```json\n[{"a": 1},\n{"a": 2}]\n```', "line 1 is not valid JSON"),
+        ('[ // rows\n{"a": 1},\n{"a": 2}]', "line 1 is not valid JSON"),
         ("[]", "no rows"),
         ("[" * 5000, "nested too deeply"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_json_that_is_no_table_says_why(text, cause):
     with pytest.raises(TreelabError, match=cause):
