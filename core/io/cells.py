@@ -148,5 +148,7 @@ class Sheet:
     # The names of the columns that the source itself declares to be the target, and each row's weight.
     target: str | None = None
     weight: str | None = None
+    # Positions of the columns that the source declares to be no features.
+    left_out: frozenset[int] = frozenset()
     # A Parquet file's own table, so that its columns can be written back unaltered.
     native: Any = None

@@ -74,6 +74,7 @@ def name_columns(
         header=header is not None,
         declared=frozenset(place for place, index in enumerate(kept) if index in declarations.categories),
         nameless=nameless,
+        left_out=frozenset(place for place, index in enumerate(kept) if index in declarations.left_out),
         target=name_at.get(declarations.target),
         weight=name_at.get(declarations.weight),
     )

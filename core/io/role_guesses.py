@@ -39,6 +39,7 @@ class Role(Enum):
     ALL_DIFFERENT = "differs in every row"
     FREE_TEXT = "free text"
     ROW_COUNTER = "row counter"
+    DECLARED_NO_FEATURE = "as the file declares"
 
     @property
     def is_used(self) -> bool:

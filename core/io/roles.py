@@ -152,7 +152,8 @@ class Roles:
 
 def guessed_roles(table: Table, columns: list[Column]) -> list[Role]:
     has_row_names = 0 in table.sheet.nameless
-    return [guess_role(column, is_row_names=has_row_names and index == 0) for index, column in enumerate(columns)]
+    roles = [guess_role(column, is_row_names=has_row_names and index == 0) for index, column in enumerate(columns)]
+    return [Role.DECLARED_NO_FEATURE if index in table.sheet.left_out else role for index, role in enumerate(roles)]
 
 
 def overruled(

@@ -151,7 +151,7 @@ def _declared_sheet(header: _Header, rows: list[Row], weights: dict[int, str]) -
 
 
 def read_arff(data: bytes, options: ReadOptions, known: Collection[str]) -> Sheet:
-    text, _ = to_utf8(data, options.encoding)
+    text, _ = to_utf8(data, options.encoding, options.first_rules)
     lines = enumerate(map(_uncommented, lines_of(text)), 1)
     header = _header(lines, options)
     attributes = header.attributes

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 import xlsxwriter
-from making import written
+from making import experiment_of, written
 from small_tables import rows, sheet
 from treelab.core import read_table
 
@@ -69,6 +69,11 @@ class TestHeaderRows:
     def test_years_and_dates_as_names(self, title, names):
         read = sheet(f"{title}town,{names},grew\nAsh,1.2,1.9,yes\nElm,8.4,7.7,no\nFir,3.3,3.6,yes\nOak,5.1,4.8,no\n")
         assert (read.names, len(read.lines)) == (["town", *names.split(","), "grew"], 4)
+
+    def test_oranges_meta_columns_are_set_aside(self):
+        text = "y\tsize\tleak\tskip\nd\tc\td\tc\nclass\t\tmeta\ti\n" + rows(30, "{y}\t{n}\t{y}\t{n}")
+        assert list(experiment_of(text).roles.set_aside) == ["leak", "skip"]
+        assert experiment_of(text, features=["leak"]).roles.features == [2]
 
     def test_years_over_years_are_data(self):
         assert not sheet("Ash,1950,2011,odd\nElm,1961,2001,no\nFir,1933,1999,no\nOak,1948,2020,no\n").header
