@@ -7,6 +7,7 @@ from ...sample_data import FOLDER
 from ..base.errors import TreelabError
 from ..base.notes import Note, Part, Setting
 from ..data.columns import Column, Field
+from ..io.folders import could_be_table
 from ..io.roles import Roles, assign_roles
 from ..io.sources import Source
 from ..io.table import Table
@@ -27,11 +28,11 @@ def _find_data(saved: Saved, model_path: Path) -> Path:
         text = f"{model_path.name} does not record a data file. Name its training file with "
         raise DataNotFound(text, Setting("data"), ".", code="data-not-recorded")
     recorded = saved.origin.path
-    if recorded.is_file():
+    if could_be_table(recorded):
         return recorded
     for folder in (model_path.parent, Path(), FOLDER):
         path = folder / recorded.name
-        if path.is_file() and Source.open(path).origin().sha256 == saved.origin.sha256:
+        if could_be_table(path) and Source.open(path).origin().sha256 == saved.origin.sha256:
             return path
     text = f"{model_path.name} was grown on {recorded}, which has moved or is gone. Name its new place with "
     raise DataNotFound(text, Setting("data"), ".", code="data-gone")
@@ -106,7 +107,7 @@ def _with_rows(saved: Saved, model_path: Path, data: Path | None) -> tuple[Exper
     path = data or _find_data(saved, model_path)
     choices = saved.choices
     notes: list[Part] = []
-    if choices.scoring.test and not Path(choices.scoring.test).is_file():
+    if choices.scoring.test and not could_be_table(Path(choices.scoring.test)):
         notes.append(Note(f"The test file {choices.scoring.test} has moved or is gone.", code="test-file-gone"))
         choices = choices.changed({"test": None})
     if saved.origin and data is None and path != saved.origin.path:

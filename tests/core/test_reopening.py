@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from making import ROOT, experiment_of, mixed, shape, written
+from making import ROOT, experiment_of, mixed, output_of, shape, written
 from treelab.core import ForestClassifier, TreeClassifier, TreelabError, TreeRegressor, load
 from treelab.core.experiment import model_file
 from treelab.core.experiment.reopening import reopen, reopen_unaltered
@@ -131,3 +131,13 @@ def test_thin_text_is_still_on_trial_so_that_folds_judge_it_as_before():
     experiment = experiment_of(text, max_depth=1)
     model_file.save(model_file.Saved.of(fit(experiment.training_set), experiment), MODEL)
     assert reopen(model_file.load(MODEL), MODEL)[0].train.on_trial == experiment.train.on_trial == {"store"}
+
+
+def test_a_model_finds_its_folder_of_parquet(tmp_path):
+    X, y = mixed(0, 60)
+    (tmp_path / "parts").mkdir()
+    for number, rows in enumerate((slice(30), slice(30, 60))):
+        X.assign(y=y)[rows].to_parquet(tmp_path / "parts" / f"{number}.parquet")
+    output_of("fit", "parts", "--max-depth", 2, "-o", "m.treelab")
+    path = tmp_path / "m.treelab"
+    assert len(reopen_unaltered(model_file.load(path), path)[0].train) == 60
