@@ -1,6 +1,6 @@
 """The .treelab file: JSON that holds a model's trees and the choices that made them, and no training rows.
 
-docs/files.md gives the format, and layout.py says how to add to it.
+docs/formats.md gives the format, and layout.py says how to add to it.
 """
 
 from .layout import ENDING, VERSION
