@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
@@ -24,6 +25,7 @@ from ..styled_text import legend, plain, spaced, theme_styles
 from ..widgets.bars import KeyBar, TitleBar
 from ..widgets.columns import ColumnsPanel
 from ..widgets.details import Details, Focus
+from ..widgets.drawing.panel import DrawingPanel
 from ..widgets.gains import GainsPanel
 from ..widgets.outline import Marks
 from ..widgets.tree import TreePanel
@@ -62,14 +64,20 @@ class MainLayout(Screen[None]):
         self.story = Static(id="story")
         self.columns = ColumnsPanel("columns", self.change_columns)
         self.tree_panel = TreePanel("tree")
+        self.drawing = DrawingPanel("drawing")
+        self.drawing.display = False
         self.gains = GainsPanel("gains")
         self.details = Details("details")
-        self.tree_panel.when_moved = self._select
+        for panel, twin in ((self.tree_panel, self.drawing), (self.drawing, self.tree_panel)):
+            panel.when_moved = partial(self._select, panel)
+            panel.when_folded = partial(twin.fold_like, panel)
         self.gains.when_moved = self.draw_details
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
-        yield Container(titled(self.columns, "Data"), titled(self.tree_panel, "Tree"), id="upper")
+        yield Container(
+            titled(self.columns, "Data"), titled(self.tree_panel, "Tree"), titled(self.drawing, "Tree"), id="upper"
+        )
         yield self.story
         yield Container(titled(self.gains, "Gains"), titled(self.details, ""), id="lower")
         yield KeyBar()
@@ -140,14 +148,21 @@ class MainLayout(Screen[None]):
         self.title_bar.show(" · ".join(parts), plain(on_screen(view.progress), theme_styles(self).key))
 
     def _draw_tree(self, view: View) -> None:
-        timeline, panel = view.timeline, self.tree_panel
+        timeline = view.timeline
         step = f"prune {timeline.prunes_done:,}" if timeline.prunes_done else f"step {timeline.position:,}"
         latest = None if timeline.finished and view.node.is_root else timeline.node_of(timeline.position)
         marks = Marks(latest, step, timeline.node_of(timeline.position + 1), view.held_out)
-        panel.show(view.tree, view.words, view.node, marks)
         title = plain(f"Tree for {view.words.target}")
-        panel.border_title = title if view.tree.schema.regression else spaced(title, legend(view.words))
-        panel.border_subtitle = plain(view.score) if view.score else None
+        for panel in (self.tree_panel, self.drawing):
+            panel.show(view.tree, view.words, view.node, marks)
+            panel.border_title = title if view.tree.schema.regression else spaced(title, legend(view.words))
+            panel.border_subtitle = plain(view.score) if view.score else None
+
+    def action_drawing(self) -> None:
+        """Switch the tree between outline and drawing."""
+        self.drawing.display = not self.drawing.display
+        self.tree_panel.display = not self.drawing.display
+        (self.drawing if self.drawing.display else self.tree_panel).focus()
 
     def _draw_story(self, view: View, notices: Sequence[Part]) -> None:
         if not notices:
@@ -186,8 +201,8 @@ class MainLayout(Screen[None]):
         marks = self.answer.marks if self.practising and self.answer and not self.hiding else ()
         self.details.show(Focus(self.view, self.gains.feature, self.gains.measure, self.hiding, marks))
 
-    def _select(self) -> None:
-        path = self.tree_panel.node.path
+    def _select(self, panel: TreePanel) -> None:
+        path = panel.node.path
         self.act(lambda session: session.select(path))
 
     def _resample(self) -> None:

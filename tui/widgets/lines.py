@@ -103,13 +103,19 @@ class Lines(ScrollView, can_focus=True):
         whole = Text(end="").join([marker, fitted(text, width)])
         return Strip(whole.render(self.app.console)).apply_style(base)
 
+    def line_at(self, x: int, y: int) -> int | None:
+        """The line that is drawn at this place in the panel."""
+        index = round(self.scroll_y) + y - self.headed
+        return index if y >= self.headed and index < self.count else None
+
     def on_click(self, event: events.Click) -> None:
-        if self.has_cursor and (offset := event.get_content_offset(self)) is not None and offset.y >= self.headed:
-            index = round(self.scroll_y) + offset.y - self.headed
-            if index < self.count:
-                self.go_to(index)
-                if event.chain == 2:
-                    self.action_choose()
+        offset = event.get_content_offset(self)
+        if offset is None or not self.has_cursor or not self.count:
+            return
+        if (index := self.line_at(offset.x, offset.y)) is not None:
+            self.go_to(index)
+            if event.chain == 2:
+                self.action_choose()
 
     def action_move(self, by: int) -> None:
         if self.has_cursor:

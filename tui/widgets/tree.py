@@ -1,5 +1,7 @@
 """The tree as an outline with a cursor, whose branches fold."""
 
+from collections.abc import Callable
+
 import numpy as np
 from rich.text import Text
 
@@ -23,6 +25,7 @@ class TreePanel(Lines):
         # Folds are kept by path, so that they outlast a step or an edit.
         self._folded: set[NodePath] = set()
         self._folded_nodes: set[int] = set()
+        self.when_folded: Callable[[], object] = lambda: None
         # The node on each line.
         self._order: Ints = np.zeros(0, np.int64)
 
@@ -83,6 +86,13 @@ class TreePanel(Lines):
         self._folded ^= {node.path}
         self._lay_out()
         self._put_on(node)
+        self.when_folded()
+
+    def fold_like(self, other: "TreePanel") -> None:
+        """Take on the folds and the cursor of another panel of the same tree."""
+        self._folded = set(other._folded)
+        self._lay_out()
+        self._put_on(other.node)
 
     def action_choose(self) -> None:
         if self.count:

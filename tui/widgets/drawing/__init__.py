@@ -1,0 +1,1 @@
+"""The tree as boxes and edges, from the top down."""

@@ -1,0 +1,83 @@
+"""The words on a node's box."""
+
+from dataclasses import dataclass
+
+from ....core.base.errors import counted
+from ....core.base.text import amount, percent
+from ....core.explain.labels import Words
+from ....core.tree.node import Node
+from ....core.tree.records import Stop
+from ..outline import Marks
+from .arrangement import Spot
+
+STOPS = {Stop.PRUNED: "pruned", Stop.COLLAPSED: "collapsed", Stop.EMPTY: "no rows"}
+# The most cells that a box's words, and its branch's, may fill.
+MOST_HEADING = 28
+MOST_LABEL = 22
+
+
+@dataclass(frozen=True)
+class Caption:
+    # On the top border: the answer to the parent's question that leads here.
+    label: str
+    # The node's question, or its answer.
+    heading: str
+    is_answer: bool
+    rows: str
+    # On the bottom border.
+    footnote: str
+
+
+def _label(words: Words, spot: Spot) -> str:
+    node = spot.node
+    split = node.parent.split if node.parent else None
+    if split is None or node.branch is None:
+        return ""
+    if spot.level == 0:
+        # Its parent is out of sight, so there is no question to answer.
+        return f"⋯ {words.branch_to(node)}"
+    if split.is_multiway:
+        return words.edge_to(node)
+    answer = "yes" if words.side(split, node.branch.index) == words.split(split) else "no"
+    return f"{answer}, blank" if words.blanks_to(node) == " or blank" else answer
+
+
+def _question(words: Words, node: Node) -> str:
+    split = node.split
+    assert split is not None
+    return f"{words.feature(split.feature) if split.is_multiway else words.named(split)}?"
+
+
+def _answer(words: Words, node: Node) -> str:
+    answer = words.answer(node.prediction)
+    if words.schema.regression or not node.counts_known or not node.rows:
+        return answer
+    if answer[:1].isdigit():
+        answer = f"{words.target} = {answer}"
+    return f"{answer} · {percent(node.rates[int(node.prediction)])}"
+
+
+def _footnote(spot: Spot, marks: Marks) -> str:
+    node = spot.node
+    if spot.hides_subtree:
+        return f"▸ {counted(node.leaves_below, 'leaf', 'leaves')}"
+    if node.id == marks.latest:
+        return marks.latest_words
+    if node.id == marks.upcoming:
+        return "next"
+    if node.by_hand:
+        return "✎ by hand"
+    if len(spot.children) < len(node.children):
+        return f"{len(spot.children)} of {len(node.children):,}"
+    return STOPS.get(node.stop, "")
+
+
+def caption(words: Words, spot: Spot, marks: Marks) -> Caption:
+    node = spot.node
+    return Caption(
+        label=_label(words, spot),
+        heading=_answer(words, node) if node.is_leaf else _question(words, node),
+        is_answer=node.is_leaf,
+        rows=f"{amount(round(node.rows, 1))} {'row' if node.rows == 1 else 'rows'}",
+        footnote=_footnote(spot, marks),
+    )
