@@ -62,6 +62,7 @@ GROUPS = {
         Key("2", "2", "tab(1)", "curve", "Gain against threshold, or each category's mix"),
         Key("3", "3", "tab(2)", "rows", "The rows in this node"),
         Key("4", "4", "tab(3)", "rule", "This node's rule in words"),
+        Key("5", "5", "tab(4)", "map", "The rows on two features, and the tree's regions"),
         Key("D", "D", "drawing", "drawing", "Switch the tree between outline and drawing", 1),
         Key("y", "y", "copy_rule", "copy rule", "Copy this node's rule", 7),
         Key("s", "s", "sort", "sort", "Sort the gain table by the next measure"),

@@ -20,6 +20,7 @@ from ...core.workbench.practice import mark, typed_gain
 from ...core.workbench.session import Session
 from ...core.workbench.view import View
 from ..keys import KEYS, READING_FORM, SETTINGS_FORM, FormPlace
+from ..widgets.details import TABS
 from ..widgets.rows import RowsPanel
 from .compare import Compare
 from .data import DataScreen
@@ -256,7 +257,8 @@ class Main(MainLayout):
         self.when_drawn(copy)
 
     def action_tab(self, index: int) -> None:
-        self.details.switch(index)
+        if index < len(TABS):
+            self.details.switch(index)
 
     def action_sort(self) -> None:
         self.gains.sort_by()
