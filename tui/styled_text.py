@@ -1,5 +1,6 @@
 """Styled text. All of the user's text reaches the screen through `plain`, so that none is read as markup."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -10,13 +11,15 @@ from rich.text import Text
 from textual.color import Color
 from textual.dom import DOMNode
 
-from ..core.base.arrays import Floats
+from ..core.base.arrays import Floats, Ints
 from ..core.base.text import printable
 from ..core.explain.labels import Words
 from ..core.explain.tables import Grid, laid_out
 from ..core.export.colours import VALUE_COLOUR, class_colour
 
-# Each class has a pattern as well as a colour, so that no meaning rests on colour alone.
+# Lower than its line, so that the bars of neighbouring lines stay apart.
+SOLID = "▆"
+# What tells the classes apart where there is no colour.
 PATTERNS = "▒█░▓▚▬▞▪"
 BOLD = Style(bold=True)
 
@@ -70,16 +73,39 @@ def spaced(*cells: Text | str) -> Text:
 
 
 def bar(share: float, width: int, style: Style | str = VALUE_COLOUR) -> Text:
-    return Text(("▆" * round(width * min(max(share, 0), 1))).ljust(width), style, end="")
+    return Text((SOLID * round(width * min(max(share, 0), 1))).ljust(width), style, end="")
+
+
+def without_colour() -> bool:
+    """By the same test as Textual's, which then turns every colour to grey."""
+    return "NO_COLOR" in os.environ
 
 
 def swatch(code: int, cells: int = 1) -> Text:
-    return Text(PATTERNS[code % len(PATTERNS)] * cells, class_colour(code), end="")
+    mark = PATTERNS[code % len(PATTERNS)] if without_colour() else SOLID
+    return Text(mark * cells, class_colour(code), end="")
+
+
+def _cells_for(shares: Floats, width: int) -> Ints:
+    """One cell for each share, and each further cell to the share that is furthest below its due."""
+    cells = np.ones(len(shares), np.int64)
+    due = shares / shares.sum() * width
+    for _ in range(width - len(shares)):
+        cells[np.argmax(due - cells)] += 1
+    return cells
 
 
 def class_bar(shares: Floats | Sequence[float], width: int) -> Text:
-    cells = np.diff(np.round(np.cumsum(shares) * width), prepend=0).astype(np.int64)
-    return Text(end="").join(swatch(code, int(cells[code])) for code in np.flatnonzero(cells).tolist())
+    """Each class that is present has a cell at least. If they outnumber the cells, a + stands for the rarest."""
+    sizes = np.asarray(shares, np.float64)
+    codes = np.flatnonzero(sizes > 0)
+    if width < 1 or not len(codes):
+        return Text(" " * width, end="")
+    if len(codes) > width:
+        commonest = np.argsort(-sizes, kind="stable")[: width - 1]
+        return Text.assemble(*map(swatch, sorted(commonest.tolist())), "+", end="")
+    cells = _cells_for(sizes[codes], width)
+    return Text.assemble(*map(swatch, codes.tolist(), cells.tolist()), end="")
 
 
 def legend(words: Words, most: int = 12) -> Text:

@@ -1,11 +1,11 @@
-"""treelab's own two themes."""
+"""treelab's own two themes. Each accent lights the latest step, so it must not pass for a class's colour."""
 
 from textual.theme import Theme
 
 DARK = Theme(
     "treelab-dark",
     primary="#7fb4f5",
-    accent="#f5c15c",
+    accent="#f7e06e",
     success="#7fd6a4",
     warning="#f5a25c",
     error="#f57f8a",
@@ -17,7 +17,7 @@ DARK = Theme(
 LIGHT = Theme(
     "treelab-light",
     primary="#1f62b8",
-    accent="#a35a00",
+    accent="#7a1fa2",
     success="#1b7a48",
     warning="#b04a00",
     error="#b3261e",

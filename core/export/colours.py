@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from ..tree.node import Node
 
-# Okabe and Ito's hues, which stay apart under colour blindness.
-PALETTE = ("#e69f00", "#3d9be9", "#009e73", "#cc79a7", "#d55e00", "#8f7ee7", "#a3a300", "#56b4c9")
-VALUE_COLOUR = PALETTE[1]
+# The first five are Okabe and Ito's hues, which stay apart under colour blindness. Their orange comes last of them,
+# since it is the nearest to the yellow that lights a step on the screen.
+PALETTE = ("#3d9be9", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#8f7ee7", "#56b4c9", "#a3a300")
+VALUE_COLOUR = PALETTE[0]
 # Steps of this part of the colour wheel keep each further hue far from those before it.
 GOLDEN = 0.618034
 # How much of a colour the palest tint has, and how much more the deepest.
