@@ -48,4 +48,4 @@ def test_every_key_option_and_format_is_listed():
     assert all(f"`{key.shown}` | {key.about} |" in text_of("keys.md") for key in KEYS)
     assert all(f"`{key}` | {about} |" in text_of("keys.md") for key, about in PANEL_KEYS)
     assert all(f"`{flag_of(option.name)}`" in text_of("commands.md") for option in OPTIONS.values())
-    assert all(f"`{name}`" in text_of("files.md") for name in FORMATS)
+    assert all(f"`{name}`" in text_of("formats.md") for name in FORMATS)

@@ -96,7 +96,7 @@ def test_a_refusal_names_the_parameter(name, value):
 def test_notes_and_reasons_are_plain_strings_worded_for_python():
     X = pd.DataFrame({"tree": ["fir", "fir", "FIR", "yew"], "age": [4, 2, 7, 5]})
     model = TreeClassifier(features=["tree"], prune="none").fit(X, list("aaab"))
-    assert model.notes_ == ["tree: read 'FIR' as 'fir' (keep_case keeps cases apart)"]
+    assert model.notes_ == ["tree: read 'FIR' as 'fir' (keep_case keeps them apart)"]
     assert model.set_aside_ == {"age": "not in features"}
     assert type(model.set_aside_["age"]) is str
 
