@@ -33,6 +33,10 @@ class Criterion:
     # What the impurity and its decrease are called on the screen.
     noun: str
     gain: str
+    # How the working writes the two, as in H(D) and Gain(D, A), and the heading that it puts over them.
+    symbol: str
+    gain_symbol: str
+    heading: str
     # What one row loses, from its truth and the prediction. Pruning judges validation rows by it.
     loss: Callable[[float, float], float]
 
