@@ -22,6 +22,7 @@ from ...core.workbench.view import View
 from ..runner import Runner
 from ..styled_text import plain, wrapped
 from .lines import Page
+from .map.panel import KEYS_HINT, MapPanel
 from .plot import Chart, Plot
 from .profile import SplitCurve, mix_line
 from .rows import RowsPanel
@@ -182,7 +183,22 @@ class RuleTab(LinesTab):
         return lines, "y copies the rule"
 
 
-TABS: list[type[Tab[Any]]] = [WorkingTab, CurveTab, RowsTab, RuleTab]
+class MapTab(Tab[None]):
+    """The panel does its own work off the UI thread, since that depends on its size."""
+
+    title_word = "Map"
+
+    def compose(self) -> ComposeResult:
+        yield MapPanel("tab-map")
+
+    def prepare(self, focus: Focus) -> tuple[None, str]:
+        return None, KEYS_HINT
+
+    def draw(self, focus: Focus, content: None) -> None:
+        self.query_one(MapPanel).show(focus.view, focus.hidden)
+
+
+TABS: list[type[Tab[Any]]] = [WorkingTab, CurveTab, RowsTab, RuleTab, MapTab]
 
 
 class Details(Container):

@@ -1,0 +1,1 @@
+"""Drawing the map. `panel.MapPanel` is the widget to embed."""
