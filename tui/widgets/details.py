@@ -22,7 +22,7 @@ from ...core.workbench.view import View
 from ..runner import Runner
 from ..styled_text import plain, wrapped
 from .lines import Page
-from .map.panel import KEYS_HINT, MapPanel
+from .map.panel import HINT, KEYS_HINT, MapPanel
 from .plot import Chart, Plot
 from .profile import SplitCurve, mix_line
 from .rows import RowsPanel
@@ -47,6 +47,8 @@ class Focus:
 
 class Tab(Container, Generic[Content]):
     title_word = ""
+    # What the border says in place of the few words while the tab has the focus, if anything.
+    keys_hint = ""
 
     def prepare(self, focus: Focus) -> tuple[Content, str]:
         """What to draw, and a few words on it. This runs off the UI thread, so it may read rows, but no widget."""
@@ -187,12 +189,13 @@ class MapTab(Tab[None]):
     """The panel does its own work off the UI thread, since that depends on its size."""
 
     title_word = "Map"
+    keys_hint = KEYS_HINT
 
     def compose(self) -> ComposeResult:
         yield MapPanel("tab-map")
 
     def prepare(self, focus: Focus) -> tuple[None, str]:
-        return None, KEYS_HINT
+        return None, HINT
 
     def draw(self, focus: Focus, content: None) -> None:
         self.query_one(MapPanel).show(focus.view, focus.hidden)
@@ -209,6 +212,7 @@ class Details(Container):
         self._tabs = [tab() for tab in TABS]
         self._current = self._tabs[0]
         self._focus: Focus | None = None
+        self._caption = ""
         self._runner = Runner(self)
 
     def compose(self) -> ComposeResult:
@@ -219,6 +223,16 @@ class Details(Container):
 
     def on_unmount(self) -> None:
         self._runner.cancel()
+
+    def on_descendant_focus(self) -> None:
+        self._write_caption()
+
+    def on_descendant_blur(self) -> None:
+        self._write_caption()
+
+    def _write_caption(self) -> None:
+        keys = self._current.keys_hint if self.has_focus_within else ""
+        self.border_subtitle = plain(keys or self._caption)
 
     def _tab_title(self, index: int) -> str:
         """Markup, so that a click on it switches to the tab."""
@@ -244,6 +258,7 @@ class Details(Container):
         def draw(prepared: tuple[object, str]) -> None:
             content, caption = prepared
             tab.draw(focus, content)
-            self.border_subtitle = plain(caption.strip())
+            self._caption = caption.strip()
+            self._write_caption()
 
         self._runner.replace(lambda: tab.prepare(focus), draw)

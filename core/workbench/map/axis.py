@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...base.arrays import Floats, Ints
-from ...data.columns import Field, all_whole
+from ...data.columns import ColumnKind, Field, all_whole
 from .ticks import round_ticks
 
 # A number with no more values than this gets a band for each, as a category does.
@@ -24,7 +24,7 @@ BLANK_SHARE = 0.1
 # The cell of a row whose category has no band.
 OFF_THE_MAP = -1
 # Beyond this a difference of two values may overflow.
-LARGEST = 1e300
+LARGEST = 8e307
 
 
 def thinned(values: Floats) -> Floats:
@@ -144,7 +144,11 @@ class Axis:
             for value, (start, stop) in zip(self.bands.tolist(), pairwise(self.edges), strict=True):
                 labels[int(start + stop) // 2] = field.show(value)
             return labels
-        marked = round_ticks(field, float(self.edges[0]), float(self.edges[-1]), most, self.spread.is_whole)
+        low, high = float(self.edges[0]), float(self.edges[-1])
+        if field.kind is ColumnKind.DATE or field.clock:
+            # The margins may lie outside the calendar, or the day.
+            low, high = self.spread.ends
+        marked = round_ticks(field, low, high, most, self.spread.is_whole)
         if len(marked) < 2:
             marked = {end: field.show(end) for end in self.spread.ends}
         return labels | {self.cell(value): label for value, label in marked.items()}

@@ -9,6 +9,8 @@ from .axis import OFF_THE_MAP, Axis
 
 # Up to this many rows are drawn one by one.
 MOST_DOTS = 2_000
+# Rows are scattered over their band, but for this share of it on each side.
+GUTTER = 0.15
 # The shares of all rows that lie in cells below the second, and below the third, level of density.
 THINNER_SHARES = (0.1, 0.45)
 
@@ -27,7 +29,7 @@ class Dots:
 def _cells(across: Axis, up: Axis) -> tuple[Ints, Ints]:
     """The rows that are on the map, and the cell of each in the flattened grid."""
     # The seed is fixed, so that a row keeps its place in its band.
-    sideways, upwards = np.random.default_rng(0).random((2, len(across.spread.values)))
+    sideways, upwards = np.random.default_rng(0).uniform(GUTTER, 1 - GUTTER, (2, len(across.spread.values)))
     column = across.cells(across.spread.values, sideways)
     line = up.cells(up.spread.values, upwards)
     rows = np.flatnonzero((column != OFF_THE_MAP) & (line != OFF_THE_MAP))

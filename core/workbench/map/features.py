@@ -35,10 +35,15 @@ class Axes(NamedTuple):
         return Axes(moved(self.across, across, self.up), moved(self.up, up, self.across))
 
 
-def _by_gain(model: Model) -> list[int]:
-    """The features that the model splits on, those that gain most first."""
+def by_reliance(model: Model) -> list[int]:
+    """The features that the model splits on, those that gain most first.
+
+    A single tree's root comes before them all, since every row meets it, and the first cut should be in sight.
+    """
     shares = by_impurity(model)
-    return [int(feature) for feature in np.argsort(-shares, kind="stable") if shares[feature] > 0]
+    ranked = [int(feature) for feature in np.argsort(-shares, kind="stable") if shares[feature] > 0]
+    root = model.trees[0].root.split if len(model.trees) == 1 else None
+    return list(dict.fromkeys([root.feature, *ranked])) if root else ranked
 
 
 def _first_two(ranked: Sequence[int], features: int) -> Axes:
@@ -48,12 +53,12 @@ def _first_two(ranked: Sequence[int], features: int) -> Axes:
 
 def leading_axes(model: Model) -> Axes:
     """The two features that the model leans on most."""
-    return _first_two(_by_gain(model), len(model.schema.features))
+    return _first_two(by_reliance(model), len(model.schema.features))
 
 
 def axes_for(view: View) -> Axes:
     """The two that the tree leans on most. Until it uses two, the best at the root make up the number."""
-    ranked = _by_gain(view.timeline.model)
+    ranked = by_reliance(view.timeline.model)
     if len(ranked) < 2:
         table = view.table if view.node.is_root else GainTable.at(view.timeline.training_set, view.tree, 0)
         if table.winner is not None:

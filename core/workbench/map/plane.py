@@ -16,7 +16,7 @@ from ...tree.tree import decided
 from ..view import View
 from .axis import Axis, Spread
 from .dots import MOST_DOTS, Dots, by_density, one_by_one
-from .features import Axes, held_value
+from .features import Axes, by_reliance, held_value
 from .regions import OUTSIDE, Grid, answers_on, branches_under, coarsened, leaves_on
 
 # Borders are drawn down to the depth at which regions have about this many cells each.
@@ -47,6 +47,10 @@ class Subject:
         return cls(view.experiment.train, timeline.model, view.words, view.node, view.table.rows.sample.rows, latest)
 
     @property
+    def is_forest(self) -> bool:
+        return len(self.model.trees) > 1
+
+    @property
     def lit_node(self) -> Node | None:
         """The node whose cut is lit: the cursor's, or at a leaf the latest step's."""
         if self.cursor and self.cursor.split and (self.latest or not self.cursor.is_root):
@@ -60,7 +64,8 @@ class Plane:
     axes: Axes
     across: Axis
     up: Axis
-    # The other features that the model asks about, each with its value here. NaN is a blank.
+    # The other features that the model asks about, each with its value here, the chief first.
+    # NaN is a blank.
     held: dict[int, float]
     # Each cell's class shares or value, and the class or value that is predicted from those.
     answers: Floats
@@ -97,7 +102,7 @@ class Mapper:
 
     def _axis(self, subject: Subject, feature: int | None, size: int) -> Axis:
         axis = Axis.of(self._spread(subject, feature), size)
-        if feature is None or len(subject.model.trees) > 1:
+        if feature is None or subject.is_forest:
             return axis
         tree = subject.model.trees[0]
         nodes = np.flatnonzero(tree.splits_on(feature))
@@ -110,7 +115,9 @@ class Mapper:
     def _held(self, subject: Subject, axes: Axes) -> dict[int, float]:
         path = [node.branch for node in subject.cursor.lineage()] if subject.cursor else []
         held = {}
-        for feature in sorted(set(subject.model.used).difference(axes)):
+        for feature in dict.fromkeys([*by_reliance(subject.model), *subject.model.used]):
+            if feature in axes:
+                continue
             field = subject.words.schema.features[feature]
             conditions = [branch.holds for branch in path if branch and branch.feature == feature]
             held[feature] = held_value(self.train.features[feature].coded_as(field), field.categorical, conditions)
@@ -144,7 +151,7 @@ class Mapper:
         regions = np.zeros(shape, np.int64) if schema.regression else predictions
         in_cursor = np.ones(shape, np.bool_)
         lit_branches = np.full(shape, OUTSIDE)
-        if len(subject.model.trees) == 1:
+        if not subject.is_forest:
             tree = subject.model.trees[0]
             cursor = subject.cursor or tree.root
             leaves = leaves_on(tree, grid, cursor)

@@ -29,8 +29,9 @@ def _clock_step(least: float) -> float:
 
 def _multiples(step: float, low: float, high: float) -> list[float]:
     # Rounding takes off the noise in such as 3 × 0.1.
-    decimals = 1 - math.floor(math.log10(step))
-    return [round(times * step, decimals) + 0.0 for times in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    decimals = -math.floor(math.log10(step))
+    multiples = [float(times * step) for times in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return [round(value, max(0, decimals)) for value in multiples]
 
 
 def _calendar_ticks(unit: str, step: float, low: float, high: float) -> dict[float, str]:
@@ -47,7 +48,9 @@ def _date_ticks(field: Field, low: float, high: float, least: float) -> dict[flo
         return _calendar_ticks("Y", _round_step(max(1, least / YEAR)), low, high)
     if least > 20 * DAY:
         return _calendar_ticks("M", next(step for step in MONTH_STEPS if step * MONTH >= least), low, high)
-    return {value: field.show(value) for value in _multiples(SECOND * _clock_step(least / SECOND), low, high)}
+    # Whole microseconds are all that a date holds.
+    step = max(1, SECOND * _clock_step(least / SECOND))
+    return {value: field.show(value) for value in _multiples(step, low, high)}
 
 
 def round_ticks(field: Field, low: float, high: float, most: int, whole: bool) -> dict[float, str]:

@@ -105,7 +105,7 @@ class Field:
         fills = np.full(plane.regions.shape, " ")
         if palette.colourless and not plane.in_cursor.all():
             fills[plane.in_cursor] = STIPPLE
-        elif palette.colourless and self._regression and len(plane.subject.model.trees) > 1:
+        elif palette.colourless and self._regression and plane.subject.is_forest:
             shade = np.rint(self._heights(plane.predictions) * (len(SHADES) - 1))
             fills = np.array(list(SHADES))[shade.astype(np.int64)]
         faint = palette.background.blend(palette.foreground, 0.4)
@@ -122,19 +122,25 @@ class Field:
 
     def _borders(self) -> None:
         plane, palette = self._plane, self._palette
-        # Density fills every cell, so there the borders go over the rows.
-        open_cells = self._free.copy() if plane.dots.level is None else np.ones_like(self._free)
+        if plane.subject.is_forest and not palette.colourless:
+            # Its tints fade into one another, which a line would belie.
+            return
         inside = plane.lit_branches != OUTSIDE
         ink = palette.background.blend(palette.foreground, 0.6)
         lit = {way: way.changes(plane.lit_branches) & inside & ~way.changes(inside) for way in (LYING, UPRIGHT)}
-        lines = [(way, cells, way.lit, palette.accent) for way, cells in lit.items()]
-        lines += [(way, way.changes(plane.regions) & ~cells, way.thin, ink) for way, cells in lit.items()]
-        for way, cells, text, colour in lines:
-            # Where a row or another border has the cell, the line goes on in the cell across the border.
-            displaced = np.roll(cells & ~open_cells, -1, way.axis) & open_cells
-            self._mark(displaced, way.from_other_side, colour)
-            self._mark(cells & open_cells, text, colour)
-            open_cells &= ~(cells | displaced)
+        for way, cells in lit.items():
+            if plane.dots.level is not None:
+                # Density fills every cell, so the lit cut goes over it.
+                self._free |= cells
+            self._line(way, cells, way.lit, palette.accent)
+        for way, cells in lit.items():
+            self._line(way, way.changes(plane.regions) & ~cells, way.thin, ink)
+
+    def _line(self, way: Border, cells: Bools, text: str, ink: Color) -> None:
+        """Where a row or another line has a cell, the line goes on in the cell across the border."""
+        displaced = np.roll(cells & ~self._free, -1, way.axis)
+        self._mark(cells & self._free, text, ink)
+        self._mark(displaced & self._free, way.from_other_side, ink)
 
     def _rows(self) -> None:
         dots = self._plane.dots
@@ -151,13 +157,13 @@ class Field:
                 ink = self._tints[up][across].blend(ink, UNLIT_ROW)
             thinness = 0 if dots.level is None else len(dots.least_rows) - 1 - int(dots.level[up, across])
             self._put(up, across, glyph(shape, thinness), ink)
-            # A name may cover the thinnest density, but no row that is drawn by itself.
+            # A name or a line may cover the thinnest density, but no row that is drawn by itself.
             self._free[up, across] &= thinness > 1
 
     def _names(self) -> None:
         """Each region's answer, where it has room."""
         plane = self._plane
-        if self._regression and len(plane.subject.model.trees) > 1:
+        if self._regression and plane.subject.is_forest:
             return
         for region in np.unique(plane.regions):
             cells = plane.regions == region

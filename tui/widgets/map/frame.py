@@ -19,7 +19,7 @@ LEAST_WIDTH, LEAST_HEIGHT = 20, 4
 # The heights from which there is a line for the name across, and one for a rule and one more for notes.
 NAMED_HEIGHT, ROOMY_HEIGHT = 8, 16
 # The room that a marked value gets on each axis.
-TICK_COLUMNS, TICK_LINES = 9, 2.5
+TICK_COLUMNS, TICK_LINES = 7, 2.5
 # The least room for the labels up the side. It holds most cuts, so that the plane keeps still from step to step.
 LEAST_MARGIN = 5
 SCALE_CELLS = 12
@@ -37,7 +37,7 @@ def _legend(plane: Plane, palette: Palette, width: int) -> Text:
     if words.schema.regression:
         heights = [cell / (SCALE_CELLS - 1) for cell in range(SCALE_CELLS)]
         scale = Text(end="").join(plain(glyph(shape_of_height(at)), coloured(palette.of_height(at))) for at in heights)
-        low, high = (words.answer(end) for end in plane.value_range)
+        low, high = (words.answer(end).removesuffix(".000") for end in plane.value_range)
         named = spaced(plain(words.target, palette.styles.muted), low, scale, high)
         return named if named.cell_len <= width else spaced(low, scale, high)
     classes = range(min(width, len(words.schema.classes)))
@@ -101,7 +101,8 @@ class _Frame:
             style = styles.accent if cell in lit else styles.muted
             y = self._bottom - cell
             self.canvas.write(0, y, fitted(ticks.get(cell, ""), room, right=True).plain, style)
-            self.canvas.write(self._left - 1, y, "┤" if cell in ticks else "│", styles.muted)
+            rule = "┊" if cell < plane.up.blank_cells else "│"
+            self.canvas.write(self._left - 1, y, "┤" if cell in ticks else rule, styles.muted)
 
     def _mark_across(self) -> None:
         plane, styles = self._plane, self._palette.styles
@@ -109,7 +110,8 @@ class _Frame:
         has_rule = self._height >= ROOMY_HEIGHT
         y = self._bottom + 1
         if has_rule:
-            self.canvas.write(self._left - 1, y, "╰" + "─" * axis.size, styles.muted)
+            rule = ("┈" * axis.blank_cells).ljust(axis.size, "─")
+            self.canvas.write(self._left - 1, y, "╰" + rule, styles.muted)
         lit = _lit_tick(plane, plane.axes.across, axis)
         ticks = axis.ticks(max(2, axis.size // TICK_COLUMNS))
         room = axis.size if axis.bands is None else max(LEAST_MARGIN, axis.size // len(ticks) - 1)
@@ -144,12 +146,16 @@ class _Frame:
         if line_of_name == last:
             self._write(1, last, GAP.join(notes), beside_name)
             return
-        # The shortest note moves up beside the name, if one line cannot hold them all.
-        if GAP.join(notes).cell_len > width and len(notes) > 1:
-            shortest = min(notes, key=lambda note: note.cell_len)
-            notes.remove(shortest)
-            self._write(1, line_of_name, shortest, beside_name)
-        self._write(1, last, GAP.join(notes), width)
+        text = GAP.join(notes)
+        if text.cell_len > width:
+            # The notes begin beside the name, if one line cannot hold them all.
+            spaces = [place for place, character in enumerate(text.plain) if character == " "]
+            fitting = [place for place in spaces if text_width(text.plain[:place]) <= beside_name]
+            breaks = [place for place in fitting if text.plain[place - 1] in ", "]
+            if breaks:
+                self._write(1, line_of_name, text[: breaks[-1]], beside_name)
+                text = text[breaks[-1] + 1 :]
+        self._write(1, last, text, width)
 
 
 def _ticks_up(axis: Axis) -> dict[int, str]:

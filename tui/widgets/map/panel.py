@@ -18,6 +18,8 @@ from ...styled_text import plain
 from .frame import painted
 from .palette import Palette
 
+# What the border says without the focus, and with it.
+HINT = "tab here to change the axes"
 KEYS_HINT = "←→ ↑↓ change the axes · enter the best two"
 HIDDEN = " The map is hidden until you answer."
 
@@ -50,7 +52,7 @@ class MapPanel(Widget, can_focus=True):
         # Called when a key has changed the axes. None stands for the best two.
         self.when_turned: Callable[[Axes | None], object] = lambda axes: None
         self.lines: list[Text] = []
-        self.border_subtitle = plain(KEYS_HINT)
+        self.border_subtitle = plain(HINT)
         self._axes_are_chosen = False
         self._view: View | None = None
         self._subject: Subject | None = None
@@ -63,6 +65,12 @@ class MapPanel(Widget, can_focus=True):
 
     def on_unmount(self) -> None:
         self._runner.cancel()
+
+    def on_focus(self) -> None:
+        self.border_subtitle = plain(KEYS_HINT)
+
+    def on_blur(self) -> None:
+        self.border_subtitle = plain(HINT)
 
     def on_resize(self) -> None:
         self._repaint()
