@@ -29,11 +29,11 @@ def width(text: str) -> int:
     return wcswidth(printable(text))
 
 
-def amount(value: float) -> str:
-    """A count of rows, which may be fractional or weighted."""
+def amount(value: float, extra: int = 0) -> str:
+    """A count of rows, which may be fractional or weighted. `extra` asks for more digits than usual."""
     if 0 < value < 0.01 or value >= 1e15:
-        return f"{value:.2g}"
-    return f"{value:,.2f}".rstrip("0").removesuffix(".")
+        return f"{value:.{2 + extra}g}"
+    return f"{value:,.{2 + extra}f}".rstrip("0").removesuffix(".")
 
 
 def _decimals_for(size: float, usual: int) -> int:
@@ -44,16 +44,16 @@ def _decimals_for(size: float, usual: int) -> int:
     return 1 if size < 100_000 else 0
 
 
-def figure(value: float, decimals: int = 3) -> str:
+def figure(value: float, decimals: int = 3, extra: int = 0) -> str:
     """An impurity, a gain or a predicted value: at least two digits that tell, and no float noise."""
     size = abs(value)
     if not math.isfinite(value):
         return "–"
     if size >= 1e12 or 0 < size < 1e-5:
-        text = f"{value:.3g}"
+        text = f"{value:.{3 + extra}g}"
     else:
         # Adding zero turns −0.0 into 0.0.
-        text = f"{value + 0.0:,.{_decimals_for(size, decimals)}f}"
+        text = f"{value + 0.0:,.{_decimals_for(size, decimals) + extra}f}"
     return text.replace("-", "−", 1) if value < 0 else text
 
 

@@ -1,5 +1,6 @@
 """The arithmetic behind a prune: the two figures that decided it."""
 
+import operator
 from dataclasses import dataclass
 
 from ..base.text import amount, figure
@@ -11,7 +12,12 @@ from ..pruning.steps import Action
 from ..pruning.weakest_link import risks
 from ..tree.node import Node
 from ..tree.tree import Tree
-from .working import GAP, Line
+from .lines import GAP, Equation, Line
+from .sums import NOISE, Digits, Term, compared, equation
+
+# A risk is a share of the whole tree's, and so is small.
+RISK_DECIMALS = 4
+LEGEND = "t: this node as a leaf, T: its subtree"
 
 
 @dataclass(frozen=True)
@@ -58,44 +64,61 @@ def why_kept(merits: Merits, node: int) -> str:
     return "Pruning keeps it: it ranks the rows better." if merits.ranks_better[node] else ""
 
 
+def _leaf_risk(training_set: TrainingSet, prune: Prune, scale: Scale, risk: float) -> Line:
+    node, root = prune.subtree, prune.tree.root
+    if scale is Scale.CP:
+        written = equation("R(t)", risk, lambda digits: digits.share(node.error, root.error), decimals=RISK_DECIMALS)
+        return Line.of(written, "its error over the root's")
+    noun = "log loss" if scale is Scale.LOG_LOSS else training_set.criterion.noun
+    impurity = risk * root.weight / (node.weight or 1)
+
+    def write(digits: Digits) -> Term:
+        return digits.share(node.weight, root.weight) * digits.figure(impurity)
+
+    return Line.of(equation("R(t)", risk, write, decimals=RISK_DECIMALS), f"share of rows × {noun}")
+
+
 def _saving(training_set: TrainingSet, prune: Prune, scale: Scale, price: float) -> list[Line]:
     """What the subtree saves for each extra leaf, against the price of a leaf."""
-    node = prune.subtree
-    root = prune.tree.root
     risk = risks(prune.tree, scale)
-    if scale is Scale.CP:
-        formula = f"error {amount(node.error)} / the root's {amount(root.error)}"
-    else:
-        noun = "log loss" if scale is Scale.LOG_LOSS else training_set.criterion.noun
-        impurity = risk[node.id] * root.weight / (node.weight or 1)
-        formula = f"{amount(node.weight)}/{amount(root.weight)} × {noun} {figure(impurity)}"
-    subtree_risk = prune.tree.sum_up(risk)[node.id]
-    saving = max(risk[node.id] - subtree_risk, 0) / max(prune.leaves - 1, 1)
-    as_leaf = figure(risk[node.id], 4)
-    as_subtree = figure(subtree_risk, 4)
-    limit = f"{'cp' if scale is Scale.CP else 'α'} = {figure(price, 4)}"
+    as_leaf = float(risk[prune.node])
+    as_subtree = float(prune.tree.sum_up(risk)[prune.node])
+    saves_nothing = as_leaf - as_subtree <= NOISE * as_leaf
+    saving = 0.0 if saves_nothing else (as_leaf - as_subtree) / max(prune.leaves - 1, 1)
+
+    def write(digits: Digits) -> Term:
+        saved = digits.figure(as_leaf, RISK_DECIMALS) - digits.figure(as_subtree, RISK_DECIMALS)
+        return saved.bracketed / (digits.count(prune.leaves) - digits.count(1)).bracketed
+
+    limit = "cp" if scale is Scale.CP else "α"
     if saving <= price * (1 + 1e-6):
-        verdict = f"The saving for each extra leaf is not above {limit}."
+        own, bar = compared(min(saving, price), price, operator.le, RISK_DECIMALS)
+        verdict = f"{own} ≤ {limit} = {bar}: a leaf costs all that it saves."
     else:
-        verdict = f"That is above {limit}, but too little to pay for the splits that lead here."
+        own, bar = compared(saving, price, operator.gt, RISK_DECIMALS)
+        verdict = f"{own} > {limit} = {bar}, but too little to pay for the splits that lead here."
     return [
-        Line("as a leaf", formula, as_leaf),
-        Line("subtree", f"the same, summed over its {prune.leaves:,} leaves", as_subtree),
-        Line("saving", f"({as_leaf} − {as_subtree}) / ({prune.leaves} − 1)", figure(saving, 4), final=True),
+        Line.of(equation("g(t)", saving, write, "(R(t) − R(T))/(|T| − 1)", RISK_DECIMALS), final=True),
+        _leaf_risk(training_set, prune, scale, as_leaf),
+        _over_leaves("R(T)", figure(as_subtree, RISK_DECIMALS), prune),
         Line("pruned", verdict),
     ]
+
+
+def _over_leaves(symbol: str, result: str, prune: Prune) -> Line:
+    return Line.of(Equation(symbol=symbol, result=result), f"the same, summed over its {prune.leaves:,} leaves")
 
 
 def _weakest_link(training_set: TrainingSet, prune: Prune) -> list[Line]:
     # scikit-learn's α prices a leaf in impurity, and rpart's cp in the root's error.
     lines = _saving(training_set, prune, Scale.ALPHA if training_set.settings.cp is None else Scale.CP, prune.against)
     if prune.ranking is None:
-        return lines
+        return [Line.heading("Saving per leaf", LEGEND), *lines]
     return [
-        Line("errors", "at the α that makes the fewest errors:", final=True),
+        Line.heading("Saving per leaf", f"at the α that makes the fewest errors; {LEGEND}"),
         *lines,
         GAP,
-        Line("ranking", "at the α that ranks the rows best:", final=True),
+        Line.heading("Saving per leaf", "at the α that ranks the rows best"),
         *_saving(training_set, prune, Scale.LOG_LOSS, prune.ranking),
     ]
 
@@ -105,16 +128,21 @@ def _pessimistic(training_set: TrainingSet, prune: Prune) -> list[Line]:
     rows = f"{amount(node.weight)} rows"
     margin = f"the margin at confidence {training_set.settings.confidence:g}"
     if prune.action is Action.RAISE:
-        smaller_tree = outcome = "raised"
-        estimate = f"errors + {margin}, with all {rows} sent down the heaviest branch"
+        outcome = "raised"
+        legend = "B: the heaviest branch, T: the whole subtree"
+        remark = f"errors + {margin}, with all {rows} sent down B"
+        smaller_tree = Equation(symbol="E(B)", result=figure(prune.figure))
     else:
-        smaller_tree = "as a leaf"
         outcome = "pruned"
-        estimate = f"{amount(node.error)} errors in {rows} + {figure(prune.figure - node.error)}, {margin}"
-    own, other = figure(prune.figure), figure(prune.against)
+        legend = LEGEND
+        remark = f"errors in {rows} + {margin}"
+        added = prune.figure - node.error
+        smaller_tree = equation("E(t)", prune.figure, lambda digits: digits.count(node.error) + digits.figure(added))
+    own, other = compared(prune.figure, prune.against, lambda left, right: left <= right + PRUNING_SLACK)
     return [
-        Line(smaller_tree, estimate, own),
-        Line("subtree", f"errors + margin, summed over its {prune.leaves:,} leaves", other),
+        Line.heading("Estimated errors", legend),
+        Line.of(smaller_tree, remark),
+        _over_leaves("E(T)", figure(prune.against), prune),
         Line(outcome, f"{own} ≤ {other} + {PRUNING_SLACK}, so the smaller tree wins.", final=True),
     ]
 
@@ -124,9 +152,10 @@ def prune_working(training_set: TrainingSet, prune: Prune) -> list[Line]:
         return _weakest_link(training_set, prune)
     if prune.action in (Action.PESSIMISTIC, Action.RAISE):
         return _pessimistic(training_set, prune)
-    rows = "training rows" if prune.action is Action.COLLAPSE else "validation rows"
+    rows = "training" if prune.action is Action.COLLAPSE else "validation"
     return [
-        Line("as a leaf", f"error on the {rows} here", amount(prune.figure)),
-        Line("subtree", f"error on the same rows, over its {prune.leaves:,} leaves", amount(prune.against)),
+        Line.heading(f"{rows.capitalize()} error", LEGEND),
+        Line.of(Equation(symbol="E(t)", result=amount(prune.figure)), f"on the {rows} rows here"),
+        _over_leaves("E(T)", amount(prune.against), prune),
         Line("pruned", "The subtree does no better than a leaf.", final=True),
     ]

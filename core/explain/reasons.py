@@ -1,6 +1,7 @@
 """Why a feature won or lost at a node: the rule that decided, and the setting that would change it."""
 
 import math
+import operator
 
 from ..analysis.gains import GainTable
 from ..base.notes import Note, Setting
@@ -13,6 +14,7 @@ from ..splitting.subsets import EXHAUSTIVE_LEVELS
 from ..tree.branches import Levels
 from .labels import Words
 from .reason import Reason, remedy
+from .sums import compared
 
 ID3 = Setting("algorithm", "id3")
 ANOTHER_DRAW = remedy(Setting("seed"), " changes the draw.")
@@ -29,7 +31,7 @@ def _too_small(table: GainTable, feature: int) -> Reason:
     cure: Note | None
     if least > params.min_leaf:
         why = f"No cut leaves {amount(least)} rows on each side, which C4.5 asks of a node this large."
-        cure = remedy(ID3, " or cart asks less.")
+        cure = remedy(ID3, " asks less, and so does CART.")
     elif params.min_leaf_weight:
         weight = amount(params.min_leaf_weight)
         why = f"No split leaves a weight of {weight} and {amount(least)} or more rows in its branches."
@@ -66,7 +68,7 @@ def _win(table: GainTable, feature: int) -> Reason:
         return Reason("wins", "wins", "No split gains anything; CART takes the first, in case a later split does.")
     why = f"It has the largest {table.deciding.title}"
     if table.selects_by_ratio:
-        why += " among the features with at least average gain"
+        why += " among the features with at least average net gain"
     if not table.drawn.all():
         why += " of those drawn"
     return Reason("wins", "wins", f"{why}.")
@@ -79,13 +81,19 @@ def _not_drawn(table: GainTable) -> Reason:
     return Reason("not-drawn", "not drawn", why, remedy("Raise ", Setting("max_features"), "."))
 
 
+def guarded_gain(table: GainTable, feature: int) -> str:
+    """The name of the figure that C4.5's guard looks at. Once a gain has paid a penalty, it is the net gain."""
+    return "net gain" if table.penalty[feature] > 0 else "gain"
+
+
 def _below_average(table: GainTable, feature: int) -> Reason:
     if math.isinf(table.average_gain):
-        why = "It has too many categories to count towards C4.5's average gain, and no other feature sets one."
+        why = "It has too many categories to count towards C4.5's average net gain, and no other feature sets one."
         return Reason("many-levels", "too many categories", why, remedy(ID3, " has no such guard."))
-    gain = figure(table.net_gain[feature])
-    why = f"Its gain of {gain} is below the average of {figure(table.average_gain)}, so C4.5 ignores its ratio."
-    return Reason("below-average", "below average gain", why, remedy(ID3, " ranks by gain alone."))
+    gain, average = compared(table.net_gain[feature], table.average_gain, operator.lt)
+    name = guarded_gain(table, feature)
+    why = f"Its {name} of {gain} is below the average net gain of {average}, so C4.5 ignores its ratio."
+    return Reason("below-average", f"{name} below average", why, remedy(ID3, " ranks by gain alone."))
 
 
 def _beaten(words: Words, table: GainTable, feature: int, winner: int) -> Reason:
@@ -97,9 +105,8 @@ def _beaten(words: Words, table: GainTable, feature: int, winner: int) -> Reason
     if own >= best - tolerance:
         why = f"It ties with {rival}, and a tie goes to the earlier column."
         return Reason("tie", f"tie: {rival} is first", why, remedy(Setting("ignore", rival), " lets it through."))
-    # As many decimals as it takes to tell the two apart.
-    decimals = next((places for places in range(3, 12) if figure(own, places) != figure(best, places)), 3)
-    why = f"Its {measure.title} of {figure(own, decimals)} is below {rival}'s {figure(best, decimals)}."
+    own_figure, best_figure = compared(own, best, operator.lt)
+    why = f"Its {measure.title} of {own_figure} is below {rival}'s {best_figure}."
     for key, algorithm in RANKED_BY.items():
         other = table.measures.get(key)
         if other and other.values[feature] > other.values[winner] + 1e-9:

@@ -19,6 +19,7 @@ from ..explain.leaf_reasons import why_leaf, why_one_leaf
 from ..explain.rules import rule_of
 from ..explain.tables import Grid, gain_grid, importance_grid, score_grids, score_note
 from ..explain.working import working
+from ..explain.working_grids import working_grids
 from ..growing.samples import samples_at
 from ..growing.training_set import TrainingSet
 from ..models.model import Model
@@ -77,13 +78,10 @@ def _workings(words: Words, table: GainTable) -> Iterator[str]:
         split = table.split(feature)
         if split is None:
             continue
-        lines = working(words, table, feature)
-        cells = [[line.label, line.text, f"= {line.result}" if line.result else ""] for line in lines]
-        final = {place for place, line in enumerate(lines) if line.final}
-        grid = Grid("", [], cells, numbers={2}, marked=final)
+        tables = "".join(map(_table, working_grids(working(words, table, feature))))
         opening = "<details open>" if feature == table.winner else "<details>"
         summary = _text("summary", f"Working for {words.named(split)}")
-        yield f"{opening}{summary}{_table(grid)}</details>"
+        yield f"{opening}{summary}{tables}</details>"
 
 
 def _outcome(request: ExportRequest, training_set: TrainingSet, node: Node) -> str:

@@ -12,8 +12,8 @@ from ..criteria.base import Criterion
 from ..criteria.entropy import ENTROPY
 from ..criteria.gini import GINI
 from ..explain.labels import Words
+from ..explain.lines import Line
 from ..explain.reasons import why_feature
-from ..explain.working import Line
 
 # Rounding each step of a hand calculation to three decimals can move the result this far.
 HAND_ROUNDING = 0.0015

@@ -70,7 +70,7 @@ def test_each_step_says_which_reason_kept_or_dropped_its_split(compiled):
     prune = session.timeline.prune_at(leaf.id)
     assert "neither makes fewer errors nor ranks" in prune.summary
     labels = [line.label for line in prune_working(session.timeline.training_set, prune)]
-    assert labels.count("saving") == 2
+    assert labels.count("g(t)") == 2
 
 
 def test_weak_effects_under_much_noise_are_kept(compiled):

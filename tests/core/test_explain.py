@@ -24,7 +24,7 @@ class Root:
 
     def working(self, name):
         lines = working(self.words, self.table, self.place[name])
-        return {line.label: f"{line.text} = {line.result}" for line in reversed(lines)}
+        return {line.label: " ".join(line.equation.steps) if line.equation else line.text for line in reversed(lines)}
 
 
 def test_quinlans_gains():
@@ -35,25 +35,52 @@ def test_quinlans_gains():
 
 def test_the_working_goes_from_counts_to_gain():
     lines = Root(WEATHER, algorithm="id3").working("outlook")
-    assert lines["here"] == "−5/14·log₂(5/14) − 9/14·log₂(9/14) = 0.940"
-    assert lines["after"] == "4/14·0.000 + 5/14·0.971 + 5/14·0.971 = 0.694"
-    assert lines["gain"] == "0.940 − 0.694 = 0.247"
-    assert lines["gain ratio"] == "0.247 / 1.577 = 0.156"
-    assert lines["removed"].endswith("0.247 / 0.940 = 26%")
+    assert lines["H(D)"] == "= −5/14·log₂(5/14) − 9/14·log₂(9/14) = 0.940"
+    assert lines["H(D₂)"] == "= −2/5·log₂(2/5) − 3/5·log₂(3/5) = 0.971"
+    assert lines["H(D|A)"] == "= 4/14·0.000 + 5/14·0.971 + 5/14·0.971 = 0.694"
+    assert lines["Gain(D, A)"] == "= H(D) − H(D|A) = 0.9403 − 0.6935 = 0.247"
+    assert lines["GainRatio"] == "= Gain/SplitInfo = 0.2467/1.5774 = 0.156"
+    assert lines["Gain/H(D)"] == "= 0.2467/0.9403 = 0.262"
+    assert lines["Gini(D)"] == "= 1 − (5/14)² − (9/14)² = 0.459"
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "headings"),
+    [
+        ("id3", ["Information gain", "Gain ratio", "Gini decrease", "Counts"]),
+        ("c45", ["Gain ratio", "Information gain", "Gini decrease", "Counts"]),
+        ("cart", ["Gini decrease", "Information gain", "Gain ratio", "Counts"]),
+    ],
+)
+def test_the_algorithms_own_measure_comes_first(algorithm, headings):
+    root = Root(WEATHER, algorithm=algorithm)
+    lines = working(root.words, root.table, root.table.winner)
+    assert [line.label for line in lines if line.is_heading] == headings
+    assert lines[0].text == "D: 14 rows, A: outlook"
+    assert lines[1].equation.result == f"{root.table.deciding.values[root.table.winner]:.3f}"
 
 
 def test_the_working_shows_fractional_rows_the_penalty_and_the_guard():
     lines = Root(TITANIC, algorithm="c45").working("Age")
-    assert lines["gain"].startswith("714/891 known × (0.974 − 0.956)")
-    assert lines["penalty"] == "log₂(69 cuts) / 891 = 0.0069"
-    assert "average 0.058: fails" in lines["guard"]
+    assert lines["Gain(D, A)"].startswith("= |D′|/|D|·(H(D′) − H(D′|A)) = 714/891·(0.974")
+    assert lines["Penalty"] == "= log₂(69)/891 = 0.0069"
+    assert lines["guard"].endswith("< average net gain 0.058")
     assert lines["blanks"].startswith("177 are left out")
+
+
+def test_a_gain_that_has_paid_its_penalty_is_called_the_net_gain():
+    root = Root(TITANIC, algorithm="c45")
+    lines = root.working("Age")
+    net_gain = lines["NetGain"].split()[-1]
+    assert net_gain != lines["Gain(D, A)"].split()[-1]
+    assert f"Its net gain of {net_gain} is below" in root.why("Age")
+    assert lines["guard"].startswith(f"fails: net gain {net_gain} <")
 
 
 def test_the_working_for_regression():
     lines = Root("x,y\n1,1.5\n1,2.5\n5,7.5\n5,8.5\n").working("x")
-    assert lines["here"] == "Σ(y − 5.000)²/4 = 37.000/4 = 9.250"
-    assert lines["ΔMSE"] == "9.250 − 0.250 = 9.000"
+    assert lines["MSE(D)"] == "= Σ(y − 5.000)²/|D| = 37.000/4 = 9.250"
+    assert lines["ΔMSE(D, A)"] == "= MSE(D) − MSE(D|A) = 9.250 − 0.250 = 9.000"
 
 
 @pytest.mark.parametrize(

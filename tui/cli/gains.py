@@ -12,8 +12,9 @@ from ...core.criteria.gini import GINI
 from ...core.experiment.experiment import Experiment
 from ...core.explain.labels import MOST_LEVELS, Words
 from ...core.explain.reasons import why_feature
-from ...core.explain.tables import Grid, gain_grid
+from ...core.explain.tables import gain_grid
 from ...core.explain.working import working
+from ...core.explain.working_grids import working_grids
 from ...core.export.nodes import split_record
 from ...core.growing.grower import bare_root
 from ...core.io.column_names import Names
@@ -52,8 +53,9 @@ def _record(words: Words, table: GainTable) -> dict[str, Any]:
 
 
 def _print_working(words: Words, table: GainTable, feature: int) -> None:
-    rows = [[line.label, line.text + (line.result and f" = {line.result}")] for line in working(words, table, feature)]
-    print_grid(Grid(f"Working for {words.feature(feature)}", [], rows))
+    print(f"\nWorking for {words.feature(feature)}")
+    for grid in working_grids(working(words, table, feature)):
+        print_grid(grid)
 
 
 @command(*ALL_GROUPS)

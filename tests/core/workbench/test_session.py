@@ -83,7 +83,7 @@ def test_each_prune_is_a_step_with_its_two_figures(values, actions):
         met.add(prune.action)
         assert prune.figure <= prune.against + 0.1 + 1e-6
         assert prune.leaves > view.node.leaves_below
-        assert prune_working(view.table.training_set, prune)[0].result
+        assert prune_working(view.table.training_set, prune)[1].equation.result
     assert met == actions
 
 
