@@ -5,10 +5,11 @@ import pytest
 from making import DIABETES, IRIS, PENGUINS, TITANIC, WEATHER, experiment_of, model_of
 from treelab.core.data.clock import HOUR, Clock
 from treelab.core.data.columns import DAY, ColumnKind, Field
+from treelab.core.tree.branches import Interval
 from treelab.core.tree.routing import Rows
 from treelab.core.workbench.map.axis import OFF_THE_MAP, Axis, Spread
 from treelab.core.workbench.map.dots import by_density
-from treelab.core.workbench.map.features import Axes, leading_axes
+from treelab.core.workbench.map.features import Axes, held_value, leading_axes
 from treelab.core.workbench.map.plane import Mapper, Subject
 
 NUMBER = Field("x", ColumnKind.NUMERIC)
@@ -57,6 +58,14 @@ def test_the_held_values_bring_every_nodes_region_into_sight(source, values):
     subject = subject_of(source, **values)
     for node in subject.model.trees[0]:
         assert plane_of(replace(subject, cursor=node)).in_cursor.any()
+
+
+def test_a_held_value_is_as_short_as_its_path_allows():
+    values = np.array([0.1, 0.123456789, 0.9])
+    assert held_value(values, NUMBER, []) == 0.1235
+    assert held_value(values, NUMBER, [Interval(up_to=0.12347)]) == 0.12346
+    assert held_value(values, NUMBER, [Interval(above=0.5)]) == 0.9
+    assert np.isnan(held_value(values, NUMBER, [Interval(above=1)]))
 
 
 def test_no_row_is_drawn_on_the_wrong_side_of_a_cut():

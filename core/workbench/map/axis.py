@@ -16,7 +16,7 @@ from .ticks import round_ticks
 FEW_VALUES = 8
 # The ends of a scale are judged on about this many rows.
 ENOUGH_ROWS = 20_000
-# A scale stops short of this share of the rows at each end, if they alone would take up half of it.
+# A scale stops short of this share of the rows at each end, if they alone would take up two thirds of it.
 OUTLIERS = 0.01
 # The share of a scale that is left free at each end, and the share of an axis that its blanks get.
 MARGIN = 0.03
@@ -68,7 +68,7 @@ class Spread:
         """The extremes, or the ends of the bulk if outliers would squeeze it."""
         least, greatest = self.extremes
         low, high = np.quantile(thinned(self._known).clip(least, greatest), [OUTLIERS, 1 - OUTLIERS]).tolist()
-        return (low, high) if 0 < high - low < (greatest - least) / 2 else (least, greatest)
+        return (low, high) if 0 < high - low < (greatest - least) / 3 else (least, greatest)
 
     @cached_property
     def is_whole(self) -> bool:

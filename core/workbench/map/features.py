@@ -8,12 +8,15 @@ import numpy as np
 
 from ...analysis.gains import GainTable
 from ...base.arrays import Array, Bools
-from ...data.columns import known
+from ...data.columns import Field, known
 from ...experiment.importance import by_impurity
 from ...models.model import Model
 from ...tree.branches import Blank, Interval, Known, Levels, Values
 from ..view import View
 from .axis import thinned
+
+# The least and the most significant digits of a held value.
+FEW_DIGITS, ALL_DIGITS = 4, 17
 
 
 class Axes(NamedTuple):
@@ -99,16 +102,25 @@ def _typical(values: Array, categorical: bool) -> Array:
     return np.partition(values, middle)[middle : middle + 1]
 
 
-def held_value(values: Array, categorical: bool, conditions: Sequence[Values]) -> float:
+def _shortened(value: float, conditions: Sequence[Values]) -> float:
+    """With as few digits as still meet the conditions, so that it is quick to read."""
+    rounded = [float(f"{value:.{digits}g}") for digits in range(FEW_DIGITS, ALL_DIGITS)]
+    shortest: float = _passing(np.array([*rounded, value]), conditions)[0].item()
+    return shortest
+
+
+def held_value(values: Array, field: Field, conditions: Sequence[Values]) -> float:
     """A typical value of a column that meets a path's conditions on it, or NaN if only a blank does.
 
     The whole column's typical value comes first, so that the map changes as little as it can with the cursor.
     """
     some = known(thinned(values))
-    passing = _passing(_typical(some, categorical), conditions)
+    passing = _passing(_typical(some, field.categorical), conditions)
     if not len(passing):
         passing = _passing(some, conditions)
     if not len(passing):
         passing = _passing(known(values), conditions)
-    value: float = _typical(passing, categorical).item() if len(passing) else math.nan
-    return value
+    if not len(passing):
+        return math.nan
+    value: float = _typical(passing, field.categorical).item()
+    return value if field.clock or float(value).is_integer() else _shortened(value, conditions)

@@ -120,7 +120,7 @@ class Mapper:
                 continue
             field = subject.words.schema.features[feature]
             conditions = [branch.holds for branch in path if branch and branch.feature == feature]
-            held[feature] = held_value(self.train.features[feature].coded_as(field), field.categorical, conditions)
+            held[feature] = held_value(self.train.features[feature].coded_as(field), field, conditions)
         return held
 
     def _dots(self, subject: Subject, axes: Axes, across: Axis, up: Axis) -> Dots:

@@ -1,16 +1,19 @@
 """Painting the plane itself: tinted regions, their borders and names, and the rows."""
 
+from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from rich.text import Text
 from textual.color import Color
 
-from ....core.base.arrays import Array, Bools, Floats
+from ....core.base.arrays import Array, Bools
 from ....core.base.text import width as text_width
 from ....core.workbench.map.plane import Plane
 from ....core.workbench.map.regions import OUTSIDE
-from ..drawing.canvas import Canvas
+from ..drawing.canvas import COVERED, Cell
 from .palette import Palette, coloured, glyph, shape_of_height
 
 # How much of its colour a region has when its class only ties, and how much more when it is pure.
@@ -46,72 +49,69 @@ UPRIGHT = Border(1, "▏", "▍", "▕")
 
 
 class Field:
-    """Paints on a canvas, with the plane's lowest cell at `left` and `bottom`."""
+    """The plane's cells, each with its text and style."""
 
-    def __init__(self, plane: Plane, palette: Palette, canvas: Canvas, left: int, bottom: int) -> None:
+    def __init__(self, plane: Plane, palette: Palette) -> None:
         self._plane = plane
         self._palette = palette
-        self._canvas = canvas
-        self._left = left
-        self._bottom = bottom
         self._regression = plane.subject.words.schema.regression
         self._free = np.ones(plane.regions.shape, np.bool_)
         self._tints = self._tint_of_each_cell()
-
-    def paint(self) -> None:
-        self._fill()
+        self._cells = self._empty_cells()
         self._prediction_line()
         self._rows()
         self._borders()
         self._names()
 
-    def _heights(self, values: Floats) -> Floats:
-        low, high = self._plane.value_range
-        return np.clip((values - low) / (high - low or 1), 0, 1)
+    def line(self, up: int) -> Text:
+        runs = groupby(self._cells[up], key=lambda cell: cell.style)
+        return Text.assemble(*(("".join(cell.text for cell in run), style) for style, run in runs), end="")
 
-    def _colour(self, target: float) -> Color:
-        if self._regression:
-            return self._palette.of_height(float(self._heights(np.array(target))))
-        return self._palette.of_class(int(target))
+    def _in_steps(self, targets: Array) -> Array:
+        """Class codes as they are, and values as steps of the colour scale. NaN stays."""
+        if not self._regression:
+            return targets
+        low, high = self._plane.value_range
+        return np.rint(STEPS * np.clip((targets - low) / (high - low or 1), 0, 1))
+
+    def _colour(self, step: float) -> Color:
+        return self._palette.of_height(step / STEPS) if self._regression else self._palette.of_class(int(step))
 
     def _tint_of_each_cell(self) -> list[list[Color]]:
-        plane, palette = self._plane, self._palette
+        plane = self._plane
         if self._regression:
-            hues = np.rint(self._heights(plane.predictions) * STEPS)
-            strengths = np.full(hues.shape, VALUE_TINT)
+            strengths = np.full(plane.regions.shape, VALUE_TINT)
         else:
             ranked = np.sort(np.pad(plane.answers, [(0, 0), (0, 0), (1, 0)]), axis=2)
             lead = np.rint((ranked[..., -1] - ranked[..., -2]) * STEPS) / STEPS
-            hues, strengths = plane.predictions, PALEST + TINT_RANGE * lead
+            strengths = PALEST + TINT_RANGE * lead
         strengths = np.where(plane.in_cursor, strengths, UNLIT_TINT * strengths)
-        lines = [list(zip(*pair, strict=True)) for pair in zip(hues.tolist(), strengths.tolist(), strict=True)]
-        tints = {}
-        for hue, strength in set().union(*lines):
-            colour = palette.of_height(hue / STEPS) if self._regression else palette.of_class(hue)
-            tints[hue, strength] = palette.background.blend(colour, strength)
-        return [[tints[cell] for cell in line] for line in lines]
+        tint = cache(lambda step, strength: self._palette.background.blend(self._colour(step), strength))
+        lines = zip(self._in_steps(plane.predictions).tolist(), strengths.tolist(), strict=True)
+        return [list(map(tint, *line)) for line in lines]
+
+    def _cell(self, text: str, ink: Color, tint: Color, bold: bool = False) -> Cell:
+        return Cell(text, coloured(ink, None if self._palette.colourless else tint, bold))
 
     def _put(self, up: int, across: int, text: str, ink: Color, bold: bool = False) -> None:
-        paper = None if self._palette.colourless else self._tints[up][across]
-        self._canvas.write(self._left + across, self._bottom - up, text, coloured(ink, paper, bold))
+        self._cells[up][across] = self._cell(text, ink, self._tints[up][across], bold)
 
     def _mark(self, cells: Bools, text: str, ink: Color) -> None:
         for up, across in np.argwhere(cells).tolist():
             self._put(up, across, text, ink)
         self._free &= ~cells
 
-    def _fill(self) -> None:
+    def _empty_cells(self) -> list[list[Cell]]:
         plane, palette = self._plane, self._palette
         fills = np.full(plane.regions.shape, " ")
         if palette.colourless and not plane.in_cursor.all():
             fills[plane.in_cursor] = STIPPLE
         elif palette.colourless and self._regression and plane.subject.is_forest:
-            shade = np.rint(self._heights(plane.predictions) * (len(SHADES) - 1))
+            shade = np.rint(self._in_steps(plane.predictions) / STEPS * (len(SHADES) - 1))
             fills = np.array(list(SHADES))[shade.astype(np.int64)]
         faint = palette.background.blend(palette.foreground, 0.4)
-        for up, line in enumerate(fills.tolist()):
-            for across, fill in enumerate(line):
-                self._put(up, across, fill, faint)
+        cell = cache(lambda fill, tint: self._cell(fill, faint, tint))
+        return [list(map(cell, line, tints)) for line, tints in zip(fills.tolist(), self._tints, strict=True)]
 
     def _prediction_line(self) -> None:
         """With the target up the side, a regression's answers make a staircase."""
@@ -142,23 +142,23 @@ class Field:
         self._mark(cells & self._free, text, ink)
         self._mark(displaced & self._free, way.from_other_side, ink)
 
+    def _dot(self, step: float, thinness: int, is_chosen: bool, tint: Color) -> Cell:
+        shape = shape_of_height(step / STEPS) if self._regression else int(step)
+        ink = self._colour(step)
+        return self._cell(glyph(shape, thinness), ink if is_chosen else tint.blend(ink, UNLIT_ROW), tint)
+
     def _rows(self) -> None:
         dots = self._plane.dots
         chosen = self._plane.in_cursor if dots.chosen is None else dots.chosen
         filled = ~np.isnan(dots.target)
-        heights = self._heights(dots.target)
-        for up, across in np.argwhere(filled).tolist():
-            if self._regression:
-                shape, ink = shape_of_height(heights[up, across]), self._palette.of_height(heights[up, across])
-            else:
-                shape = int(dots.target[up, across])
-                ink = self._palette.of_class(shape)
-            if not chosen[up, across]:
-                ink = self._tints[up][across].blend(ink, UNLIT_ROW)
-            thinness = 0 if dots.level is None else len(dots.least_rows) - 1 - int(dots.level[up, across])
-            self._put(up, across, glyph(shape, thinness), ink)
-            # A name or a line may cover the thinnest density, but no row that is drawn by itself.
-            self._free[up, across] &= thinness > 1
+        thinness = np.zeros(filled.shape, np.int64) if dots.level is None else len(dots.least_rows) - 1 - dots.level
+        dot = cache(self._dot)
+        targets = self._in_steps(dots.target)
+        looks = zip(targets[filled].tolist(), thinness[filled].tolist(), chosen[filled].tolist(), strict=True)
+        for (up, across), look in zip(np.argwhere(filled).tolist(), looks, strict=True):
+            self._cells[up][across] = dot(*look, self._tints[up][across])
+        # A name or a line may cover the thinnest density, but no row that is drawn by itself.
+        self._free &= ~filled | (thinness > 1)
 
     def _names(self) -> None:
         """Each region's answer, where it has room."""
@@ -173,10 +173,12 @@ class Field:
             name = plane.subject.words.answer(answers[0].item())
             if place := _room_for(text_width(name) + 2, cells & self._free, cells):
                 up, across = place
-                ink = self._colour(answers[0]).blend(self._palette.foreground, 0.45)
+                ink = self._colour(self._in_steps(answers).item()).blend(self._palette.foreground, 0.45)
                 if not plane.in_cursor[place]:
                     ink = self._tints[up][across].blend(ink, UNLIT_ROW)
-                self._put(up, across, f" {name} ", ink, bold=True)
+                # The name's first cell holds all of its text, since a character may be two cells wide.
+                for covered in range(across, across + text_width(name) + 2):
+                    self._put(up, covered, f" {name} " if covered == across else COVERED, ink, bold=True)
 
 
 def _room_for(width: int, free: Bools, region: Bools) -> tuple[int, int] | None:

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from ....core.base.text import printable
 from ....core.base.text import width as text_width
+from ....core.data.columns import ColumnKind
 from ....core.workbench.map.axis import Axis
 from ....core.workbench.map.features import Axes
 from ....core.workbench.map.plane import Mapper, Plane, Subject
@@ -22,7 +23,10 @@ NAMED_HEIGHT, ROOMY_HEIGHT = 8, 16
 TICK_COLUMNS, TICK_LINES = 7, 2.5
 # The least room for the labels up the side. It holds most cuts, so that the plane keeps still from step to step.
 LEAST_MARGIN = 5
+LONGEST_CUT = 16
 SCALE_CELLS = 12
+# More classes than a line of any terminal can name.
+MOST_NAMED = 60
 GAP = Text("   ", end="")
 
 
@@ -38,12 +42,14 @@ def _legend(plane: Plane, palette: Palette, width: int) -> Text:
         heights = [cell / (SCALE_CELLS - 1) for cell in range(SCALE_CELLS)]
         scale = Text(end="").join(plain(glyph(shape_of_height(at)), coloured(palette.of_height(at))) for at in heights)
         low, high = (words.answer(end).removesuffix(".000") for end in plane.value_range)
-        named = spaced(plain(words.target, palette.styles.muted), low, scale, high)
-        return named if named.cell_len <= width else spaced(low, scale, high)
-    classes = range(min(width, len(words.schema.classes)))
-    return Text("  ", end="").join(
-        spaced(plain(glyph(code), coloured(palette.of_class(code))), words.label(code)) for code in classes
-    )
+        legend = spaced(low, scale, high)
+    else:
+        classes = range(min(MOST_NAMED, len(words.schema.classes)))
+        legend = Text("  ", end="").join(
+            spaced(plain(glyph(code), coloured(palette.of_class(code))), words.label(code)) for code in classes
+        )
+    named = spaced(plain(words.target, palette.styles.muted), legend)
+    return named if named.cell_len <= width else legend
 
 
 def _notes(plane: Plane, palette: Palette) -> list[Text]:
@@ -66,13 +72,17 @@ def _notes(plane: Plane, palette: Palette) -> list[Text]:
     return notes
 
 
-def _lit_tick(plane: Plane, feature: int | None, axis: Axis) -> dict[int, str]:
+def _lit_tick(plane: Plane, feature: int | None, axis: Axis, room: int) -> dict[int, str]:
     """The lit cut's value, at the cell in which it is drawn, if it is on this axis."""
     lit = plane.subject.lit_node
     split = lit.split if lit and (plane.lit_branches != OUTSIDE).any() else None
     if split is None or split.feature != feature or not split.is_cut or axis.bands is not None:
         return {}
-    return {min(axis.cell(split.threshold) + 1, axis.size - 1): plane.subject.words.value(feature, split.threshold)}
+    labels = [plane.subject.words.value(feature, split.threshold)]
+    if axis.spread.field.kind is ColumnKind.NUMERIC and not axis.spread.field.clock:
+        labels += [f"≈{split.threshold:.{digits}g}" for digits in (4, 3, 2)]
+    fitting = [label for label in labels if len(label) <= room]
+    return {min(axis.cell(split.threshold) + 1, axis.size - 1): fitting[0]} if fitting else {}
 
 
 class _Frame:
@@ -83,26 +93,33 @@ class _Frame:
         self._height = height
         self._left = width - 1 - plane.across.size
         self._bottom = plane.up.size
-        self.canvas = Canvas(0, width, height)
-        Field(plane, palette, self.canvas, self._left, self._bottom).paint()
+        self._canvas = Canvas(0, width, height)
+        self._field = Field(plane, palette)
         self._mark_up()
         self._mark_across()
         self._caption()
 
+    def line(self, y: int) -> Text:
+        line = self._canvas.line(y)
+        if not 0 < y <= self._bottom:
+            return line
+        line.truncate(self._left)
+        return Text.assemble(line, self._field.line(self._bottom - y), " ", end="")
+
     def _write(self, x: int, y: int, text: Text, room: int) -> None:
-        self.canvas.write_styled(x, y, fitted(text, min(room, text.cell_len)))
+        self._canvas.write_styled(x, y, fitted(text, min(room, text.cell_len)))
 
     def _mark_up(self) -> None:
         plane, styles = self._plane, self._palette.styles
         room = self._left - 2
-        lit = {cell: text for cell, text in _lit_tick(plane, plane.axes.up, plane.up).items() if len(text) <= room}
+        lit = _lit_tick(plane, plane.axes.up, plane.up, room)
         ticks = _ticks_up(plane.up) | lit
         for cell in range(plane.up.size):
             style = styles.accent if cell in lit else styles.muted
             y = self._bottom - cell
-            self.canvas.write(0, y, fitted(ticks.get(cell, ""), room, right=True).plain, style)
+            self._canvas.write(0, y, fitted(ticks.get(cell, ""), room, right=True).plain, style)
             rule = "┊" if cell < plane.up.blank_cells else "│"
-            self.canvas.write(self._left - 1, y, "┤" if cell in ticks else rule, styles.muted)
+            self._canvas.write(self._left - 1, y, "┤" if cell in ticks else rule, styles.muted)
 
     def _mark_across(self) -> None:
         plane, styles = self._plane, self._palette.styles
@@ -111,8 +128,8 @@ class _Frame:
         y = self._bottom + 1
         if has_rule:
             rule = ("┈" * axis.blank_cells).ljust(axis.size, "─")
-            self.canvas.write(self._left - 1, y, "╰" + rule, styles.muted)
-        lit = _lit_tick(plane, plane.axes.across, axis)
+            self._canvas.write(self._left - 1, y, "╰" + rule, styles.muted)
+        lit = _lit_tick(plane, plane.axes.across, axis, LONGEST_CUT)
         ticks = axis.ticks(max(2, axis.size // TICK_COLUMNS))
         room = axis.size if axis.bands is None else max(LEAST_MARGIN, axis.size // len(ticks) - 1)
         taken: set[int] = set()
@@ -123,9 +140,9 @@ class _Frame:
                 # A label that would touch another is left out.
                 if taken.isdisjoint(range(x - 1, x + size + 1)):
                     taken.update(range(x, x + size))
-                    self.canvas.write(x, y + 1 if has_rule else y, fitted(label, size).plain, style)
+                    self._canvas.write(x, y + 1 if has_rule else y, fitted(label, size).plain, style)
                     if has_rule:
-                        self.canvas.write(self._left + cell, y, "┬", styles.muted)
+                        self._canvas.write(self._left + cell, y, "┬", styles.muted)
 
     def _caption(self) -> None:
         plane, palette = self._plane, self._palette
@@ -134,7 +151,7 @@ class _Frame:
         notes = _notes(plane, palette)
         width, last = self._width - 2, self._height - 1
         if self._height < NAMED_HEIGHT:
-            self._write(1, 0, GAP.join([up, across, *notes, _legend(plane, palette, width)]), width)
+            self._write(1, 0, GAP.join([up, across, *notes, _legend(plane, palette, width // 3)]), width)
             return
         self._write(1, 0, up, width)
         room = width - up.cell_len - GAP.cell_len
@@ -177,4 +194,4 @@ def painted(mapper: Mapper, subject: Subject, axes: Axes, palette: Palette, widt
     margin = min(max(LEAST_MARGIN, longest + 1), width // 3) + 2
     across = mapper.axis(subject, axes, axes.across, width - margin - 1)
     frame = _Frame(mapper.plane(subject, axes, across, up), palette, width, height)
-    return [frame.canvas.line(y) for y in range(height)]
+    return [frame.line(y) for y in range(height)]
