@@ -1,16 +1,21 @@
 """What the full screens beside the main one share."""
 
-from collections.abc import Iterable
-from typing import ClassVar
+from collections.abc import Callable, Iterable
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widget import Widget
 
+from ...core.base.errors import TreelabError
+from ..naming import on_screen
 from ..runner import Runner
 from ..styled_text import plain
 from ..widgets.bars import Hints, TitleBar
+from ..widgets.waiting import Waiting
+
+Result = TypeVar("Result")
 
 
 def titled(widget: Widget, title: str) -> Widget:
@@ -42,6 +47,20 @@ class FullScreen(Screen[None]):
         yield self.title_bar
         yield from self.body()
         yield Hints(*self.keys, ("esc", "back"))
+
+    def wait_for(self, about: str, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        """Run the work that the body needs. Until then, show `about` and the progress; if it fails, show why."""
+        waiting = Waiting(self.runner, about)
+        self.mount(waiting)
+
+        def ready(result: Result) -> None:
+            waiting.remove()
+            done(result)
+
+        def failed(error: TreelabError) -> None:
+            waiting.say(on_screen(error.note))
+
+        self.runner.submit(work, ready, failed)
 
     def action_close(self) -> None:
         if self.is_active:
