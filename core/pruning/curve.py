@@ -66,6 +66,8 @@ class Curve:
     leaves: Ints
     training: Floats
     validated: Floats
+    # Of `validated`, from the spread of the checks.
+    standard_error: Floats
     chosen: int
 
     @property
@@ -183,7 +185,7 @@ def _curve(training_set: TrainingSet, judge: Judge, path: PruningPath, checks: l
             chosen = _choose_by_error_rate(training_set, checks, figures, mean)
     leaves = np.rint(path.totals(np.ones(len(tree)), strengths)).astype(np.int64)
     training = judge.figures(path, Validated(tree.errors, tree.nodes.value), tree.root.weight, strengths)
-    return Curve(judge, strengths, leaves, training, mean, chosen)
+    return Curve(judge, strengths, leaves, training, mean, _standard_error(figures), chosen)
 
 
 def pruning_curves(training_set: TrainingSet, tree: Tree, start: Tree) -> Curves | None:

@@ -10,11 +10,13 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.errors import TreelabError
 from ..criteria.squared_error import SQUARED_ERROR
+from ..data.dataset import Dataset
 from ..growing.grower import Grower
 from ..growing.order import grown
 from ..growing.samples import recounted
 from ..growing.training_set import TrainingSet
 from ..pruning.curve import Curve, Curves, Judge, pruning_curves
+from ..pruning.held_out import held_out_figures
 from ..pruning.plan import cross_validated, weakest_links
 from ..pruning.steps import after
 from ..pruning.weakest_link import PruningPath
@@ -30,20 +32,39 @@ class Trace:
     leaves: Ints
     training: Floats
     validated: Floats
+    # One standard error below and above `validated`.
+    low: Floats
+    high: Floats
+    held_out: Floats | None
     best: int
 
     def nearest(self, leaves: int) -> int:
         return int(np.argmin(np.abs(self.leaves - leaves)))
 
 
-def _trace(training_set: TrainingSet, curve: Curve) -> Trace:
+def _trace(training_set: TrainingSet, whole: Tree, curve: Curve, test: Dataset | None) -> Trace:
     criterion = training_set.criterion
-    if criterion is SQUARED_ERROR:
-        return Trace("RMSE", curve.leaves, np.sqrt(curve.training), np.sqrt(curve.validated), curve.chosen)
     unit = curve.judge.value
-    if curve.judge is Judge.ERROR:
+    if criterion is SQUARED_ERROR:
+        unit = "RMSE"
+    elif curve.judge is Judge.ERROR:
         unit = criterion.noun if criterion.regression else "error rate"
-    return Trace(unit, curve.leaves, curve.training, curve.validated, curve.chosen)
+
+    def in_unit(figures: Floats) -> Floats:
+        figures = np.maximum(figures, 0)
+        return np.sqrt(figures) if criterion is SQUARED_ERROR else figures
+
+    held_out = held_out_figures(training_set, whole, curve, test) if test else None
+    return Trace(
+        unit,
+        curve.leaves,
+        training=in_unit(curve.training),
+        validated=in_unit(curve.validated),
+        low=in_unit(curve.validated - curve.standard_error),
+        high=in_unit(curve.validated + curve.standard_error),
+        held_out=None if held_out is None or np.isnan(held_out).any() else in_unit(held_out),
+        best=curve.chosen,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +76,10 @@ class Sizes:
     curves: Curves
     # What the default pruning keeps. For classes it need not lie on the path.
     suggested_tree: Tree
+    traces: list[Trace]
 
     @classmethod
-    def of(cls, training_set: TrainingSet, tree: Tree) -> "Sizes":
+    def of(cls, training_set: TrainingSet, tree: Tree, test: Dataset | None = None) -> "Sizes":
         """Every size keeps the tree's edits by hand."""
         start = recounted(training_set, skeleton(tree))
         whole = grown(Grower(training_set), start)
@@ -65,11 +87,8 @@ class Sizes:
         if curves is None:
             raise TreelabError("There are too few rows, groups or times to cross-validate.", code="too-few-rows")
         suggested, _ = after(training_set, whole, weakest_links(whole, cross_validated(training_set, curves)))
-        return cls(training_set, PruningPath.of(whole), curves, suggested)
-
-    @cached_property
-    def traces(self) -> list[Trace]:
-        return [_trace(self.training_set, curve) for curve in (self.curves.errors, self.curves.ranking) if curve]
+        traces = [_trace(training_set, whole, curve, test) for curve in (curves.errors, curves.ranking) if curve]
+        return cls(training_set, PruningPath.of(whole), curves, suggested, traces)
 
     @cached_property
     def leaves(self) -> Ints:

@@ -38,7 +38,7 @@ async def test_the_pruning_curve(path, measure):
         assert ("ROC AUC against leaves" in screen.text) == (path == TITANIC)
         assert "◆ 2 leaves" in screen.text
         assert "◆ 3 leaves" in await screen.press("right")
-        assert screen.text.count("→ ") == 3 + 1
+        assert screen.text.partition("The tree at this size")[2].count("→ ") == 3 + 1
         assert "finished · 3 leaves" in await screen.press("enter")
 
 

@@ -16,12 +16,17 @@ from ...core.tree.split import Split
 from ...core.workbench.manual_splits import CategoryDraft, CutDraft, Draft, Side, right_levels, typed_cut
 from ...core.workbench.view import View
 from ..styled_text import plain, spaced, theme_styles
+from ..widgets.chart import Chart
+from ..widgets.fitted_page import FittedPage
 from ..widgets.lines import Menu, Page
-from ..widgets.plot import Chart, Plot
-from ..widgets.profile import SplitCurve, mix_line
+from ..widgets.plot import Plot
+from ..widgets.profile import SplitCurve, mix_heading, mix_line
 from ..widgets.working_layout import working_lines
 from .full_screen import FullScreen, titled
 from .prompt import Prompt
+
+GOES_LEFT = "◀ left        "
+GOES_RIGHT = "       right ▶"
 
 # What the upper panel draws.
 Picture = TypeVar("Picture")
@@ -55,12 +60,13 @@ class SplitEditor(FullScreen, Generic[Picture]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "split", show=False, priority=True)]
     draft: Draft
     chooser: Widget
+    working_page: ClassVar[type[Page]] = Page
 
     def __init__(self, view: View, feature: int, use: Callable[[Split], object]) -> None:
         super().__init__()
         self.view, self.feature, self._use = view, feature, use
         self.heading = f"Split {view.words.branch_to(view.node)} on {view.words.feature(feature)}"
-        self._page = Page("editor-working")
+        self._page = self.working_page("editor-working")
 
     def body(self) -> Iterable[Widget]:
         yield self.chooser
@@ -117,6 +123,8 @@ class CutEditor(SplitEditor[Chart]):
         Binding("equals_sign", "type", show=False),
     ]
     keys = (("← →", "move the cut"), ("shift", "further"), ("=", "type it"), ("enter", "split"))
+    DEFAULT_CSS = "CutEditor #editor-working { max-height: 45%; }"
+    working_page = FittedPage
     draft: CutDraft
 
     def __init__(self, view: View, feature: int, use: Callable[[Split], object]) -> None:
@@ -150,12 +158,24 @@ class CutEditor(SplitEditor[Chart]):
         self.app.push_screen(Prompt(f"{self.view.words.feature(self.feature)} ≤", "", use, self._drawn_cut))
 
 
+class HeadedMenu(Menu):
+    headed = True
+
+    def __init__(self, heading: Callable[[int], Text], line: Callable[[int, int], Text]) -> None:
+        super().__init__(0, line, "categories")
+        self._heading = heading
+
+    def heading(self, width: int) -> Text:
+        return self._heading(width)
+
+
 class CategoryEditor(SplitEditor[Mix]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "send('left')", show=False, priority=True),
         Binding("right,l", "send('right')", show=False, priority=True),
         Binding("space", "send('other')", show=False),
     ]
+    DEFAULT_CSS = "CategoryEditor #categories { max-height: 50%; }"
     keys = (("↑ ↓", "category"), ("← → space", "send it left or right"), ("enter", "split"))
     draft: CategoryDraft
     # Set by the first drawing, before which the menu has no lines.
@@ -165,7 +185,7 @@ class CategoryEditor(SplitEditor[Mix]):
         super().__init__(view, feature, use)
         self.draft = CategoryDraft(view, feature)
         self._right: set[int] = set()
-        self._menu = Menu(0, self._line)
+        self._menu = HeadedMenu(self._heading, self._line)
         self.chooser = titled(self._menu, "Categories")
 
     def picture(self, measured: Measured) -> Mix:
@@ -175,10 +195,15 @@ class CategoryEditor(SplitEditor[Mix]):
         self._mix = picture
         self._right = right_levels(self.view.tree.schema, measured.split)
         self._menu.set_lines(len(self.draft.levels))
+        self._menu.styles.height = self._menu.virtual_size.height + self._menu.styles.gutter.height
+
+    def _heading(self, width: int) -> Text:
+        columns = mix_heading(self.view.words, self.feature, width - len(GOES_LEFT) - 1)
+        return plain(f"{'branch':{len(GOES_LEFT)}} {columns}", theme_styles(self).muted)
 
     def _line(self, index: int, width: int) -> Text:
         goes_right = int(self._mix.levels[index]) in self._right
-        side = plain("       right ▶" if goes_right else "◀ left        ", theme_styles(self).key)
+        side = plain(GOES_RIGHT if goes_right else GOES_LEFT, theme_styles(self).key)
         return spaced(side, mix_line(self.view.words, self.feature, self._mix, index, width - side.cell_len - 1))
 
     def action_send(self, side: str) -> None:

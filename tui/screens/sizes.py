@@ -6,57 +6,55 @@ from typing import Any, ClassVar
 import numpy as np
 from rich.text import Text
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Static
 
+from ...core.base.arrays import Floats
 from ...core.base.errors import counted
 from ...core.base.text import figure
 from ...core.export.colours import PALETTE
 from ...core.workbench.sizes import Sizes, Trace
 from ...core.workbench.view import View
 from ..styled_text import BOLD, plain, spaced, theme_styles
-from ..widgets.plot import Chart, Plot, Point, Series
+from ..widgets.chart import Band, Chart, Point, Series, Stroke
+from ..widgets.plot import Plot
 from ..widgets.tree import TreePanel
 from .full_screen import FullScreen, titled
 from .prompt import Prompt, typed_whole
 
 MOST_POINTS = 300
-TRAINING_COLOUR, VALIDATED_COLOUR = PALETTE[:2]
+TRAINING_COLOUR, VALIDATED_COLOUR, HELD_OUT_COLOUR = PALETTE[:3]
 
 
 def _chart(trace: Trace, place: int) -> Chart:
-    """Leaves run along a scale of powers of two."""
+    """Leaves run along a scale of powers of two. The legend has each line's figure at the size in hand."""
     x = np.log2(trace.leaves)
     # The path ends with the smallest trees. All of those are drawn, and ever fewer of the larger ones.
     from_the_end = np.geomspace(1, len(x), MOST_POINTS).round().astype(np.int64)
     shown = np.union1d(len(x) - from_the_end, [place])[::-1]
+
+    def line(name: str, y: Floats, colour: str, stroke: Stroke, band: Band | None = None) -> Series:
+        return Series(x[shown], y[shown], colour, stroke, f"{name} {figure(y[place])}", band)
+
+    band = Band("± 1 std. error", trace.low[shown], trace.high[shown])
     series = [
-        Series(x[shown], trace.training[shown], TRAINING_COLOUR, dashed=True),
-        Series(x[shown], trace.validated[shown], VALIDATED_COLOUR),
+        line("training", trace.training, TRAINING_COLOUR, Stroke.DASHED),
+        line("validated", trace.validated, VALIDATED_COLOUR, Stroke.HEAVY, band),
     ]
+    if trace.held_out is not None:
+        series.append(line("held-out", trace.held_out, HELD_OUT_COLOUR, Stroke.DOTTED))
     powers = np.arange(np.ceil(x.min()), x.max() + 0.01, 1 + x.max() // 10).tolist()
-    ticks = {power: f"{2**power:,.0f}" for power in powers}
-    bottom = float(min(trace.training.min(), trace.validated.min()))
-    return Chart(series, Point(x[place], trace.validated[place]), ticks, bottom=bottom)
+    ticks = {power: f"{2**power:,.0f}" for power in powers} or {float(x[place]): f"{trace.leaves[place]:,}"}
+    return Chart(series, Point(x[place], trace.validated[place]), ticks, "leaves, log scale", trace.unit)
 
 
-class CurveBox(Vertical):
-    """One curve, with its figures at the size in hand."""
-
-    def __init__(self) -> None:
-        self._plot = Plot()
-        self._reading = Static(classes="reading")
-        super().__init__(self._plot, self._reading)
-
+class CurvePlot(Plot):
     def show(self, trace: Trace, leaves: int) -> None:
-        place = trace.nearest(leaves)
         self.display = True
         self.border_title = plain(f"{trace.unit[0].upper()}{trace.unit[1:]} against leaves")
         self.border_subtitle = plain(f"keeps {counted(trace.leaves[trace.best], 'leaf', 'leaves')}")
-        self._plot.draw(_chart(trace, place))
-        validated = plain(f"⠒⠒ validated {figure(trace.validated[place])} ", VALIDATED_COLOUR)
-        self._reading.update(spaced(validated, plain(f"⠂⠂ training {figure(trace.training[place])}", TRAINING_COLOUR)))
+        self.draw(_chart(trace, trace.nearest(leaves)))
 
 
 class SizeChooser(FullScreen):
@@ -67,6 +65,9 @@ class SizeChooser(FullScreen):
         Binding("equals_sign", "type", show=False),
         Binding("z", "close", show=False),
     ]
+    DEFAULT_CSS = """
+    SizeChooser #curves { height: 60%; min-height: 15; }
+    """
     heading = "Pruning curve"
     keys = (("← →", "fewer or more leaves"), ("=", "type a size"), ("enter", "adopt"), ("↑ ↓", "tree"))
 
@@ -76,18 +77,23 @@ class SizeChooser(FullScreen):
         self._sizes: Sizes | None = None
         self._place = 0
         self._tree = TreePanel()
-        self._errors = CurveBox()
-        self._ranking = CurveBox()
+        self._errors = CurvePlot()
+        self._ranking = CurvePlot()
         self._ranking.display = False
         self._verdict = Static(classes="reading")
 
     def body(self) -> Iterable[Widget]:
-        yield Horizontal(titled(self._errors, "Error against leaves"), titled(self._ranking, ""))
+        yield Horizontal(titled(self._errors, "Error against leaves"), titled(self._ranking, ""), id="curves")
         yield self._verdict
         yield titled(self._tree, "The tree at this size")
 
     def on_mount(self) -> None:
-        self.runner.submit(lambda: Sizes.of(self._view.timeline.training_set, self._view.tree), self._ready)
+        view = self._view
+        self.wait_for(
+            "The pruning curve needs the whole tree, and another for each fold.",
+            lambda: Sizes.of(view.timeline.training_set, view.tree, view.experiment.test),
+            self._ready,
+        )
 
     def _ready(self, sizes: Sizes) -> None:
         self._sizes = sizes

@@ -1,120 +1,201 @@
-"""A line chart in braille dots. It has no frame, so that it still reads when five lines high."""
+"""Drawing a chart: its axes and their names, solid lines, a band and a legend."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import groupby
 
 import numpy as np
 from rich.style import Style
 from rich.text import Text
+from textual.color import Color
 from textual.widget import Widget
 
-from ...core.base.arrays import Floats, Ints
-from ...core.base.text import figure
 from ...core.base.text import width as text_width
-from ..styled_text import fitted, theme_styles
+from ..styled_text import BOLD, ThemeStyles, fitted, plain, spaced, theme_styles, without_colour, wrapped
+from .chart import Band, Chart, Scale, Series, Stroke
 
-BRAILLE = 0x2800
-# The bit of each dot in a cell, four down and two across.
-DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+__all__ = ["Chart", "Plot"]
 
-
-class Point(NamedTuple):
-    x: float
-    y: float
-
-
-@dataclass(frozen=True)
-class Series:
-    x: Floats
-    y: Floats
-    colour: str
-    # So that two series differ by more than colour.
-    dashed: bool = False
+# Level, upright, then the corners that a rise begins and ends with, and those of a fall.
+PIECES = {Stroke.HEAVY: tuple("━┃┛┏┓┗"), Stroke.DASHED: tuple("╌╎╯╭╮╰")}
+EIGHTHS = " ▁▂▃▄▅▆▇█"
+BAND_PATTERN = "░"
+BAND_STRENGTH = 0.22
+# In a lower panel, the x axis's name shares a line with the y axis's.
+ROOMY_HEIGHT = 10
+LEAST_ROWS = 2
 
 
-@dataclass(frozen=True)
-class Chart:
-    series: Sequence[Series]
-    mark: Point
-    # The label of each place on the x axis that has one.
-    ticks: Mapping[float, str]
-    bottom: float = 0
+class _Cells:
+    """The inside of a chart, by row from the x axis up."""
 
-    @property
-    def top(self) -> float:
-        return max(self.mark.y, *(float(each.y.max()) for each in self.series)) or 1.0
+    def __init__(self, chart: Chart, scale: Scale, width: int, styles: ThemeStyles) -> None:
+        self._chart, self._scale, self._width = chart, scale, width
+        self._styles = styles
+        self._cells = [[(" ", styles.muted)] * width for _ in range(scale.rows)]
+        self._cells[0] = [("─", styles.muted)] * width
+        self._behind: dict[tuple[int, int], Style] = {}
 
-    def across(self, x: Floats | float, size: int) -> Ints:
-        """Which of `size` places from the left each x falls on."""
-        low = min(each.x.min() for each in self.series)
-        high = max(each.x.max() for each in self.series)
-        return np.asarray(
-            np.clip(np.rint((np.asarray(x) - low) / (high - low or 1) * (size - 1)), 0, size - 1), np.int64
+    def tick(self, column: int) -> None:
+        self._cells[0][column] = "┬", self._styles.muted
+
+    def shade(self, series: Series, band: Band, sample: Text) -> None:
+        lows, highs = (
+            self._scale.row(self._chart.by_column(series.x, edge, self._width)) for edge in (band.low, band.high)
         )
+        for column in range(self._width):
+            for row in range(max(1, lows[column]), highs[column] + 1):
+                self._cells[row][column] = sample.plain[0], self._styles.muted
+                if isinstance(sample.style, Style):
+                    self._behind[row, column] = sample.style
 
-    def down(self, y: Floats | float, size: int) -> Ints:
-        """Which of `size` places from the top each y falls on."""
-        share = (self.top - np.asarray(y)) / (self.top - self.bottom or 1)
-        return np.asarray(np.clip(np.rint(share * (size - 1)), 0, size - 1), np.int64)
+    def plumb_line(self) -> None:
+        column = self._chart.column(self._chart.mark.x, self._width)
+        for row in range(1, self._scale.rows):
+            self._cells[row][column] = "┊", self._styles.accent
 
-    def braille(self, series: Series, width: int, height: int) -> Ints:
-        """Each cell's braille bits."""
-        # Enough points between each two of the series' own that the line has no gap.
-        count = len(series.x)
-        along = np.linspace(0, count - 1, (count - 1) * max(8, 4 * width // count) + 1)
-        xs = np.interp(along, np.arange(count), series.x)
-        ys = np.interp(along, np.arange(count), series.y)
-        x, y = self.across(xs, 2 * width), self.down(ys, 4 * height)
-        if series.dashed:
-            on_a_dash = x % 4 == 0
-            x, y = x[on_a_dash], y[on_a_dash]
-        bits = np.zeros((height, width), np.int64)
-        np.bitwise_or.at(bits, (y // 4, x // 2), DOTS[y % 4, x % 2])
-        return bits
+    def fill(self, series: Series) -> None:
+        values = np.nan_to_num(self._chart.by_column(series.x, series.y, self._width))
+        marked = self._chart.column(self._chart.mark.x, self._width)
+        colour = Style.parse(series.colour)
+        for column, height in enumerate(self._scale.up(values).tolist()):
+            # The x axis runs through the middle of its row. Anything above zero shows a sliver.
+            eighths = max(round(8 * (height - 0.5)), int(height > 0))
+            style = self._styles.accent if column == marked else colour
+            for row in range(1, self._scale.rows):
+                if eighths > 0:
+                    self._cells[row][column] = EIGHTHS[min(eighths, 8)], style
+                eighths -= 8
+
+    def trace(self, series: Series) -> None:
+        level, upright, rise_from, rise_to, fall_from, fall_to = PIECES[series.stroke]
+        style = Style.parse(series.colour)
+        rows = self._scale.row(self._chart.by_column(series.x, series.y, self._width)).tolist()
+        before = rows[0]
+        for column, row in enumerate(rows):
+            pieces = dict.fromkeys(range(min(before, row), max(before, row)), upright)
+            if row > before:
+                pieces |= {before: rise_from, row: rise_to}
+            elif row < before:
+                pieces |= {before: fall_from, row: fall_to}
+            else:
+                pieces[row] = level
+            for place, piece in pieces.items():
+                self._cells[place][column] = piece, style
+            before = row
+
+    def dot(self, series: Series) -> None:
+        """The gaps let a line that runs beneath show through."""
+        style = Style.parse(series.colour) + BOLD
+        rows = self._scale.row(self._chart.by_column(series.x, series.y, self._width)).tolist()
+        for column in range(0, self._width, 2):
+            self._cells[rows[column]][column] = "•", style
+
+    def mark(self) -> None:
+        x, y = self._chart.mark
+        self._cells[int(self._scale.row(y))][self._chart.column(x, self._width)] = "◆", self._styles.accent
+
+    def line(self, row: int) -> Text:
+        cells = [
+            (character, style + self._behind.get((row, column)))
+            for column, (character, style) in enumerate(self._cells[row])
+        ]
+        runs = groupby(cells, key=lambda cell: cell[1])
+        return Text.assemble(*(("".join(character for character, _ in run), style) for style, run in runs))
+
+
+def _flowed(items: list[Text], width: int) -> list[Text]:
+    """As many to a line as fit."""
+    lines: list[Text] = []
+    for item in items:
+        if lines and lines[-1].cell_len + item.cell_len + 2 <= width:
+            lines[-1] = spaced(lines[-1], "", item)
+        else:
+            lines.append(item)
+    return lines
 
 
 class Plot(Widget):
-    _chart: Chart | None = None
+    DEFAULT_CSS = "Plot { height: 1fr; }"
+    _shown: Chart | str = "Working…"
 
-    def draw(self, chart: Chart) -> None:
-        self._chart = chart
+    def draw(self, content: Chart | str) -> None:
+        """A chart, or the reason why there is none."""
+        self._shown = content
         self.refresh()
 
-    def _axis(self, chart: Chart, width: int) -> str:
+    def _band_sample(self, series: Series) -> Text:
+        if without_colour():
+            return Text(BAND_PATTERN * 2, end="")
+        _, background = self.background_colors
+        tint = background.blend(Color.parse(series.colour), BAND_STRENGTH)
+        return Text("  ", Style(bgcolor=tint.rich_color), end="")
+
+    def _legend(self, chart: Chart) -> list[Text]:
+        items = []
+        for series in chart.series:
+            if series.name:
+                items.append(spaced(plain(series.stroke.value, series.colour), series.name))
+            if series.band:
+                items.append(spaced(self._band_sample(series), series.band.name))
+        return items
+
+    def _tick_labels(self, chart: Chart, cells: _Cells, width: int) -> str:
+        """The line under the x axis, which gets a tick for each label that has room."""
         line = ""
         for tick, label in sorted(chart.ticks.items()):
-            centre, size = int(chart.across(tick, 2 * width)) // 2, text_width(label)
-            gap = max(0, min(centre - size // 2, width - size)) - text_width(line)
-            # A label that would touch the one before it is left out.
+            column, size = chart.column(tick, width), text_width(label)
+            gap = max(0, min(column - size // 2, width - size)) - text_width(line)
             if gap > 0 or not line:
                 line += " " * gap + label
+                cells.tick(column)
         return line
 
-    def _cells(self, chart: Chart, width: int, height: int) -> list[list[tuple[str, Style]]]:
-        styles = theme_styles(self)
-        mark_column = int(chart.across(chart.mark.x, 2 * width)) // 2
-        mark_row = int(chart.down(chart.mark.y, 4 * height)) // 4
-        cells = [[("┊" if x == mark_column else " ", styles.muted) for x in range(width)] for _ in range(height)]
+    def _paint(self, chart: Chart, cells: _Cells) -> None:
         for series in chart.series:
-            bits = chart.braille(series, width, height)
-            style = Style.parse(series.colour)
-            for y, x in np.argwhere(bits).tolist():
-                cells[y][x] = chr(BRAILLE + bits[y, x]), style
-        cells[mark_row][mark_column] = "◆", styles.accent
-        return cells
+            if series.band:
+                cells.shade(series, series.band, self._band_sample(series))
+        cells.plumb_line()
+        for series in chart.series:
+            if series.stroke is Stroke.FILLED:
+                cells.fill(series)
+            elif series.stroke is Stroke.DOTTED:
+                cells.dot(series)
+            else:
+                cells.trace(series)
+        cells.mark()
+
+    def _axes_and_series(self, chart: Chart, height: int) -> list[Text]:
+        styles = theme_styles(self)
+        scale = Scale.fitting(*chart.y_range, rows=max(LEAST_ROWS, height - 1))
+        labels = scale.labels
+        margin = max(map(text_width, labels.values())) + len("  ┤")
+        width = max(2, self.size.width - margin - 1)
+        cells = _Cells(chart, scale, width, styles)
+        tick_labels = self._tick_labels(chart, cells, width)
+        self._paint(chart, cells)
+        edges = {row: f"{label} {'┤' if row else '└'}" for row, label in labels.items()}
+        lines = [
+            Text.assemble(fitted(edges.get(row, "│"), margin, styles.muted, right=True), cells.line(row))
+            for row in reversed(range(scale.rows))
+        ]
+        return [*lines, plain(" " * margin + tick_labels, styles.muted)]
+
+    def _lines(self, chart: Chart) -> list[Text]:
+        width, height = self.size
+        names = [plain(f"↑ {chart.y_name}", BOLD)]
+        x_name = plain(f"{chart.x_name} →", BOLD)
+        foot = []
+        if height >= ROOMY_HEIGHT:
+            foot.append(fitted(x_name, width - 1, right=True))
+        else:
+            names.append(x_name)
+        head = [spaced("", line) for line in _flowed(names + self._legend(chart), width - 1)]
+        head = head[: max(0, height - LEAST_ROWS - 1)]
+        return [*head, *self._axes_and_series(chart, height - len(head) - len(foot)), *foot]
 
     def render(self) -> Text:
-        if (chart := self._chart) is None:
-            return Text()
-        muted = theme_styles(self).muted
-        top, bottom = f"{figure(chart.top)} ┤", f"{figure(chart.bottom)} ┤"
-        margin = max(text_width(top), text_width(bottom)) + 1
-        width, height = max(2, self.size.width - margin - 1), max(1, self.size.height - 1)
-        labels = {height - 1: bottom, 0: top}
-        lines = [
-            Text.assemble(fitted(labels.get(y, "│"), margin, muted, right=True), *cells)
-            for y, cells in enumerate(self._cells(chart, width, height))
-        ]
-        lines.append(Text(" " * margin + self._axis(chart, width), muted))
-        return Text("\n", no_wrap=True).join(lines)
+        if isinstance(self._shown, Chart):
+            lines = self._lines(self._shown)
+        else:
+            message = wrapped(self, self._shown, self.size.width - 2, theme_styles(self).muted)
+            lines = [spaced("", line) for line in message]
+        return Text("\n", no_wrap=True).join(fitted(line, self.size.width) for line in lines)

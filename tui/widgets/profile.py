@@ -14,7 +14,7 @@ from ...core.data.columns import ColumnKind
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR
 from ..styled_text import bar, class_bar, fitted, spaced
-from .plot import Chart, Point, Series
+from .chart import Chart, Point, Series, Stroke
 
 BAR_WIDTH = 14
 TICKS = 6
@@ -47,12 +47,24 @@ class SplitCurve:
             gain = float(np.interp(place, x, self.gains))
         places = np.unique(np.linspace(0, len(self.cuts) - 1, TICKS).round()).tolist()
         ticks = {tick: self._tick_label(words, int(tick)) for tick in places}
-        return Chart([Series(x, self.gains, VALUE_COLOUR)], Point(place, gain), ticks)
+        series = Series(x, self.gains, VALUE_COLOUR, Stroke.FILLED)
+        x_name = f"{words.feature(self.cuts.feature)}, cuts evenly spaced"
+        return Chart([series], Point(place, gain), ticks, x_name, self.cuts.rows.training_set.criterion.gain)
+
+
+def _name_width(width: int) -> int:
+    return max(8, min(20, width - 36))
+
+
+def mix_heading(words: Words, feature: int, width: int) -> str:
+    """What stands above the columns of `mix_line`."""
+    name = fitted(words.feature(feature), _name_width(width))
+    return spaced(name, fitted("rows", 7, right=True), words.target).plain
 
 
 def mix_line(words: Words, feature: int, mix: Mix, index: int, width: int) -> Text:
     level, answers = int(mix.levels[index]), mix.answers[index]
-    name = fitted("(blank)" if level < 0 else words.value(feature, level), max(8, min(20, width - 36)))
+    name = fitted("(blank)" if level < 0 else words.value(feature, level), _name_width(width))
     weight = fitted(amount(round(float(mix.weights[index]), 1)), 7, right=True)
     if not words.schema.regression:
         commonest = f"{percent(answers.max())} {words.label(int(answers.argmax()))}"
