@@ -76,6 +76,11 @@ class Prompt(Dialog):
         self.query_one("#about", Static).update(plain(error.note.worded(in_form), theme_styles(self).accent))
 
 
+def row_prompt(rows: int, use: Callable[[int], None]) -> Prompt:
+    """Asks for a row's number, and hands on its place in the table."""
+    return Prompt("Which row?", f"From 1 to {rows:,}.", lambda text: use(typed_whole(text, rows) - 1))
+
+
 class Question(Dialog):
     """Each answer is a key, with its label and what it does."""
 
