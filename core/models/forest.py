@@ -59,6 +59,11 @@ def _bag(training_set: TrainingSet, seed: int) -> _Bag:
     return _Bag(sample, draws * training_set.data.weight, left_out)
 
 
+def left_out_by(training_set: TrainingSet, number: int) -> Ints:
+    """The training rows that a forest's tree never drew."""
+    return _bag(training_set, _seed(training_set, number)).left_out
+
+
 def _bagged_tree(training_set: TrainingSet, number: int) -> _BaggedTree:
     seed = _seed(training_set, number)
     bag = _bag(training_set, seed)

@@ -15,7 +15,7 @@ from ..io.cells import Listed, Sheet, Stored
 from ..io.options import ReadOptions
 from ..io.table import Table
 from ..models.model import Model
-from ..tree.routing import Rows, visits
+from ..tree.routing import Rows, answer, visits
 
 
 def _example(field: Field) -> str:
@@ -101,6 +101,11 @@ class WhatIf:
         tree = self.model.trees[0]
         found = visits(tree, self._rows, 1)
         return tree.sum_up(np.bincount(found.leaf, found.fraction, len(tree)))
+
+    @cached_property
+    def votes(self) -> Floats:
+        """[tree, class]: each tree's class shares for the row, or its value."""
+        return np.concatenate([answer(tree, self._rows, 1) for tree in self.model.trees])
 
     @cached_property
     def answer(self) -> Floats:
