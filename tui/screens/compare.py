@@ -23,7 +23,7 @@ from ...core.workbench.comparing import (
 )
 from ...core.workbench.view import View
 from ..styled_text import plain
-from ..widgets.lines import Page
+from ..widgets.fitted_page import FittedPage
 from ..widgets.outline import Marks
 from ..widgets.tree import TreePanel
 from ..widgets.working_layout import working_lines
@@ -36,13 +36,14 @@ class Compare(FullScreen):
         Binding("a", "adopt", show=False),
         Binding("c", "close", show=False),
     ]
+    DEFAULT_CSS = "Compare #comparison { max-height: 50%; }"
     heading = "Compare, on the same rows and folds"
     keys = (("d", "jump to the disagreement"), ("tab", "next tree"), ("a", "adopt this tree"))
 
     def __init__(self, view: View, adopt: Callable[[dict[str, Any]], object]) -> None:
         super().__init__()
         self._view, self._adopt = view, adopt
-        self._page = Page("verdict")
+        self._page = FittedPage("comparison")
         self._trees = [TreePanel() for _ in (FOR_VALUES if view.tree.schema.regression else FOR_CLASSES)]
         self._rivals: list[Contender] = []
         self._disagreement: Disagreement | None = None
@@ -56,7 +57,7 @@ class Compare(FullScreen):
             rivals = contenders(self._view.experiment)
             return rivals, first_disagreement(rivals)
 
-        self.runner.submit(work, self._ready)
+        self.wait_for("Each algorithm grows and prunes a tree of its own.", work, self._ready)
 
     def _ready(self, found: tuple[list[Contender], Disagreement | None]) -> None:
         self._rivals, self._disagreement = found

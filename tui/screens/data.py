@@ -15,7 +15,7 @@ from ..keys import KEY_OF_ACT
 from ..naming import on_screen
 from ..styled_text import hanging, plain
 from ..widgets.columns import Change, ColumnsPanel
-from ..widgets.lines import Page
+from ..widgets.fitted_page import FittedPage
 from ..widgets.rows import RowsPanel
 from .full_screen import FullScreen, titled
 
@@ -28,6 +28,10 @@ class DataScreen(FullScreen):
         Binding("r", "reading", show=False),
         Binding("d", "close", show=False),
     ]
+    DEFAULT_CSS = """
+    DataScreen #all-columns { max-height: 50%; }
+    DataScreen #guesses { max-height: 25%; }
+    """
     OPENED_BY = (KEY_OF_ACT["data"],)
     keys = (("enter", "on/off"), ("#", "number/category"), ("t", "target"), ("r", "reading options"))
 
@@ -36,7 +40,7 @@ class DataScreen(FullScreen):
         self._experiment, self._change, self._reading = experiment, change, reading
         self._columns = ColumnsPanel("all-columns", change)
         self._rows = RowsPanel("all-rows")
-        self._notes = Page("notes")
+        self._notes = FittedPage("guesses")
 
     def body(self) -> Iterable[Widget]:
         yield titled(self._columns, "Columns")
@@ -51,6 +55,7 @@ class DataScreen(FullScreen):
         table, roles = experiment.table, experiment.roles
         self.title_bar.show(f"{table.name} · {counted(len(table), 'row')} · {table.sheet.form}")
         self._columns.show(experiment)
+        self._columns.styles.height = self._columns.virtual_size.height + self._columns.styles.gutter.height
         self._rows.show(roles, np.arange(len(table)))
         notes = [
             *(on_screen(note, self.OPENED_BY) for note in experiment.notes[:MOST_NOTES]),

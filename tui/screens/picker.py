@@ -12,6 +12,9 @@ from ..widgets.bars import Hints
 from ..widgets.lines import Menu
 from .prompt import Dialog
 
+# The lines of the frame, the keys and a margin.
+AROUND_MENU = 8
+
 
 class Picker(Dialog):
     def __init__(
@@ -35,7 +38,7 @@ class Picker(Dialog):
         with self.box(self._title):
             menu = Menu(len(self._names), self._line)
             menu.cursor = self._cursor
-            menu.styles.height = min(len(self._names), 16)
+            menu.styles.height = min(len(self._names), max(1, self.app.size.height - AROUND_MENU))
             menu.when_chosen = lambda: self.close(partial(self._use, menu.cursor))
             yield menu
             yield Hints(("enter", "choose"), ("/", "find"), ("esc", "cancel"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import ClassVar
 
 import numpy as np
@@ -25,6 +26,8 @@ from ..widgets.lines import Page
 from .full_screen import FullScreen, titled
 
 BINS = 9
+COLUMN_GAP = 4
+BY_IMPURITY = "By impurity, and the bar: the feature's share of all that the tree's splits gain."
 SHUFFLING = "By shuffling: how far {} when the feature's values are shuffled among the {} rows."
 
 
@@ -46,9 +49,9 @@ def _histogram(score: Score) -> list[Text]:
     residuals = score.residuals
     reach = float(np.abs(residuals).max()) or 1.0
     counts, edges = np.histogram(residuals, BINS, (-reach, reach), weights=score.residual_counts)
-    lines = []
+    lines = [spaced(fitted("residuals", 16, right=True), fitted("rows", 9, right=True))]
     for count, upper_edge in zip(counts, edges[1:], strict=True):
-        label = fitted(f"to {figure(upper_edge)}", 16, right=True)
+        label = fitted(f"up to {figure(upper_edge)}", 16, right=True)
         lines.append(spaced(label, fitted(f"{count:,.0f}", 9, right=True), bar(count / counts.max(), 30)))
     return lines
 
@@ -85,8 +88,10 @@ class ScoresScreen(FullScreen):
             so_far.update(scores)
             return Report.of(self._view.words, dict(so_far))
 
-        self.runner.submit(
-            lambda: report_with(usual_scores(model, experiment.train, experiment.test, None)), self._show
+        self.wait_for(
+            "Every row goes down the tree to be scored.",
+            lambda: report_with(usual_scores(model, experiment.train, experiment.test, None)),
+            self._show,
         )
         self.runner.submit(lambda: by_permutation(model, experiment.test or experiment.train), self._add_shuffled)
         if folds := self._folds:
@@ -120,13 +125,17 @@ class ScoresScreen(FullScreen):
             lines += [*wrapped(self, on_screen(caution), width, styles.accent), Text()]
         if note := self._note(report):
             lines += [*wrapped(self, note, width, styles.accent if self._model.edited else styles.muted), Text()]
-        for grid in report.grids:
-            lines += grid_lines(grid, styles)
+        figures = [line for grid in report.grids for line in grid_lines(grid, styles)]
         if report.histogram:
-            lines += [*report.histogram, Text()]
-        if self._model.used:
-            lines += self._importance_lines(width)
-        return lines
+            figures += [*report.histogram, Text()]
+        if not self._model.used:
+            return lines + figures
+        left = max(line.cell_len for line in figures) + COLUMN_GAP
+        beside = self._importance_lines(max(1, width - left))
+        if any(left + line.cell_len > width for line in beside):
+            return lines + figures + self._importance_lines(width)
+        pairs = zip_longest(figures, beside, fillvalue=Text())
+        return lines + [Text.assemble(fitted(own, left), other) for own, other in pairs]
 
     def _importance_lines(self, width: int) -> list[Text]:
         view, styles = self._view, theme_styles(self)
@@ -137,7 +146,8 @@ class ScoresScreen(FullScreen):
             rows[place] = spaced(rows[place], "", bar(falling[place] / (falling.max() or 1), 20))
         harm = "RMSE rises" if view.tree.schema.regression else "accuracy falls"
         shuffled = "held-out" if view.experiment.test else "training"
-        return [title, header, *rows, *wrapped(self, SHUFFLING.format(harm, shuffled), width, styles.muted)]
+        meanings = [BY_IMPURITY, SHUFFLING.format(harm, shuffled)]
+        return [title, header, *rows, *(line for text in meanings for line in wrapped(self, text, width, styles.muted))]
 
     def action_hold_out(self) -> None:
         if self._view.experiment.test is None:
