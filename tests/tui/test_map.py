@@ -79,7 +79,7 @@ async def test_the_map_follows_a_new_target():
         await screen.press("right")
         screen.app.main.change_columns(lambda experiment: as_target(experiment, 3))
         await screen.settle()
-        assert re.search(r"petal_width 0\.100 ▼+●+▲+ 2\.500", drawn(panel))
+        assert re.search(r"petal_width: 0\.100 ▼+●+▲+ 2\.500", drawn(panel))
 
 
 async def test_practice_hides_the_axes_that_would_tell():

@@ -17,8 +17,8 @@ from ..drawing.canvas import COVERED, Cell
 from .palette import Palette, coloured, glyph, shape_of_height
 
 # How much of its colour a region has when its class only ties, and how much more when it is pure.
-PALEST = 0.1
-TINT_RANGE = 0.2
+PALEST = 0.13
+TINT_RANGE = 0.19
 VALUE_TINT = 0.36
 # What is left of a tint, and of a row's colour, outside the cursor's node.
 UNLIT_TINT = 0.55

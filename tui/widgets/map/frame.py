@@ -20,7 +20,7 @@ LEAST_WIDTH, LEAST_HEIGHT = 20, 4
 # The heights from which there is a line for the name across, and one for a rule and one more for notes.
 NAMED_HEIGHT, ROOMY_HEIGHT = 8, 16
 # The room that a marked value gets on each axis.
-TICK_COLUMNS, TICK_LINES = 7, 2.5
+TICK_COLUMNS, TICK_LINES = 7, 2
 # The least room for the labels up the side. It holds most cuts, so that the plane keeps still from step to step.
 LEAST_MARGIN = 5
 LONGEST_CUT = 16
@@ -48,7 +48,7 @@ def _legend(plane: Plane, palette: Palette, width: int) -> Text:
         legend = Text("  ", end="").join(
             spaced(plain(glyph(code), coloured(palette.of_class(code))), words.label(code)) for code in classes
         )
-    named = spaced(plain(words.target, palette.styles.muted), legend)
+    named = spaced(plain(f"{words.target}:", palette.styles.muted), legend)
     return named if named.cell_len <= width else legend
 
 
