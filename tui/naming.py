@@ -1,31 +1,20 @@
 """How the workbench words a note's mentions: an act by its key, and a setting as its form shows it."""
 
 from ..core.base.notes import Act, Mention, Part, Setting, worded
-from ..core.base.options import typed
 from ..core.settings.choices import OPTIONS
 from .keys import KEY_OF_ACT, READING_FORM, SETTINGS_FORM
-
-
-def label_of(name: str) -> str:
-    """What a form calls an option."""
-    return name.replace("_", "-")
-
-
-def value_words(value: object) -> str:
-    """How a form shows an option's value."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return typed(value)
 
 
 def in_form(mention: Mention) -> str:
     """For a reader who has the form in sight, and needs no key to reach it."""
     if isinstance(mention, Act):
         return KEY_OF_ACT[mention.name]
-    label = label_of(mention.name)
     if mention.name not in OPTIONS:
-        return f"the command line's --{label}"
-    return label if mention.value is None else f"{label} = {value_words(mention.value)}"
+        return f"the command line's --{mention.name.replace('_', '-')}"
+    option = OPTIONS[mention.name]
+    if mention.value is None:
+        return f"“{option.label}”"
+    return f"“{option.label}: {option.in_words(mention.value)}”"
 
 
 def _keys_to(mention: Mention) -> tuple[str, ...]:
@@ -44,7 +33,7 @@ def _with_keys(words: str, keys: tuple[str, ...]) -> str:
 
 
 def in_workbench(mention: Mention) -> str:
-    """Such as 'max-depth [press a]'."""
+    """Such as '“Depth limit” [press a]'."""
     return _with_keys(in_form(mention), _keys_to(mention))
 
 

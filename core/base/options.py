@@ -27,6 +27,8 @@ class Domain:
     parse: Callable[[str], Any] = str
     metavar: str = "TEXT"
     choices: tuple[str, ...] = ()
+    # The values that read better in other words than they are typed in, each with those words.
+    labels: tuple[tuple[str, str], ...] = ()
 
 
 def is_whole(value: object) -> bool:
@@ -43,6 +45,11 @@ def count_or_share(text: str) -> int | float:
 
 def one_of(*choices: str) -> Domain:
     return Domain("one of " + ", ".join(choices), lambda v: v in choices, str.lower, "|".join(choices), choices)
+
+
+def labelled(labels: Mapping[str, str]) -> Domain:
+    """One of the keys, which a form shows by its label."""
+    return replace(one_of(*labels), labels=tuple(labels.items()))
 
 
 def whole(least: int, most: float = 10**9) -> Domain:
@@ -74,6 +81,17 @@ class Option:
     group: str
     # For a switch with three states, the name for turning it off.
     opposite: str = ""
+    # What a form calls the option, and what it says of one that has no value.
+    label: str = field(kw_only=True)
+    unset: str = field(kw_only=True)
+
+    def in_words(self, value: object) -> str:
+        if value is None or value == ():
+            return self.unset
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        text = typed(value)
+        return dict(self.domain.labels).get(text, text)
 
     def check(self, value: Any) -> None:
         left_unset = value is None and self.default is None
@@ -104,9 +122,11 @@ def typed(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def option(default: Value, domain: Domain, group: str, help: str, opposite: str = "") -> Value:
+def option(
+    default: Value, domain: Domain, group: str, help: str, opposite: str = "", *, label: str, unset: str = "automatic"
+) -> Value:
     """A dataclass field that declares an option. The field's name is the option's."""
-    declaration = {"domain": domain, "help": help, "group": group, "opposite": opposite}
+    declaration = {"domain": domain, "help": help, "group": group, "opposite": opposite, "label": label, "unset": unset}
     return field(default=default, metadata={"option": declaration})
 
 

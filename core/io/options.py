@@ -3,7 +3,7 @@
 import codecs
 from dataclasses import dataclass, replace
 
-from ..base.options import NAMES, SWITCH, TEXT, Domain, one_of, option, whole
+from ..base.options import NAMES, SWITCH, TEXT, Domain, labelled, one_of, option, whole
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 # In place of a column's name: no column has the role, and none is guessed.
@@ -28,19 +28,71 @@ COLUMN = replace(TEXT, words="a column's name", metavar="COLUMN")
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    sep: str | None = option(None, SEPARATOR, "Reading", "The separator: a character, tab or space.")
-    encoding: str | None = option(None, ENCODING, "Reading", "The text encoding.")
-    sheet: str | None = option(None, TEXT, "Reading", "A workbook's sheet, by name or number from 1; or a JSON key.")
-    header: bool | None = option(None, SWITCH, "Reading", "Whether the first row holds names.", "no-header")
-    skip_rows: int | None = option(None, whole(0), "Reading", "How many lines stand above the table.")
-    keep_rows: bool = option(False, SWITCH, "Reading", "Keep rows that look like units, totals or captions.")
-    na_values: tuple[str, ...] = option((), NAMES, "Reading", "More words that stand for a blank.")
-    not_na: tuple[str, ...] = option((), NAMES, "Reading", "Words such as NA that are not blanks.")
-    keep_case: bool = option(False, SWITCH, "Reading", "Keep spellings apart that differ only by case.")
-    decimal: str | None = option(None, one_of(".", ","), "Reading", "The decimal mark.")
-    dayfirst: bool | None = option(None, SWITCH, "Reading", "Whether 03/04 is 3 April or March 4.", "monthfirst")
+    sep: str | None = option(
+        None, SEPARATOR, "Reading", "The separator: a character, tab or space.", label="Separator", unset="detected"
+    )
+    encoding: str | None = option(
+        None, ENCODING, "Reading", "The text encoding.", label="Text encoding", unset="detected"
+    )
+    sheet: str | None = option(
+        None,
+        TEXT,
+        "Reading",
+        "A workbook's sheet, by name or number from 1; or a JSON key.",
+        label="Sheet or JSON key",
+        unset="detected",
+    )
+    header: bool | None = option(
+        None,
+        SWITCH,
+        "Reading",
+        "Whether the first row holds names.",
+        "no-header",
+        label="First row holds names",
+        unset="detected",
+    )
+    skip_rows: int | None = option(
+        None, whole(0), "Reading", "How many lines stand above the table.", label="Lines to skip", unset="detected"
+    )
+    keep_rows: bool = option(
+        False,
+        SWITCH,
+        "Reading",
+        "Keep rows that look like units, totals or captions.",
+        label="Keep totals and captions",
+    )
+    na_values: tuple[str, ...] = option(
+        (), NAMES, "Reading", "More words that stand for a blank.", label="Words for a blank", unset="the usual ones"
+    )
+    not_na: tuple[str, ...] = option(
+        (), NAMES, "Reading", "Words such as NA that are not blanks.", label="Words that are not blank", unset="none"
+    )
+    keep_case: bool = option(
+        False, SWITCH, "Reading", "Keep spellings apart that differ only by case.", label="Keep upper and lower case"
+    )
+    decimal: str | None = option(
+        None,
+        labelled({".": "point", ",": "comma"}),
+        "Reading",
+        "The decimal mark.",
+        label="Decimal mark",
+        unset="detected",
+    )
+    dayfirst: bool | None = option(
+        None,
+        SWITCH,
+        "Reading",
+        "Whether 03/04 is 3 April or March 4.",
+        "monthfirst",
+        label="Day before month",
+        unset="detected",
+    )
     first_year: int | None = option(
-        None, whole(1, 9900), "Reading", "The earliest year that two digits stand for: with 1930, 29 is 2029."
+        None,
+        whole(1, 9900),
+        "Reading",
+        "The earliest year that two digits stand for: with 1930, 29 is 2029.",
+        label="Earliest two-digit year",
     )
     # No option, but a fact about a saved model: it was fitted under the rules of reading of treelab 0.1.0. Wherever
     # a later rule would give its files other rows, names or values, a reader keeps to the first one.
@@ -56,22 +108,61 @@ class ReadOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnOptions:
-    target: str | None = option(None, TEXT, "Columns", "The column to predict.")
-    task: str | None = option(None, one_of("classification", "regression"), "Columns", "Predict a class or a number.")
-    features: tuple[str, ...] = option((), NAMES, "Columns", "Use exactly these columns.")
-    ignore: tuple[str, ...] = option((), NAMES, "Columns", "Leave these columns out.")
-    categorical: tuple[str, ...] = option((), NAMES, "Columns", "Read these columns as categories.")
-    numeric: tuple[str, ...] = option((), NAMES, "Columns", "Read these columns as numbers, and their words as blanks.")
+    target: str | None = option(None, TEXT, "Columns", "The column to predict.", label="Target", unset="guessed")
+    task: str | None = option(
+        None,
+        one_of("classification", "regression"),
+        "Columns",
+        "Predict a class or a number.",
+        label="Task",
+        unset="guessed",
+    )
+    features: tuple[str, ...] = option(
+        (), NAMES, "Columns", "Use exactly these columns.", label="Columns to use", unset="all that are usable"
+    )
+    ignore: tuple[str, ...] = option(
+        (), NAMES, "Columns", "Leave these columns out.", label="Columns to leave out", unset="none"
+    )
+    categorical: tuple[str, ...] = option(
+        (), NAMES, "Columns", "Read these columns as categories.", label="Read as categories", unset="detected"
+    )
+    numeric: tuple[str, ...] = option(
+        (),
+        NAMES,
+        "Columns",
+        "Read these columns as numbers, and their words as blanks.",
+        label="Read as numbers",
+        unset="detected",
+    )
     weight: str | None = option(
-        None, TEXT, "Columns", "The column that holds each row's weight. Default: the file's own; none turns that off."
+        None,
+        TEXT,
+        "Columns",
+        "The column that holds each row's weight. Default: the file's own; none turns that off.",
+        label="Weight column",
+        unset="the file's own, if any",
     )
     count: str | None = option(
-        None, COLUMN, "Columns", "How many cases each row stands for. Default: a tally's weight; none turns that off."
+        None,
+        COLUMN,
+        "Columns",
+        "How many cases each row stands for. Default: a tally's weight; none turns that off.",
+        label="Count column",
+        unset="a tally's, if any",
     )
     group: str | None = option(
         None,
         COLUMN,
         "Columns",
         "Rows that share a value stay together in hold-outs and folds. Default: an identifier that repeats; or none.",
+        label="Group column",
+        unset="guessed",
     )
-    time: str | None = option(None, COLUMN, "Columns", "Hold out the latest rows by this, and run folds forward.")
+    time: str | None = option(
+        None,
+        COLUMN,
+        "Columns",
+        "Hold out the latest rows by this, and run folds forward.",
+        label="Time column",
+        unset="none",
+    )

@@ -21,9 +21,18 @@ FILE = Domain("a file's path", lambda v: isinstance(v, str), metavar="FILE")
 
 @dataclass(frozen=True, kw_only=True)
 class Scoring:
-    test_size: float | None = option(None, TEST_SIZE, "Scoring", "Hold out this share of the rows, and score on it.")
-    test: str | None = option(None, FILE, "Scoring", "Score on this file's rows.")
-    cv: int | None = option(None, whole(2), "Scoring", "Cross-validate with this many folds.")
+    test_size: float | None = option(
+        None,
+        TEST_SIZE,
+        "Scoring",
+        "Hold out this share of the rows, and score on it.",
+        label="Held-out share",
+        unset="none",
+    )
+    test: str | None = option(None, FILE, "Scoring", "Score on this file's rows.", label="Test file", unset="none")
+    cv: int | None = option(
+        None, whole(2), "Scoring", "Cross-validate with this many folds.", label="Cross-validation folds", unset="none"
+    )
 
 
 OPTIONS = {each.name: each for record in (ReadOptions, ColumnOptions, Settings, Scoring) for each in declared(record)}

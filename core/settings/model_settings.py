@@ -6,7 +6,7 @@ from typing import Any
 
 from ..base.errors import TreelabError
 from ..base.notes import Note, Part, Setting
-from ..base.options import SWITCH, Domain, checked, count_or_share, is_number, is_whole, number, one_of, option, whole
+from ..base.options import SWITCH, Domain, checked, count_or_share, is_number, is_whole, labelled, number, option, whole
 from ..criteria import CRITERIA
 from .algorithms import ALGORITHMS, Algorithm, Branching, Cutting
 
@@ -35,6 +35,7 @@ FEATURE_COUNT = Domain(
     lambda v: v in ("sqrt", "log2") or _rows(1).holds(v),
     lambda text: text if text in ("sqrt", "log2") else count_or_share(text),
     "sqrt|log2|N",
+    labels=(("sqrt", "square root of all"), ("log2", "log₂ of all")),
 )
 CLASS_WEIGHTS = Domain(
     "'balanced', or weights by class such as yes=5,no=1",
@@ -42,67 +43,133 @@ CLASS_WEIGHTS = Domain(
     _class_weights,
     "balanced|A=W",
 )
+ALGORITHM = labelled({name: method.title for name, method in ALGORITHMS.items()})
+CRITERION = labelled({name: name.replace("_", " ") for name in CRITERIA})
+MISSING = labelled(
+    {"learned": "learned side", "surrogate": "surrogate splits", "fractional": "fractional rows", "impute": "imputed"}
+)
+SPLITTER = labelled({"best": "the best", "random": "at random"})
+PRUNING = labelled(
+    {
+        "auto": "automatic",
+        "none": "none",
+        "cost-complexity": "cost-complexity",
+        "reduced-error": "reduced error",
+        "pessimistic": "pessimistic",
+    }
+)
 AMOUNT = number("of 0 or more", lambda v: v >= 0)
+LEAST_AMOUNT = replace(AMOUNT, labels=(("0.0", "any"),))
+LEAST_SHARE = replace(number("from 0 to 0.5", lambda v: 0 <= v <= 0.5), labels=LEAST_AMOUNT.labels)
 JOBS = Domain("a number of threads, or -1 for all cores", lambda v: is_whole(v) and 0 < abs(v) <= 4096, int, "N")
 
 
 # Not frozen, because scikit-learn's estimators inherit these fields and set them in place.
 @dataclass(kw_only=True, eq=False, repr=False)
 class TreeSettings:
-    algorithm: str = option("cart", one_of(*ALGORITHMS), "Algorithm", "How splits are chosen.")
+    algorithm: str = option("cart", ALGORITHM, "Algorithm", "How splits are chosen.", label="Algorithm")
     criterion: str | None = option(
-        None, one_of(*CRITERIA), "Algorithm", "CART's impurity. Default: gini, or squared_error for regression."
+        None,
+        CRITERION,
+        "Algorithm",
+        "CART's impurity. Default: gini, or squared_error for regression.",
+        label="Impurity measure",
     )
     missing: str | None = option(
         None,
-        one_of("learned", "surrogate", "fractional", "impute"),
+        MISSING,
         "Algorithm",
         "Where blanks go. Default: learned for CART, fractional for the others.",
+        label="Blank values",
     )
-    one_hot: bool = option(False, SWITCH, "Algorithm", "Hold CART to one category against the rest.")
-    splitter: str = option("best", one_of("best", "random"), "Size", "Each feature's best cut, or a random one.")
+    one_hot: bool = option(
+        False, SWITCH, "Algorithm", "Hold CART to one category against the rest.", label="One category per split"
+    )
+    splitter: str = option(
+        "best", SPLITTER, "Algorithm", "Each feature's best cut, or a random one.", label="Choice of cut"
+    )
     max_features: str | int | float | None = option(
-        None, FEATURE_COUNT, "Size", "How many features each node draws. Default: all."
+        None,
+        FEATURE_COUNT,
+        "Algorithm",
+        "How many features each node draws. Default: all.",
+        label="Features per node",
+        unset="all",
     )
-    max_depth: int | None = option(None, whole(1), "Size", "The most splits between the root and a leaf.")
-    min_samples_split: int | float = option(2, _rows(2), "Size", "The fewest rows in a node that is split.")
+    max_depth: int | None = option(
+        None, whole(1), "Size", "The most splits between the root and a leaf.", label="Depth limit", unset="none"
+    )
+    min_samples_split: int | float = option(
+        2, _rows(2), "Size", "The fewest rows in a node that is split.", label="Rows needed to split"
+    )
     min_samples_leaf: int | float | None = option(
-        None, _rows(1), "Size", "The fewest rows in a leaf. Default: 1, or 2 for C4.5."
+        None, _rows(1), "Size", "The fewest rows in a leaf. Default: 1, or 2 for C4.5.", label="Rows needed in a leaf"
     )
     min_weight_fraction_leaf: float = option(
-        0.0, number("from 0 to 0.5", lambda v: 0 <= v <= 0.5), "Size", "The least share of all weight in a leaf."
+        0.0, LEAST_SHARE, "Size", "The least share of all weight in a leaf.", label="Share needed in a leaf"
     )
-    max_leaf_nodes: int | None = option(None, whole(2), "Size", "The most leaves; the best splits go first.")
+    max_leaf_nodes: int | None = option(
+        None, whole(2), "Size", "The most leaves; the best splits go first.", label="Leaf limit", unset="none"
+    )
     class_weight: str | Mapping[Any, float] | None = option(
-        None, CLASS_WEIGHTS, "Size", "'balanced', or weights by class such as yes=5,no=1."
+        None,
+        CLASS_WEIGHTS,
+        "Algorithm",
+        "'balanced', or weights by class such as yes=5,no=1.",
+        label="Class weights",
+        unset="equal",
     )
-    min_impurity_split: float = option(0.0, AMOUNT, "Size", "A node whose impurity is below this stays a leaf.")
+    min_impurity_split: float = option(
+        0.0, LEAST_AMOUNT, "Size", "A node whose impurity is below this stays a leaf.", label="Impurity needed to split"
+    )
     min_impurity_decrease: float = option(
-        0.0, AMOUNT, "Size", "The least gain of a split, weighted by the node's share of all rows."
+        0.0,
+        LEAST_AMOUNT,
+        "Size",
+        "The least gain of a split, weighted by the node's share of all rows.",
+        label="Gain needed to split",
     )
     prune: str = option(
         "auto",
-        one_of("auto", "none", "cost-complexity", "reduced-error", "pessimistic"),
+        PRUNING,
         "Pruning",
         "auto is cost-complexity for CART, pessimistic for C4.5, and none for ID3 and CLS.",
+        label="Pruning method",
     )
     ccp_alpha: float | None = option(
-        None, AMOUNT, "Pruning", "Pruning strength, as in scikit-learn. Default: by cross-validation."
+        None,
+        AMOUNT,
+        "Pruning",
+        "Pruning strength, as in scikit-learn. Default: by cross-validation.",
+        label="Pruning strength α",
+        unset="by cross-validation",
     )
-    cp: float | None = option(None, AMOUNT, "Pruning", "Pruning strength, as in rpart.")
+    cp: float | None = option(
+        None, AMOUNT, "Pruning", "Pruning strength, as in rpart.", label="Pruning strength cp", unset="not given"
+    )
     confidence: float = option(
         0.25,
         number("above 0 and at most 0.5", lambda v: 0 < v <= 0.5),
         "Pruning",
         "Pessimistic pruning's confidence; lower prunes more.",
+        label="Pruning confidence",
     )
 
 
 @dataclass(kw_only=True)
 class Settings(TreeSettings):
-    forest: int | None = option(None, whole(1, 100_000), "Algorithm", "Grow a random forest of this many trees.")
-    seed: int = option(0, whole(0, 2**32 - 1), "Scoring", "The seed of every random draw.")
-    jobs: int | None = option(None, JOBS, "Scoring", "How many threads to use. Default: all cores.")
+    forest: int | None = option(
+        None,
+        whole(1, 100_000),
+        "Algorithm",
+        "Grow a random forest of this many trees.",
+        label="Trees in a forest",
+        unset="a single tree",
+    )
+    seed: int = option(0, whole(0, 2**32 - 1), "Scoring", "The seed of every random draw.", label="Random seed")
+    jobs: int | None = option(
+        None, JOBS, "Scoring", "How many threads to use. Default: all cores.", label="Threads", unset="all cores"
+    )
 
     @property
     def method(self) -> Algorithm:

@@ -106,7 +106,7 @@ async def test_how_sure(values):
 async def test_why():
     async with workbench(TITANIC, algorithm="c45", max_depth=1) as screen:
         assert "below the average" in await screen.press("tab end")
-        assert "depth limit of 1. Raise max-depth [press a]." in await screen.press("r shift+tab down")
+        assert "depth limit of 1. Raise “Depth limit” [press a]." in await screen.press("r shift+tab down")
 
 
 async def test_the_screen_names_its_own_forms_and_no_flag():
@@ -114,9 +114,9 @@ async def test_the_screen_names_its_own_forms_and_no_flag():
         assert "[press a]" in await screen.press("n x v")
         for keys in ("", "escape d", "r", "escape escape question_mark", "escape a"):
             assert not re.search(r"--[a-z]", await screen.press(keys))
-        await screen.find("one-hot")
+        await screen.find("blank values")
         await screen.press("right")
-        assert screen.notices.startswith("one-hot is for CART")
+        assert screen.notices.startswith("“Blank values: learned side” needs CART")
 
 
 async def test_practice():

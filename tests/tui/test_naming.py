@@ -8,9 +8,9 @@ from treelab.tui.naming import in_form, in_workbench, on_screen
     ("mention", "words"),
     [
         (Act("undo"), "u"),
-        (Setting("max_depth"), "max-depth [press a]"),
-        (Setting("one_hot", True), "one-hot = yes [press a]"),
-        (Setting("dayfirst"), "dayfirst [press d, then r]"),
+        (Setting("max_depth"), "“Depth limit” [press a]"),
+        (Setting("one_hot", True), "“One category per split: yes” [press a]"),
+        (Setting("dayfirst"), "“Day before month” [press d, then r]"),
         (Setting("depth"), "the command line's --depth"),
     ],
 )
@@ -24,5 +24,5 @@ def test_every_option_has_a_form():
 
 def test_the_way_to_a_form_is_told_once_and_from_the_readers_screen():
     note = Note("Give ", Setting("encoding"), " or ", Setting("not_na"), ".", code="example")
-    assert on_screen(note) == "Give encoding [press d, then r] or not-na."
-    assert on_screen(note, pressed=("d",)) == "Give encoding [press r] or not-na."
+    assert on_screen(note) == "Give “Text encoding” [press d, then r] or “Words that are not blank”."
+    assert on_screen(note, pressed=("d",)) == "Give “Text encoding” [press r] or “Words that are not blank”."

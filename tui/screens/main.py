@@ -143,7 +143,7 @@ class Main(MainLayout):
 
     def _open_form(self, title: str, place: FormPlace) -> None:
         self._pause()
-        form = Form(title, place, self.view.experiment.choices.values, self._change)
+        form = Form(title, place, self.view.experiment.choices.values, self._change, self.view.experiment.table.sheet)
         form.show(self.view.experiment.choices.values, vars(self.view.timeline.training_set.settings))
         self.app.push_screen(form)
 

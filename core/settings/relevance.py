@@ -1,0 +1,50 @@
+"""Which options can change anything, given the algorithm, the task, the pruning and the file in hand."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ..criteria import CRITERIA
+from ..io.cells import Sheet
+from ..io.formats.workbook.values import SheetValues
+from .algorithms import ALGORITHMS, Branching, Cutting
+
+TEXT_OPTIONS = ("sep", "encoding")
+# What a file with named, typed columns settles for itself.
+LAYOUT_OPTIONS = (*TEXT_OPTIONS, "sheet", "header", "skip_rows", "keep_rows")
+
+
+def idle_settings(in_force: Mapping[str, Any]) -> Iterator[str]:
+    """`in_force` holds every option's value, with the tree's defaults filled in."""
+    method = ALGORITHMS[in_force["algorithm"]]
+    if method.criterion:
+        yield "criterion"
+    if method.branching is Branching.EACH_LEVEL:
+        yield "one_hot"
+    if method.cutting is Cutting.PENALISED:
+        yield "splitter"
+    if CRITERIA[in_force["criterion"]].regression:
+        yield "class_weight"
+    yield from _idle_pruning(in_force)
+    if in_force["test"]:
+        yield "test_size"
+    if in_force["test_size"]:
+        yield "test"
+
+
+def _idle_pruning(in_force: Mapping[str, Any]) -> Iterator[str]:
+    # A forest's trees are pruned only at a strength that is given.
+    if in_force["forest"]:
+        yield "prune"
+    takes_strength = in_force["forest"] or in_force["prune"] == "cost-complexity"
+    if not takes_strength or in_force["cp"] is not None:
+        yield "ccp_alpha"
+    if not takes_strength or in_force["ccp_alpha"] is not None:
+        yield "cp"
+    if in_force["prune"] != "pessimistic":
+        yield "confidence"
+
+
+def idle_reading(sheet: Sheet) -> tuple[str, ...]:
+    if sheet.native is not None:
+        return TEXT_OPTIONS if isinstance(sheet.native, SheetValues) else LAYOUT_OPTIONS
+    return ("sheet",) if sheet.separator else ()
