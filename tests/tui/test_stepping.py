@@ -32,7 +32,7 @@ async def test_run_rewind_and_prune_steps():
         text = await screen.press("p")
         assert re.search(r"prune \d+ of", text)
         assert "estimated errors" in text
-        assert "errors + margin" in text
+        assert re.search(r"E\(T\) += [\d.]+ +the same, summed", text)
         assert "step 0 · 1 leaf" in await screen.press("0")
 
 
@@ -86,7 +86,7 @@ async def test_the_curve_rows_and_rule_tabs():
 async def test_regression():
     async with workbench(DIABETES, max_depth=2) as screen:
         assert re.search(r"★ ltg .* 1,728\.8", screen.text)
-        assert "Σ(y − 152.133)²/442" in screen.text
+        assert "Σ(y − 152.133)²/|D|" in screen.text
         assert "→ 96.310" in await screen.press("r")
         assert "ΔMSE at each cut of ltg" in await screen.press("2")
         assert "all rows are split further" in await screen.press("4")
