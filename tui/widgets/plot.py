@@ -32,7 +32,7 @@ class _Cells:
         self._styles = styles
         self._cells = [[(" ", styles.muted)] * width for _ in range(scale.rows)]
         self._cells[0] = [("─", styles.muted)] * width
-        self._behind: dict[tuple[int, int], Style] = {}
+        self._behind: list[dict[int, Style]] = [{} for _ in range(scale.rows)]
 
     def tick(self, column: int) -> None:
         self._cells[0][column] = "┬", self._styles.muted
@@ -41,11 +41,12 @@ class _Cells:
         lows, highs = (
             self._scale.row(self._chart.by_column(series.x, edge, self._width)) for edge in (band.low, band.high)
         )
+        pattern = sample.plain[0], self._styles.muted
         for column in range(self._width):
             for row in range(max(1, lows[column]), highs[column] + 1):
-                self._cells[row][column] = sample.plain[0], self._styles.muted
+                self._cells[row][column] = pattern
                 if isinstance(sample.style, Style):
-                    self._behind[row, column] = sample.style
+                    self._behind[row][column] = sample.style
 
     def plumb_line(self) -> None:
         column = self._chart.column(self._chart.mark.x, self._width)
@@ -94,12 +95,16 @@ class _Cells:
         self._cells[int(self._scale.row(y))][self._chart.column(x, self._width)] = "◆", self._styles.accent
 
     def line(self, row: int) -> Text:
-        cells = [
-            (character, style + self._behind.get((row, column)))
-            for column, (character, style) in enumerate(self._cells[row])
-        ]
-        runs = groupby(cells, key=lambda cell: cell[1])
-        return Text.assemble(*(("".join(character for character, _ in run), style) for style, run in runs))
+        cells = self._cells[row].copy()
+        for column, tint in self._behind[row].items():
+            character, style = cells[column]
+            cells[column] = character, style + tint
+        # By identity, which is several times quicker than comparing styles.
+        line = Text(end="")
+        for _, run in groupby(cells, key=lambda cell: id(cell[1])):
+            characters, styles = zip(*run, strict=True)
+            line.append("".join(characters), styles[0])
+        return line
 
 
 def _flowed(items: list[Text], width: int) -> list[Text]:

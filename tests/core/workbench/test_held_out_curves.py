@@ -35,3 +35,9 @@ def test_held_out_classes_weigh_as_in_training():
 
 def test_with_nothing_held_out_there_is_no_line():
     assert sizes_of(experiment_of(DIABETES, max_depth=1))[0].traces[0].held_out is None
+
+
+def test_a_class_that_training_never_saw_is_always_wrong():
+    rows = [f"{day},{day % 2},{'ab'[day % 2] if day < 38 else 'c'}" for day in range(40)]
+    experiment = experiment_of("\n".join(["day,x,y", *rows]), time="day", test_size=0.25)
+    assert sizes_of(experiment)[0].traces[0].held_out[0] == pytest.approx(2 / 10)
