@@ -17,6 +17,9 @@ from ..io.table import Table
 from ..models.model import Model
 from ..tree.routing import Rows, answer, visits
 
+# A row to start from is sought among so many.
+CANDIDATE_ROWS = 500
+
 
 def _example(field: Field) -> str:
     if field.clock:
@@ -31,6 +34,17 @@ def read_typed(field: Field, text: str) -> Column:
         return Table(sheet, ReadOptions()).like([field])[0]
     except TreelabError:
         raise TreelabError(f"{field.name} takes a {field.noun}{_example(field)}.") from None
+
+
+def most_disputed_row(experiment: Experiment, forest: Model) -> int:
+    """The table's row that the trees differ on most, of the first held-out rows or else the first training rows."""
+    dataset = experiment.test or experiment.train
+    rows = forest.rows_of(dataset).take(np.arange(min(CANDIDATE_ROWS, len(dataset))))
+    mean = forest.answer(rows)
+    spread = np.zeros(rows.size)
+    for tree in forest.trees:
+        spread += ((answer(tree, rows, 1) - mean) ** 2).sum(axis=1)
+    return int(dataset.rows[spread.argmax()])
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,9 @@ def test_the_errors_at_each_size_are_those_of_a_forest_of_that_size(path):
 
 async def test_the_trees_vote_on_one_row_after_another():
     async with workbench(IRIS, forest=6) as screen:
-        text = await screen.press("f")
+        assert re.search(r"▲ versicolor +\d\d% +[1-5] ", await screen.press("f"))
+        await screen.press("number_sign")
+        text = await screen.enter(1)
         assert "The forest says setosa · truly setosa" in text
         assert re.search(r"● setosa +100% +6", text)
         assert "● ● ● ● ● ●" in text
@@ -45,3 +47,16 @@ async def test_a_small_screen_turns_between_votes_scores_and_maps():
         for keys in ("", "up"):
             left, right = re.findall(r"↑ (\w+)", await screen.press(keys))[:2]
             assert left == right
+
+
+async def test_a_forest_over_time_says_why_it_has_no_error_curve():
+    async with workbench(DIABETES, forest=2, max_depth=1, time="age") as screen:
+        assert "No tree has rows that are a fair test" in await screen.press("f")
+
+
+async def test_trees_that_are_only_a_root():
+    async with workbench(IRIS, forest=2, min_samples_leaf=100) as screen:
+        assert "The forest says" in await screen.press("f")
+        assert "The mean of 2 trees" in await screen.press("5")
+        assert "◀ this row" in await screen.press("escape w")
+        assert "◆ 1 leaf" in await screen.press("escape z")

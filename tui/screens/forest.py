@@ -1,7 +1,7 @@
 """A random forest beside the single tree."""
 
 from collections.abc import Iterable, Mapping
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from rich.text import Text
@@ -23,7 +23,7 @@ from ...core.models.model import Model, fit
 from ...core.workbench.forest_errors import errors_by_size
 from ...core.workbench.map.features import Axes, leading_axes
 from ...core.workbench.view import View
-from ...core.workbench.what_if import WhatIf
+from ...core.workbench.what_if import WhatIf, most_disputed_row
 from ..runner import Runner
 from ..styled_text import grid_lines, plain, theme_styles, wrapped
 from ..widgets.chart import Chart, Point, Series, Stroke
@@ -56,6 +56,15 @@ def _chart(errors: Mapping[str, Floats], number: int, unit: str) -> Chart:
     step = min(step for step in TICK_STEPS if step * MOST_TICKS >= size or step == TICK_STEPS[-1])
     places = [marked.x[0], *range(step, size + 1, step)]
     return Chart(series, mark, {place: f"{place:,.0f}" for place in places}, "trees", unit)
+
+
+class Grown(NamedTuple):
+    forest: Model
+    # In the forest and in the single tree.
+    importances: dict[str, Floats]
+    # What the maps and the votes start from.
+    axes: Axes
+    row: int
 
 
 class Forest(FullScreen):
@@ -100,7 +109,7 @@ class Forest(FullScreen):
         self._trial: WhatIf | None = None
         self._first_axes: Axes | None = None
         self._number = 0
-        self._row = int((view.experiment.test or view.experiment.train).rows[0])
+        self._row = 0
 
     def body(self) -> Iterable[Widget]:
         yield from self._pages.values()
@@ -139,16 +148,16 @@ class Forest(FullScreen):
         self._forest_map.border_title = plain(f"The mean of {counted(len(forest.trees), 'tree')}")
         self._tree_map.border_title = plain(f"Tree {self._number + 1} alone")
 
-    def _grow(self) -> tuple[Model, dict[str, Floats], Axes | None]:
-        """The forest, its importances and the tree's, and axes. A saved forest serves while it suits the data."""
+    def _grow(self) -> Grown:
+        """A saved forest serves while it suits the data."""
         experiment, forest = self._view.experiment, self._saved
         if forest is None or forest.schema is not experiment.training_set.schema:
             forest = fit(TrainingSet(experiment.train, experiment.forest_settings()))
         importances = {"forest": by_impurity(forest), "tree": by_impurity(self._view.timeline.model)}
-        return forest, importances, leading_axes(forest)
+        return Grown(forest, importances, leading_axes(forest), most_disputed_row(experiment, forest))
 
-    def _ready(self, grown: tuple[Model, dict[str, Floats], Axes | None]) -> None:
-        forest, self._importances, self._first_axes = grown
+    def _ready(self, grown: Grown) -> None:
+        forest, self._importances, self._first_axes, self._row = grown
         self._forest = forest
         experiment, single = self._view.experiment, self._view.timeline.model
         self.action_browse(0)
@@ -175,9 +184,9 @@ class Forest(FullScreen):
             return
         unit = "RMSE" if self._view.tree.schema.regression else "error rate"
         self._plot.draw(_chart(self._errors, self._number, unit))
-        marked, *_ = self._errors.values()
+        key, marked = next(iter(self._errors.items()))
         in_hand = counted(self._number + 1, "tree")
-        self._plot.border_subtitle = plain(f"◆ {in_hand} · {figure(marked[-1])} with all {len(marked):,}")
+        self._plot.border_subtitle = plain(f"◆ {in_hand} · {LABELS[key]} {figure(marked[-1])} with all {len(marked):,}")
 
     def _go_to_row(self, row: int) -> None:
         if (forest := self._forest) is None:
