@@ -93,7 +93,7 @@ def _saving(training_set: TrainingSet, prune: Prune, scale: Scale, price: float)
     limit = "cp" if scale is Scale.CP else "α"
     if saving <= price * (1 + 1e-6):
         own, bar = compared(min(saving, price), price, operator.le, RISK_DECIMALS)
-        verdict = f"{own} ≤ {limit} = {bar}: a leaf costs all that it saves."
+        verdict = f"{own} ≤ {limit} = {bar}: a leaf saves no more than it costs."
     else:
         own, bar = compared(saving, price, operator.gt, RISK_DECIMALS)
         verdict = f"{own} > {limit} = {bar}, but too little to pay for the splits that lead here."
