@@ -7,21 +7,27 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 
-from ...core.analysis.gains import Measure
+from ...core.analysis.gains import GainTable, Measure
 from ...core.base.arrays import Floats
 from ...core.base.errors import counted
 from ...core.base.text import figure, percent
 from ...core.base.text import width as text_width
 from ...core.explain.reasons import why_feature
 from ...core.workbench.view import View
-from ..styled_text import BOLD, bar, fitted, plain, spaced, theme_styles
+from ..styled_text import BOLD, bar, fitted, hanging, plain, spaced, theme_styles
 from .lines import Lines
 
 # Columns are sized to this many of the top rows.
 MEASURED = 40
 WINS_WIDTH = 5
-# With this much to spare, each row also says why its feature won or lost.
-ROOM_FOR_REASONS = 22
+LEAST_BAR, MOST_BAR = 4, 16
+# The borders, the scroll bar, the cursor, the winner's mark, and the spaces around the name.
+FRAME = 7
+# What the words for a split, and a reason beside the name in it, usually come to.
+CUT_WIDTH, SET_WIDTH = 10, 14
+REASON_WIDTH = len("  less than ")
+LONGEST_REASON = len("  net gain below average")
+MOST_NAME = 24
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class Needs:
     name: int = 0
     split: int = 0
     figure: int = 0
+    reason: int = 0
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,21 @@ class Widths:
     measures: list[tuple[Measure, int]]
     bar: int
     has_reasons: bool
+
+
+def _measures_to_show(table: GainTable) -> list[Measure]:
+    """Penalties that are all zero say nothing."""
+    return [each for each in table.measures.values() if each.key != "penalty" or np.nansum(each.values) > 0]
+
+
+def full_width(view: View) -> int:
+    """The panel's width that should cut nothing off. It goes by the columns, so it is the same at every node."""
+    features = view.tree.schema.features[:MEASURED]
+    name = min(max(text_width(each) for each in ["feature", *(feature.name for feature in features)]), MOST_NAME)
+    has_sets = any(len(feature.levels) > 2 for feature in features)
+    figures = sum(max(len("−0.000"), text_width(each.title)) + 1 for each in view.table.measures.values())
+    reason = max(REASON_WIDTH + name, LONGEST_REASON)
+    return FRAME + name + 2 + (SET_WIDTH if has_sets else CUT_WIDTH) + figures + 2 * LEAST_BAR + reason
 
 
 class GainsPanel(Lines):
@@ -54,6 +76,8 @@ class GainsPanel(Lines):
         self._hidden = False
         self._win_shares: Floats | None = None
         self._needs = Needs()
+        # The top rows' features, by the reason why each won or lost.
+        self._by_reason: dict[str, list[str]] = {}
 
     @property
     def feature(self) -> int:
@@ -92,10 +116,15 @@ class GainsPanel(Lines):
         names = [words.feature(each) for each in top]
         splits = [words.split(split) for each in top if (split := table.split(each))]
         figures = [figure(measure.values[each]) for measure in table.measures.values() for each in top]
+        self._by_reason = {}
+        for feature_at_top, name in zip(top, names, strict=True):
+            if table.split(feature_at_top):
+                self._by_reason.setdefault(why_feature(words, table, feature_at_top).brief, []).append(name)
         self._needs = Needs(
             name=1 + max(map(text_width, ["feature", *names])),
             split=max(map(text_width, ["split", *splits])),
             figure=max(map(text_width, ["−0.000", *figures])),
+            reason=max(map(text_width, self._by_reason), default=0),
         )
         self.set_lines(len(self._order), 0 if feature is None else self._order.index(feature))
 
@@ -114,24 +143,32 @@ class GainsPanel(Lines):
     def _title(self, measure: Measure) -> str:
         return f"{measure.title}↓" if measure is self.measure else measure.title
 
+    def _least_needed(self, measures: list[Measure]) -> Measure:
+        """The last, but that C4.5's ratio outlasts its penalty. The one that sorts the rows always stays."""
+        others = [measure for measure in measures if measure is not self.measure]
+        return next((measure for measure in reversed(others) if measure.key != "gain_ratio"), others[-1])
+
     def _widths(self, view: View, width: int) -> Widths:
-        """In a narrow panel the last measures go first; then the names and splits are cut."""
+        """In a narrow panel the reasons go first, then the bar, then some measures; then names and splits are cut."""
         needs = self._needs
-        measures = [(each, max(needs.figure, text_width(self._title(each)))) for each in view.table.measures.values()]
-        room = width - 3 - sum(size + 1 for _, size in measures)
+        sizes = {each.key: max(needs.figure, text_width(self._title(each))) for each in view.table.measures.values()}
+        measures = _measures_to_show(view.table)
+        room = width - 3 - sum(sizes[each.key] + 1 for each in measures)
         if self._win_shares is not None:
             room -= WINS_WIDTH + 1
-        while room < min(needs.name, 14) + min(needs.split, 10) and len(measures) > 2:
-            last = max(place for place, (measure, _) in enumerate(measures) if measure is not self.measure)
-            _, size = measures.pop(last)
-            room += size + 1
-        name = min(needs.name, max(room // 2, room - needs.split - 6))
-        room -= name
-        split = min(needs.split, max(min(room, 10), room - 7), 24)
-        spare = room - split - 1
-        has_reasons = spare >= ROOM_FOR_REASONS
-        bar_width = max(0, min(spare, 8 if has_reasons else 12))
-        return Widths(name, split, measures, bar_width, has_reasons)
+        while room < min(needs.name, 14) + min(needs.split, CUT_WIDTH) and len(measures) > 2:
+            dropped = self._least_needed(measures)
+            measures = [each for each in measures if each is not dropped]
+            room += sizes[dropped.key] + 1
+        name = min(needs.name, max(room // 2, room - needs.split))
+        split = min(needs.split, room - name)
+        spare = room - name - split
+        # A reason is shown whole or not at all.
+        has_reasons = not self._hidden and spare >= needs.reason + 2
+        if has_reasons:
+            spare -= needs.reason + 2
+        bar_width = min(spare - 1, MOST_BAR) if spare > LEAST_BAR else 0
+        return Widths(name, split, [(each, sizes[each.key]) for each in measures], bar_width, has_reasons)
 
     def heading(self, width: int) -> Text:
         if not self._view:
@@ -146,9 +183,23 @@ class GainsPanel(Lines):
             titles.insert(1, fitted("", widths.bar))
         if self._win_shares is not None:
             titles.append(fitted("wins", WINS_WIDTH, right=True))
+        if widths.has_reasons:
+            titles.append(plain(" why"))
         heading = spaced(" ", fitted("feature", widths.name), fitted("split", widths.split), *titles)
         heading.stylize_before(theme_styles(self).muted)
         return heading
+
+    def spare_line(self, index: int, width: int) -> Text:
+        """Reasons that have no room beside the rows stand below them."""
+        if not self._view or self._hidden or self._widths(self._view, width).has_reasons:
+            return Text()
+        lines: list[Text] = []
+        for reason, names in self._by_reason.items():
+            label = spaced(" ", fitted(reason, self._needs.reason, theme_styles(self).muted), "")
+            lines += hanging(self, label, plain(", ".join(names)), width)
+        if self.count + len(lines) < self.in_sight:
+            lines.insert(0, Text())
+        return lines[index] if index < len(lines) else Text()
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("measure"):
@@ -184,7 +235,7 @@ class GainsPanel(Lines):
             # What could not win is greyed, or the order would look wrong.
             style = bar_style = styles.muted
         else:
-            style, bar_style = Style.null(), styles.key
+            style, bar_style = Style.null(), styles.muted
         cells = [
             fitted("?" if self._hidden else figure(measure.values[feature]), size, style, right=True)
             for measure, size in widths.measures
@@ -193,6 +244,6 @@ class GainsPanel(Lines):
             cells.insert(1, bar(self._share_of_best(feature), widths.bar, bar_style))
         if self._win_shares is not None and not self._hidden:
             cells.append(fitted(percent(self._win_shares[feature]), WINS_WIDTH, styles.good, right=True))
-        if widths.has_reasons and not self._hidden:
+        if widths.has_reasons:
             cells.append(plain(" " + why_feature(words, table, feature).brief, styles.muted))
         return spaced(mark, name, fitted(words.split(split), widths.split, style), *cells)

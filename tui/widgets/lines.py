@@ -60,6 +60,10 @@ class Lines(ScrollView, can_focus=True):
     def heading(self, width: int) -> Text:
         raise NotImplementedError
 
+    def spare_line(self, index: int, width: int) -> Text:
+        """What stands on the lines that the list leaves empty."""
+        return Text()
+
     def label(self, index: int) -> str:
         """The text that a search looks in."""
         return self.line(index, 200).plain
@@ -96,7 +100,7 @@ class Lines(ScrollView, can_focus=True):
         if self.headed and y == 0:
             text = self.heading(width) if self.count else Text()
         else:
-            text = self.line(index, width) if index < self.count else Text()
+            text = self.line(index, width) if index < self.count else self.spare_line(index - self.count, width)
             if self.has_cursor and index == self.cursor and self.count:
                 base = self.get_component_rich_style("lines--cursor")
                 marker = Text("▌" if self.has_focus else "▏", theme_styles(self).accent, end="")
