@@ -184,6 +184,14 @@ class Words:
             return clock.show(round(value, 0 if abs(value) >= MINUTE else 3))
         return figure(value) if self.schema.regression else self.label(int(value))
 
+    def outcome(self, value: float) -> str:
+        """The `answer`, with the target's name if it is a class that means nothing alone, such as 'Survived = 0'."""
+        answer = self.answer(value)
+        if self.schema.regression:
+            return answer
+        is_a_code = answer.lstrip("+-")[:1].isdigit() or answer.casefold() in ("true", "false")
+        return f"{self.target} = {answer}" if is_a_code else answer
+
     def prediction_of(self, node: Node) -> str:
         """The node's answer, with its class's share."""
         answer = self.answer(node.prediction)

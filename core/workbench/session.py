@@ -11,17 +11,17 @@ from ..analysis.split_counts import SplitCounts
 from ..base.errors import TreelabError
 from ..base.notes import Act, Naming, Note, Part, in_python
 from ..experiment.experiment import Experiment
-from ..experiment.scores import NodeScores, node_scores
 from ..explain.labels import MOST_LEVELS, Words
 from ..explain.leaf_reasons import why_leaf, why_one_leaf
 from ..explain.reasons import why_feature
 from ..models.model import Model
 from ..tree.split import Split
-from ..tree.tree import NodePath, Tree
+from ..tree.tree import NodePath
 from .replay import carried_over, with_choices
 from .saving import Saves, State, with_every_edit
 from .timeline import Timeline
-from .view import View, with_remedy
+from .tree_scores import TreeScores
+from .view import View, finish_note, with_remedy
 
 MOST_UNDONE = 5000
 KEPT_TABLES = 4
@@ -61,8 +61,7 @@ class Session:
         self._redo: list[State] = []
         self._notices: list[Part] = []
         self._tables: dict[Hashable, GainTable] = {}
-        self._scored_tree: Tree | None = None
-        self._held_out: NodeScores | None = None
+        self._scores: TreeScores | None = None
 
     @property
     def timeline(self) -> Timeline:
@@ -101,19 +100,16 @@ class Session:
             del self._tables[next(iter(self._tables))]
         return table
 
-    def _held_out_scores(self) -> NodeScores | None:
-        tree, test = self.timeline.tree, self.state.experiment.test
-        if test is None:
-            return None
-        if self._scored_tree is not tree:
-            self._held_out = node_scores(tree, test)
-            self._scored_tree = tree
-        return self._held_out
+    def _tree_scores(self) -> TreeScores:
+        if self._scores is None or self._scores.timeline is not self.timeline:
+            self._scores = TreeScores.of(self.state.experiment, self.timeline)
+        return self._scores
 
     def view(self) -> View:
         tree, table = self.timeline.tree, self._gain_table()
         # Works out the measures now, so that the thread which draws them finds them ready.
         table.ranked()
+        scores = self._tree_scores()
         return View(
             experiment=self.state.experiment,
             timeline=self.timeline,
@@ -121,7 +117,8 @@ class Session:
             node=tree.node(self.node),
             table=table,
             prune=self.timeline.prune_at(self.node),
-            held_out=self._held_out_scores(),
+            held_out=scores.held_out,
+            training_figure=scores.training_figure,
             unsaved=self.unsaved,
         )
 
@@ -179,7 +176,7 @@ class Session:
             self._tell_finished()
 
     def _tell_finished(self) -> None:
-        self.tell(Note(f"Finished. Pruning: {self.timeline.model.pruning}.", code="finished"))
+        self.tell(finish_note(self.timeline))
         self._tell_if_one_leaf()
 
     def _tell_if_one_leaf(self) -> None:

@@ -9,16 +9,38 @@ from ..base.errors import counted
 from ..base.notes import Act, Note
 from ..base.text import figure
 from ..experiment.experiment import Experiment
+from ..experiment.metrics import headline_name
 from ..experiment.scores import NodeScores
 from ..explain.labels import Words
 from ..explain.leaf_reasons import why_leaf
 from ..explain.prunes import Prune, why_kept
 from ..explain.reason import Reason
+from ..pruning.record import Method
 from ..tree.node import Node
 from ..tree.records import Stop
 from ..tree.split import Split
 from ..tree.tree import Tree
 from .timeline import Timeline
+
+SPLITS_KEPT = {
+    Method.COST_COMPLEXITY: "that pay for their leaves",
+    Method.PESSIMISTIC: "that lower the errors expected on new rows",
+    Method.REDUCED_ERROR: "that help on rows which the tree did not grow from",
+}
+
+
+def finish_note(timeline: Timeline) -> Note:
+    """How the finished tree came to have its size."""
+    record = timeline.model.pruning
+    opening = f"The tree is finished, with {counted(timeline.tree.leaves, 'leaf', 'leaves')}."
+    if record.method in SPLITS_KEPT:
+        price = f" ({record.strength})" if record.strength else ""
+        pruning = f"{record.method.capitalize()} pruning kept the splits {SPLITS_KEPT[record.method]}{price}."
+    elif record.too_few_rows:
+        pruning = "It was not pruned, as there are too few rows to cross-validate."
+    else:
+        pruning = "It was not pruned."
+    return Note(f"{opening} {pruning}", code="finished")
 
 
 def with_remedy(opening: str, reason: Reason, code: str) -> Note:
@@ -38,6 +60,8 @@ class View:
     table: GainTable
     prune: Prune | None
     held_out: NodeScores | None
+    # The accuracy or the RMSE on the training rows, once the tree is finished.
+    training_figure: float | None
     unsaved: bool
 
     def __post_init__(self) -> None:
@@ -74,15 +98,19 @@ class View:
             return Note("grown, ", Act("step"), " prunes", leaves, code="grown")
         return Note(f"step {timeline.position:,}", leaves, code="growing")
 
+    def _score_words(self, rows: str, value: float) -> str:
+        regression = self.tree.schema.regression
+        return f"{rows} {headline_name(regression)} {figure(value) if regression else format(value, '.1%')}"
+
     @property
     def score(self) -> str:
-        """The held-out score, or nothing: a training score would flatter."""
-        if self.held_out is None:
-            return ""
-        value = self.held_out.figure[self.tree.root.id]
-        if math.isnan(value):
-            return ""
-        return f"held-out RMSE {figure(value)}" if self.tree.schema.regression else f"held-out accuracy {value:.1%}"
+        """The held-out score at any step, and the finished tree's training score, which flatters and so is named."""
+        scores = []
+        if self.held_out and not math.isnan(value := self.held_out.figure[self.tree.root.id]):
+            scores.append(self._score_words("held-out", value))
+        if self.training_figure is not None:
+            scores.append(self._score_words("training", self.training_figure))
+        return " · ".join(scores)
 
     @property
     def story(self) -> Note:
@@ -123,7 +151,9 @@ class View:
         return story
 
     def _open_story(self, winner: int) -> Note:
-        opening = f"Open: {self.words.feature(winner)} wins here. "
+        name = self.words.feature(winner)
+        choice = f"CLS drew {name} by chance" if self.table.selects_by_chance else f"{name} would split it best"
+        opening = f"This node is not split yet. {choice}. "
         if self.node.id == self.timeline.node_of(self.timeline.position + 1):
-            return Note(opening, Act("step"), " makes the split.", code="open-and-next")
+            return Note(opening, "Press ", Act("step"), " to split it.", code="open-and-next")
         return Note(opening, "Other nodes gain more, and go first.", code="open")

@@ -161,7 +161,7 @@ async def test_the_mouse():
     async with workbench(TITANIC) as screen:
         await screen.pilot.click("KeyBar", (2, 0))
         await screen.settle()
-        await screen.pilot.click("#tree", (12, 3))
+        await screen.pilot.click("#tree", (12, 4))
         await screen.settle()
         assert "Gains at Sex = male" in screen.text
         heading = next(line for line in screen.text.splitlines() if "feature" in line)

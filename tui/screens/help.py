@@ -31,8 +31,9 @@ MEANINGS = [
     ),
     ("ΔMSE", "The drop in mean squared error, for regression. ΔMAE is the drop in mean absolute error."),
     ("wins", "With b: the share of bootstrap resamples of this node's rows in which the feature wins."),
-    ("★ ✎ ◀", "The winner; a split or prune made by hand; the latest step."),
+    ("★ ✎ ◀ ◁", "The winner; a split or prune made by hand; the latest step; the coming one."),
     ("→", "In the tree: a leaf's answer, and that class's share of its rows. The bar shows every class's."),
+    ("training", "A score on the rows that the tree grew from, which flatters it. v has one on unseen rows."),
     ("[press a]", "After the name of a setting: the key that opens the form that has it."),
 ]
 

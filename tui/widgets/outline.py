@@ -15,6 +15,7 @@ from ...core.experiment.scores import NodeScores
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR, class_colour
 from ...core.export.plain import guides_to
+from ...core.tree.branches import Levels
 from ...core.tree.node import Node
 from ...core.tree.records import Stop
 from ...core.tree.tree import Tree
@@ -24,9 +25,16 @@ INDENT = 2
 # The room that a branch's words get before the indentation gives way, and the most that they get.
 LEAST_WORDS = 24
 MOST_WORDS = 40
-# In a panel this narrow, a line holds only the branch and its outcome. In one wider than WIDE, nothing is shortened.
+# The branches' column widens for this many levels at a time, so that the figures stay put while the tree grows.
+LEVELS_AT_A_TIME = 8
+# Of siblings and of classes, this many are measured.
+MEASURED = 24
+MOST_ANSWER = 24
+SHARE_WIDTH = len("share")
+POINTER_WIDTH = len("◁ splits next")
+# In a panel this narrow, a line holds only the branch and its outcome. In one wider than WIDE, bars are longer.
 NARROW = 50
-WIDE = 70
+WIDE = 80
 # The further room that an outcome takes under weights.
 WEIGHTED_SHARE = len(" (80% by weight)")
 STOPS = {Stop.PRUNED: "pruned", Stop.COLLAPSED: "collapsed", Stop.BY_HAND: "✎ pruned", Stop.EMPTY: "no rows"}
@@ -43,16 +51,24 @@ class Marks:
     held_out: NodeScores | None = None
     # The part of a row that passes through each node.
     reach: Floats | None = None
+    upcoming_words: str = "splits next"
 
 
 @dataclass(frozen=True)
 class Widths:
-    """Of a line's columns. The outcome takes the rest."""
+    """Of a line's columns. Remarks take the rest."""
 
     branch: int
     rows: int
     bar: int
     held_out: int
+    answer: int
+
+
+def _is_one_category(node: Node) -> bool:
+    """Whether the branch to the node is so, and needs no sign before its name."""
+    holds = node.branch.holds if node.branch else None
+    return isinstance(holds, Levels) and len(holds.codes) == 1 and not holds.all_but
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,26 +95,52 @@ class Outline:
             rows += len(".5")
         held_out = 0
         if self.marks.held_out:
-            held_out = max(rows + 6, 11) + (4 if tree.schema.regression else 0)
-        bar_width, outcome = (10, 27) if self.width > WIDE + 2 * held_out else (6, 21)
+            held_out = max(rows + (10 if tree.schema.regression else 6), len("held out, right"))
+        bar_width = 10 if self.width > WIDE + 2 * held_out else 7
+        answer = self._answer_width()
+        outcome = answer + 1 + POINTER_WIDTH
+        if not tree.schema.regression:
+            outcome += SHARE_WIDTH + 1
         if tree.root.is_weighted:
             outcome += WEIGHTED_SHARE
-        gaps = 4
+        gaps = 4 if held_out else 3
         room = self.width - rows - bar_width - held_out - outcome - gaps
-        branch = max(8, min(room, INDENT * tree.depth + MOST_WORDS))
-        return Widths(branch, rows, bar_width, held_out)
+        # The branches matter more than the end of a remark.
+        room = max(room, min(LEAST_WORDS, room + POINTER_WIDTH // 2), 8)
+        levels = tree.depth // LEVELS_AT_A_TIME * LEVELS_AT_A_TIME
+        return Widths(min(room, INDENT * levels + MOST_WORDS), rows, bar_width, held_out, answer)
+
+    def _answer_width(self) -> int:
+        schema = self.tree.schema
+        if schema.regression:
+            answers = [self.words.outcome(self.tree.root.prediction) + " "]
+        else:
+            answers = [self.words.outcome(code) for code in range(min(len(schema.classes), MEASURED))]
+        longest = len("→ ") + max(map(text_width, answers))
+        return max(len("predicts"), min(longest, MOST_ANSWER))
 
     def heading(self) -> Text:
-        widths, muted = self._widths, self.styles.muted
-        title = "held out, RMSE" if self.tree.schema.regression else "held out, right"
-        return spaced(
-            fitted("training rows", widths.branch + widths.rows + 1, muted, right=True),
-            fitted(title, widths.held_out + widths.bar + 1, muted, right=True),
-        )
+        if self._narrow:
+            return plain("branch → what it predicts", self.styles.muted)
+        widths, regression = self._widths, self.tree.schema.regression
+        cells = [
+            fitted("  branch", widths.branch),
+            fitted("rows", widths.rows, right=True),
+            fitted("value" if regression else "classes", widths.bar),
+        ]
+        if self.marks.held_out:
+            title = "held out, RMSE" if regression else "held out, right"
+            cells.append(fitted(title, widths.held_out, right=True))
+        cells.append(fitted("predicts", widths.answer))
+        if not regression:
+            cells.append(plain("share"))
+        heading = spaced(*cells)
+        heading.stylize(self.styles.muted)
+        return heading
 
     def line(self, node: Node) -> Text:
-        outcome = self._outcome(node)
         if self._narrow:
+            outcome = self._outcome(node, 0)
             branch = self._branch(node, self.width)
             branch.truncate(max(self.width // 2, self.width - outcome.cell_len - 1), overflow="ellipsis")
             return spaced(branch, outcome)
@@ -111,7 +153,8 @@ class Outline:
         if self.marks.held_out:
             figures = self._held_out_figures(node, self.marks.held_out)
             cells.append(fitted(figures, widths.held_out, self.styles.muted, right=True))
-        return spaced(*cells, outcome)
+        figures_end = spaced(*cells).cell_len
+        return spaced(*cells, self._outcome(node, self.width - figures_end - 1))
 
     def _reach(self, node: Node) -> float:
         return 0.0 if self.marks.reach is None else float(self.marks.reach[node.id])
@@ -140,11 +183,20 @@ class Outline:
 
     def _branch(self, node: Node, width: int) -> Text:
         start = self._guides(node, width) + self._fold_mark(node)
-        name = self.words.branch_to(node)
-        if not node.is_root and (self._narrow or text_width(start + name) > width):
-            # The parent's line names the feature.
-            name = self.words.edge_to(node)
+        name = self._branch_name(node, width - text_width(start))
         return Text.assemble(plain(start, self.styles.muted), plain(name, self._branch_style(node)))
+
+    def _branch_name(self, node: Node, room: int) -> str:
+        """Siblings are worded alike: all name the feature, or all leave that to the parent's line."""
+        words, parent, branch = self.words, node.parent, node.branch
+        if parent is None or branch is None:
+            return words.branch_to(node)
+        siblings = [Node(self.tree, child, parent) for child in self.tree.children(parent.id)[:MEASURED]]
+        if not self._narrow and all(text_width(words.branch_to(sibling)) <= room for sibling in siblings):
+            return words.branch_to(node)
+        if all(map(_is_one_category, siblings)):
+            return words.edge_to(node)
+        return words.values(branch.feature, branch.holds) + words.blanks_to(node)
 
     def _bar(self, node: Node) -> Text:
         if self.tree.schema.regression:
@@ -158,22 +210,17 @@ class Outline:
             return f"{rows:,.0f} {figure(score, 2) if rows else '':>8}"
         return f"{rows:,.0f} {percent(score) if rows else '':>4}"
 
-    def _outcome(self, node: Node) -> Text:
+    def _outcome(self, node: Node, room: int) -> Text:
         if node.split and node.id not in self.folded:
             parts = [self._question(node, self.words.feature(node.split.feature))]
         else:
             parts = self._answer(node)
-        if pointer := self._pointer(node):
+        if pointer := self._pointer(node, room - spaced(*parts).cell_len - 1):
             parts.append(pointer)
         return spaced(*parts)
 
     def _question(self, node: Node, feature: str) -> Text:
-        if self._narrow:
-            text = f"{feature}?"
-        elif self.width > WIDE + (24 if self.marks.held_out else 0):
-            text = f"split on {feature}"
-        else:
-            text = f"on {feature}"
+        text = f"{feature}?" if self._narrow else f"split on {feature}"
         if node.by_hand:
             text = f"✎ {text}"
         return plain(text, self.styles.accent if node.id == self.marks.latest else self.styles.muted)
@@ -185,23 +232,24 @@ class Outline:
         code = int(node.prediction)
         parts = []
         if node.counts_known:
-            parts.append(plain(percent(node.rates[code])))
+            parts.append(fitted(percent(node.rates[code]), SHARE_WIDTH, right=True))
         if node.is_weighted:
             parts.append(plain(f"({percent(node.shares[code])} by weight)", self.styles.muted))
         return parts
 
     def _answer(self, node: Node) -> list[Text]:
         colour = VALUE_COLOUR if self.tree.schema.regression else class_colour(int(node.prediction))
-        parts = [plain(f"→ {self.words.answer(node.prediction)}", f"bold {colour}")]
+        style = f"bold {colour}"
         if self._narrow:
-            return parts
-        parts += self._share(node)
+            return [plain(f"→ {self.words.answer(node.prediction)}", style)]
+        answer = plain(f"→ {self.words.outcome(node.prediction)}", style)
+        parts = [fitted(answer, max(answer.cell_len, self._widths.answer)), *self._share(node)]
         remark = STOPS.get(node.stop, "") if node.is_leaf else counted(node.leaves_below, "leaf", "leaves")
         if remark and node.id != self.marks.latest and self.marks.reach is None:
             parts.append(plain(remark, self.styles.muted))
         return parts
 
-    def _pointer(self, node: Node) -> Text | None:
+    def _pointer(self, node: Node, room: int) -> Text | None:
         reach = self._reach(node)
         if node.is_leaf and reach > 0:
             whole_row = reach > 1 - 1e-9
@@ -209,5 +257,6 @@ class Outline:
         if node.id == self.marks.latest:
             return plain(f"◀ {self.marks.latest_words}".strip(), self.styles.accent)
         if node.id == self.marks.upcoming:
-            return plain("next", self.styles.good)
+            whole = f"◁ {self.marks.upcoming_words}"
+            return plain(whole if len(whole) <= room else "◁ next", self.styles.good)
         return None

@@ -15,6 +15,7 @@ from .outline import Marks, Outline
 
 
 class TreePanel(Lines):
+    headed = True
     # Both are set by `show`, before which the panel has no lines.
     _tree: Tree
     _words: Words
@@ -48,7 +49,6 @@ class TreePanel(Lines):
             self._folded.clear()
         self._tree, self._words = tree, words
         self._marks = marks or Marks()
-        self.headed = self._marks.held_out is not None
         path = node.path
         hiding = {fold for fold in self._folded if len(fold) < len(path) and fold == path[: len(fold)]}
         if is_new or hiding:

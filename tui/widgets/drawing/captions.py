@@ -49,11 +49,9 @@ def _question(words: Words, node: Node) -> str:
 
 
 def _answer(words: Words, node: Node) -> str:
-    answer = words.answer(node.prediction)
+    answer = words.outcome(node.prediction)
     if words.schema.regression or not node.counts_known or not node.rows:
         return answer
-    if answer[:1].isdigit():
-        answer = f"{words.target} = {answer}"
     return f"{answer} · {percent(node.rates[int(node.prediction)])}"
 
 
@@ -64,7 +62,7 @@ def _footnote(spot: Spot, marks: Marks) -> str:
     if node.id == marks.latest:
         return marks.latest_words
     if node.id == marks.upcoming:
-        return "next"
+        return marks.upcoming_words
     if node.by_hand:
         return "✎ by hand"
     if len(spot.children) < len(node.children):
