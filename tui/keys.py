@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from textual.binding import Binding
 
-NOT_IN_FOOTER = 9
-
 
 @dataclass(frozen=True)
 class Key:
@@ -15,8 +13,6 @@ class Key:
     action: str
     label: str
     about: str
-    # Where the footer has no room for every key, those of the lowest rank stay.
-    rank: int = NOT_IN_FOOTER
 
     @property
     def binding(self) -> Binding:
@@ -25,55 +21,70 @@ class Key:
 
 GROUPS = {
     "Step": [
-        Key("n", "n", "step", "step", "Make the next split; after the last, the next prune", 0),
-        Key("p", "p", "back", "back", "Go back one step", 0),
-        Key("r", "r", "run", "run", "Run to the end", 0),
-        Key("0", "0", "rewind", "start", "Back to the start; again to clear edits", 5),
-        Key("space", "space", "play", "play", "Play the steps, or pause", 5),
+        Key("n", "n", "step", "step", "Make the next split; after the last, the next prune"),
+        Key("p", "p", "back", "back", "Go back one step"),
+        Key("r", "r", "run", "run", "Run to the end"),
+        Key("0", "0", "rewind", "start", "Back to the start; again to clear edits"),
+        Key("space", "space", "play", "play", "Play the steps, or pause"),
         Key("escape", "esc", "stop", "stop", "Stop the work in progress"),
     ],
     "Choose": [
-        Key("a", "a", "settings", "algorithm", "Algorithm, size, pruning and hold-out", 0),
-        Key("t", "t", "target", "target", "Choose the column to predict", 1),
-        Key("d", "d", "data", "data", "Columns, rows and what was guessed in reading", 1),
-        Key("o", "o", "app.open", "open", "Open a table or a saved tree", 2),
-        Key("ctrl+s", "^s", "save", "save", "Save the tree", 3),
+        Key("a", "a", "settings", "algorithm", "Algorithm, size, pruning and hold-out"),
+        Key("t", "t", "target", "target", "Choose the column to predict"),
+        Key("d", "d", "data", "data", "Columns, rows and what was guessed in reading"),
+        Key("o", "o", "app.open", "open", "Open a table or a saved tree"),
+        Key("ctrl+s", "^s", "save", "save", "Save the tree"),
         Key("S", "S", "save_as", "save as", "Save the tree under another name"),
-        Key("e", "e", "export", "export", "Export a picture, a report, rules or code", 1),
+        Key("e", "e", "export", "export", "Export a picture, a report, rules or code"),
     ],
     "Steer": [
-        Key("m", "m", "move", "move cut", "Move the highlighted cut, or choose its categories", 4),
-        Key("x", "x", "prune", "prune", "Make this node a leaf", 3),
-        Key("g", "g", "grow", "grow", "Grow automatically from this node", 4),
-        Key("z", "z", "sizes", "size", "Choose the tree's size on the pruning curve", 3),
-        Key("u,ctrl+z", "u", "undo", "undo", "Undo", 3),
-        Key("U,ctrl+y", "U", "redo", "redo", "Redo", 6),
+        Key("m", "m", "move", "move cut", "Move the highlighted cut, or choose its categories"),
+        Key("x", "x", "prune", "prune", "Make this node a leaf"),
+        Key("g", "g", "grow", "grow", "Grow automatically from this node"),
+        Key("z", "z", "sizes", "size", "Choose the tree's size on the pruning curve"),
+        Key("u,ctrl+z", "u", "undo", "undo", "Undo"),
+        Key("U,ctrl+y", "U", "redo", "redo", "Redo"),
     ],
     "Ask": [
-        Key("v", "v", "scores", "scores", "Scores, confusion matrix and importances", 1),
-        Key("c", "c", "compare", "compare", "Compare ID3, C4.5 and CART", 3),
-        Key("w", "w", "what_if", "what if", "Follow one row down the tree, and change its values", 3),
-        Key("f", "f", "forest", "forest", "A random forest beside this tree", 3),
-        Key("b", "b", "stability", "how sure", "How often each feature wins here in bootstrap resamples", 3),
-        Key("i", "i", "practice", "practice", "Hide the gains, and work them out yourself", 3),
+        Key("v", "v", "scores", "scores", "Scores, confusion matrix and importances"),
+        Key("c", "c", "compare", "compare", "Compare ID3, C4.5 and CART"),
+        Key("w", "w", "what_if", "what if", "Follow one row down the tree, and change its values"),
+        Key("f", "f", "forest", "forest", "A random forest beside this tree"),
+        Key("b", "b", "stability", "how sure", "How often each feature wins here in bootstrap resamples"),
+        Key("i", "i", "practice", "practice", "Hide the gains, and work them out yourself"),
     ],
     "See": [
         Key("1", "1", "tab(0)", "working", "The highlighted split's arithmetic"),
         Key("2", "2", "tab(1)", "curve", "Gain against threshold, or each category's mix"),
         Key("3", "3", "tab(2)", "rows", "The rows in this node"),
         Key("4", "4", "tab(3)", "rule", "This node's rule in words"),
-        Key("5", "5", "tab(4)", "map", "The rows on two features, and the tree's regions"),
-        Key("D", "D", "drawing", "drawing", "Switch the tree between outline and drawing", 1),
-        Key("y", "y", "copy_rule", "copy rule", "Copy this node's rule", 7),
+        Key("5", "5", "tab(4)", "map", "The rows on two features, and the tree's regions; again to focus it"),
+        Key("D", "D", "drawing", "drawing", "Switch the tree between outline and drawing"),
+        Key("y", "y", "copy_rule", "copy rule", "Copy this node's rule"),
         Key("s", "s", "sort", "sort", "Sort the gain table by the next measure"),
-        Key("plus", "+", "zoom", "enlarge", "Enlarge the focused panel, or restore it", 7),
+        Key("plus", "+", "zoom", "enlarge", "Enlarge the focused panel, or restore it"),
         Key("T", "T", "app.flip_theme", "theme", "Switch between dark and light"),
-        Key("question_mark,f1", "?", "app.help", "help", "All keys, and what the numbers mean", 0),
-        Key("q", "q", "app.quit", "quit", "Quit", 0),
+        Key("question_mark,f1", "?", "app.help", "all keys", "All keys, and what the numbers mean"),
+        Key("q", "q", "app.quit", "quit", "Quit"),
     ],
 }
 KEYS = [key for keys in GROUPS.values() for key in keys]
 KEY_OF_ACT = {key.action: key.shown for key in KEYS}
+
+
+def _keys_for(*actions: str) -> tuple[Key, ...]:
+    by_action = {key.action: key for key in KEYS}
+    return tuple(by_action[action] for action in actions)
+
+
+# The footer's keys at each stage of the work. A narrow footer drops the last.
+AT_START = _keys_for("step", "run", "drawing", "tab(4)", "settings", "target", "data", "play", "app.open")
+WHILE_GROWING = _keys_for("step", "back", "run", "drawing", "tab(4)", "settings", "play", "prune", "practice")
+WHEN_FINISHED = _keys_for("back", "scores", "what_if", "export", "drawing", "tab(4)", "sizes", "settings", "compare")
+IN_PRACTICE = _keys_for("step", "back", "practice", "drawing", "settings")
+# These come first while there are edits to lose.
+WHILE_UNSAVED = _keys_for("save", "undo")
+ALWAYS = _keys_for("app.help", "app.quit")
 
 
 @dataclass(frozen=True)

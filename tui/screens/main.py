@@ -20,7 +20,6 @@ from ...core.workbench.practice import mark, typed_gain
 from ...core.workbench.session import Session
 from ...core.workbench.view import View
 from ..keys import KEYS, READING_FORM, SETTINGS_FORM, FormPlace
-from ..widgets.details import TABS
 from ..widgets.rows import RowsPanel
 from .compare import Compare
 from .data import DataScreen
@@ -193,7 +192,7 @@ class Main(MainLayout):
 
         def marked(marks: list[Line]) -> None:
             self.answer = Answer(view.table, marks)
-            self.details.switch(0)
+            self.action_tab(0)
             self.draw(self.view, [NEXT_QUESTION])
 
         def answer(text: str) -> None:
@@ -255,10 +254,6 @@ class Main(MainLayout):
             self.draw(self.view, [f"Copied: {text}"])
 
         self.when_drawn(copy)
-
-    def action_tab(self, index: int) -> None:
-        if index < len(TABS):
-            self.details.switch(index)
 
     def action_sort(self) -> None:
         self.gains.sort_by()

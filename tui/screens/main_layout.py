@@ -1,38 +1,41 @@
 """The main screen's panels: drawing the session's view, and running acts on it in order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.screen import Screen
 from textual.widgets import Static
 
 from ...core.analysis.gains import GainTable
-from ...core.base.arrays import Floats
 from ...core.base.errors import TreelabError, counted
 from ...core.base.notes import Part
 from ...core.experiment.experiment import Experiment
 from ...core.explain.working import Line
 from ...core.workbench.session import Session, WouldDropEdits
-from ...core.workbench.stability import RESAMPLES, win_shares
 from ...core.workbench.view import View
+from ..keys import AT_START, IN_PRACTICE, WHEN_FINISHED, WHILE_GROWING, WHILE_UNSAVED, Key
 from ..naming import on_screen
 from ..runner import Runner
 from ..styled_text import legend, plain, spaced, theme_styles
 from ..widgets.bars import KeyBar, TitleBar
 from ..widgets.columns import ColumnsPanel
-from ..widgets.details import Details, Focus
+from ..widgets.details import TABS, Details, Focus, MapTab
 from ..widgets.drawing.panel import DrawingPanel
-from ..widgets.gains import GainsPanel
+from ..widgets.floor_plan import Panel
+from ..widgets.gains import GainsPanel, full_width
+from ..widgets.guide import Guide
+from ..widgets.map.panel import MapPanel
 from ..widgets.outline import Marks
+from ..widgets.room import Room
 from ..widgets.tree import TreePanel
 from .data import DataScreen
 from .form import Form
 from .full_screen import titled
 from .prompt import Question
+from .resampling import Resampler
 
 GAINS_HINT = "enter split by hand · m move cut · s sort"
 QUESTION = "Practice: which feature wins here? The Working tab has each one's counts. Enter answers; i ends practice."
@@ -59,28 +62,41 @@ class MainLayout(Screen[None]):
         self.resampling = False
         self.writing = False
         self.answer: Answer | None = None
-        self._resampled: GainTable | None = None
         self.title_bar = TitleBar(self.acts)
         self.story = Static(id="story")
         self.columns = ColumnsPanel("columns", self.change_columns)
         self.tree_panel = TreePanel("tree")
         self.drawing = DrawingPanel("drawing")
-        self.drawing.display = False
+        self.drawing.can_focus = False
+        self.guide = Guide()
         self.gains = GainsPanel("gains")
         self.details = Details("details")
         for panel, twin in ((self.tree_panel, self.drawing), (self.drawing, self.tree_panel)):
             panel.when_moved = partial(self._select, panel)
             panel.when_folded = partial(twin.fold_like, panel)
         self.gains.when_moved = self.draw_details
+        self.key_bar = KeyBar()
+        self._resampler = Resampler(self.background, self.gains)
+        self.room = Room(
+            {
+                Panel.COLUMNS: titled(self.columns, "Data"),
+                Panel.OUTLINE: titled(self.tree_panel, "Tree"),
+                Panel.GUIDE: titled(self.guide, "Start here"),
+                Panel.DRAWING: titled(self.drawing, "Tree"),
+                Panel.STORY: self.story,
+                Panel.GAINS: titled(self.gains, "Gains"),
+                Panel.DETAILS: titled(self.details, ""),
+            }
+        )
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
-        yield Container(
-            titled(self.columns, "Data"), titled(self.tree_panel, "Tree"), titled(self.drawing, "Tree"), id="upper"
-        )
-        yield self.story
-        yield Container(titled(self.gains, "Gains"), titled(self.details, ""), id="lower")
-        yield KeyBar()
+        yield self.room
+        yield self.key_bar
+
+    def on_resize(self) -> None:
+        self.room.follow_plan()
+        self._title_trees(self.view)
 
     def on_mount(self) -> None:
         self.draw(self.view, self.session.take_notices())
@@ -151,18 +167,47 @@ class MainLayout(Screen[None]):
         timeline = view.timeline
         step = f"prune {timeline.prunes_done:,}" if timeline.prunes_done else f"step {timeline.position:,}"
         latest = None if timeline.finished and view.node.is_root else timeline.node_of(timeline.position)
-        marks = Marks(latest, step, timeline.node_of(timeline.position + 1), view.held_out)
-        title = plain(f"Tree for {view.words.target}")
+        upcoming = timeline.node_of(timeline.position + 1)
+        coming = "splits next" if upcoming is None or view.tree.node(upcoming).is_leaf else "pruned next"
+        marks = Marks(latest, step, upcoming, view.held_out, upcoming_words=coming)
         for panel in (self.tree_panel, self.drawing):
             panel.show(view.tree, view.words, view.node, marks)
-            panel.border_title = title if view.tree.schema.regression else spaced(title, legend(view.words))
+        self._title_trees(view)
+
+    def _title_trees(self, view: View) -> None:
+        title = plain(f"Tree for {view.words.target}")
+        if view.score and self.room.top_borders_only:
+            title = spaced(title, "·", view.score)
+        if not view.tree.schema.regression:
+            title = spaced(title, "", legend(view.words))
+        for panel in (self.tree_panel, self.drawing):
+            panel.border_title = title
             panel.border_subtitle = plain(view.score) if view.score else None
 
     def action_drawing(self) -> None:
-        """Switch the tree between outline and drawing."""
-        self.drawing.display = not self.drawing.display
-        self.tree_panel.display = not self.drawing.display
-        (self.drawing if self.drawing.display else self.tree_panel).focus()
+        """Switch the tree between outline and drawing. Beside the outline, the drawing only follows it."""
+        chosen = not self.room.contents.drawing_chosen
+        self.minimize()
+        self.drawing.can_focus = chosen
+        self.room.hold(drawing_chosen=chosen)
+        (self.drawing if chosen else self.tree_panel).focus()
+
+    def action_tab(self, index: int) -> None:
+        is_map = TABS[index] is MapTab
+        if is_map and self.room.contents.map_chosen:
+            # Asked for again, the map takes the arrow keys.
+            self.details.query_one(MapPanel).focus()
+        self.room.hold(map_chosen=is_map)
+        self.details.switch(index)
+
+    def _keys_that_matter(self, view: View) -> tuple[Key, ...]:
+        if self.practising:
+            keys = IN_PRACTICE
+        elif view.timeline.finished:
+            keys = WHEN_FINISHED
+        else:
+            keys = WHILE_GROWING if view.timeline.position else AT_START
+        return (*WHILE_UNSAVED, *keys) if view.unsaved else keys
 
     def _draw_story(self, view: View, notices: Sequence[Part]) -> None:
         if not notices:
@@ -180,6 +225,15 @@ class MainLayout(Screen[None]):
         if not self.acts.pending:
             self.writing = False
         experiment, timeline = view.experiment, view.timeline
+        self.room.hold(
+            nodes=len(view.tree),
+            features=len(view.table),
+            gains_width=full_width(view),
+            has_held_out=view.held_out is not None,
+            at_start=not (timeline.position or timeline.finished or self.practising),
+        )
+        self.guide.show(view.words.target)
+        self.key_bar.show(self._keys_that_matter(view))
         self._draw_title(view)
         self._draw_tree(view)
         self.columns.show(experiment)
@@ -190,7 +244,8 @@ class MainLayout(Screen[None]):
         self.gains.show(view, self.hiding)
         self.draw_details()
         self._draw_story(view, notices)
-        self._resample()
+        resampled = view.table if self.resampling and not self.hiding else None
+        self._resampler.follow(resampled, "enter answers" if self.hiding else GAINS_HINT)
         for screen in self.app.screen_stack:
             if isinstance(screen, Form):
                 screen.show(experiment.choices.values, vars(timeline.training_set.settings))
@@ -204,25 +259,3 @@ class MainLayout(Screen[None]):
     def _select(self, panel: TreePanel) -> None:
         path = panel.node.path
         self.act(lambda session: session.select(path))
-
-    def _resample(self) -> None:
-        table = self.view.table if self.resampling and not self.hiding else None
-        if table is None or table is not self._resampled:
-            self._resampled = table
-            self.background.cancel()
-            self.gains.show_win_shares(None)
-            self.gains.border_subtitle = plain("enter answers" if self.hiding else GAINS_HINT)
-            if table:
-                self._next_shares(win_shares(table.rows))
-
-    def _next_shares(self, batches: Iterator[tuple[int, Floats]]) -> None:
-        def show(batch: tuple[int, Floats] | None) -> None:
-            if batch is None:
-                return
-            done, shares = batch
-            count = f"{done}…" if done < RESAMPLES else str(done)
-            self.gains.show_win_shares(shares)
-            self.gains.border_subtitle = plain(f"wins: share of {count} bootstrap resamples")
-            self._next_shares(batches)
-
-        self.background.submit(lambda: next(batches, None), show)

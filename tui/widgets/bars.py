@@ -6,7 +6,7 @@ from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
-from ..keys import KEYS, NOT_IN_FOOTER, Key
+from ..keys import ALWAYS, Key
 from ..runner import Runner
 from ..styled_text import fitted, hints, plain, spaced, theme_styles
 
@@ -54,30 +54,34 @@ class TitleBar(Widget):
 
 
 class KeyBar(Widget):
-    """The main screen's keys: as many as fit, and each can be clicked."""
+    """The few keys that matter now, and the way to the rest. Each can be clicked."""
 
-    def _lines(self, keys: Sequence[Key]) -> list[Text]:
-        lines = [Text(end="")]
+    _keys: Sequence[Key] = ()
+
+    def show(self, keys: Sequence[Key]) -> None:
+        if keys != self._keys:
+            self._keys = keys
+            self.refresh()
+
+    def _line(self, keys: Sequence[Key]) -> Text:
+        cells = []
         for key in keys:
             hint = hints([(key.shown, key.label)], theme_styles(self))
             hint.apply_meta({"action": key.action})
-            if lines[-1].cell_len + hint.cell_len > self.size.width:
-                lines.append(Text(end=""))
-            lines[-1] = Text.assemble(lines[-1], hint, "  ")
-        return lines
+            cells.append(hint)
+        return Text("  ", end="").join(cells)
 
     async def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
             await self.screen.run_action(action)
 
     def render(self) -> Text:
-        kept = sorted((key for key in KEYS if key.rank != NOT_IN_FOOTER), key=lambda key: key.rank)
-        while True:
-            lines = self._lines([key for key in KEYS if key in kept])
-            if len(lines) <= self.size.height or not kept:
-                break
+        right = self._line(ALWAYS)
+        room = self.size.width - right.cell_len - 2
+        kept = list(self._keys)
+        while kept and self._line(kept).cell_len > room:
             kept.pop()
-        return Text("\n", no_wrap=True).join(lines)
+        return spaced(fitted(self._line(kept), room + 1), right)
 
 
 class Hints(Widget):
