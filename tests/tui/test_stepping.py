@@ -74,9 +74,9 @@ async def test_folding():
 
 async def test_the_curve_rows_and_rule_tabs():
     async with workbench(TITANIC, max_depth=2) as screen:
-        assert re.search(r"female +314 .* 74% 1", await screen.press("2"))
+        assert re.search(r"female +314 .* 74% Survived = 1", await screen.press("2"))
         assert "at each cut of Age · ◆ ≤ 6.5" in await screen.press("r end left")
-        assert re.search("[\u2801-\u28ff]", screen.text)
+        assert "Age, cuts evenly spaced →" in screen.text
         assert re.search(r"1 +0 +3 male +22", await screen.press("3"))
         assert "if Sex = male and Age ≤ 6.5 then Survived = 1" in await screen.press("4 down")
         await screen.press("y")

@@ -112,7 +112,7 @@ class PathPanel(Lines):
             return plain(f"{self._words.feature(feature)} is {path.trial.texts[feature] or 'blank'}")
         if node.split:
             return plain(f"{counted(node.leaves_below, 'leaf', 'leaves')}, folded", styles.muted)
-        answer = f"→ {self._words.answer(node.prediction)}"
+        answer = f"→ {self._words.outcome(node.prediction)}"
         if reach == 0:
             return plain(answer, styles.muted)
         colour = VALUE_COLOUR if node.tree.schema.regression else class_colour(int(node.prediction))

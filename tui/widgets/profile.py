@@ -17,6 +17,8 @@ from ..styled_text import bar, class_bar, fitted, spaced
 from .chart import Chart, Point, Series, Stroke
 
 BAR_WIDTH = 14
+# The room of a category's rows, its bar and its commonest class.
+BESIDE_NAME = 48
 TICKS = 6
 LONGEST_TICK = 7
 
@@ -53,7 +55,7 @@ class SplitCurve:
 
 
 def _name_width(width: int) -> int:
-    return max(8, min(20, width - 36))
+    return max(8, min(20, width - BESIDE_NAME))
 
 
 def mix_heading(words: Words, feature: int, width: int) -> str:
@@ -67,7 +69,7 @@ def mix_line(words: Words, feature: int, mix: Mix, index: int, width: int) -> Te
     name = fitted("(blank)" if level < 0 else words.value(feature, level), _name_width(width))
     weight = fitted(amount(round(float(mix.weights[index]), 1)), 7, right=True)
     if not words.schema.regression:
-        commonest = f"{percent(answers.max())} {words.label(int(answers.argmax()))}"
+        commonest = f"{percent(answers.max())} {words.outcome(int(answers.argmax()))}"
         return spaced(name, weight, class_bar(answers, BAR_WIDTH), commonest)
     # The bars' scale takes in zero.
     mean = answers.item()

@@ -38,7 +38,7 @@ class VotesPanel(Page):
     def _lines(self, trial: WhatIf, tree_in_hand: int, width: int) -> list[Text]:
         words, styles = self._words, theme_styles(self)
         said = decided(words.schema, trial.votes)
-        verdict = [plain(f"The forest says {words.answer(decided(words.schema, trial.answer).item())}", styles.accent)]
+        verdict = [plain(f"The forest says {words.outcome(decided(words.schema, trial.answer).item())}", styles.accent)]
         if trial.truth:
             verdict.append(plain(f"· truly {trial.truth}"))
         verdict.append(plain(f"· tree {tree_in_hand + 1} says {words.answer(said[tree_in_hand])}", styles.muted))
