@@ -209,12 +209,20 @@ class MainLayout(Screen[None]):
             keys = WHILE_GROWING if view.timeline.position else AT_START
         return (*WHILE_UNSAVED, *keys) if view.unsaved else keys
 
+    def _draw_columns(self, experiment: Experiment) -> None:
+        self.columns.show(experiment)
+        notes = experiment.notes
+        hint = f"d: {counted(len(notes), 'note')} on reading" if notes else "enter on/off · # kind"
+        # Setting it repaints the whole panel, which a step leaves as it was.
+        if hint != self.columns.border_subtitle:
+            self.columns.border_subtitle = hint
+
     def _draw_story(self, view: View, notices: Sequence[Part]) -> None:
         if not notices:
-            self.story.update(plain(QUESTION if self.hiding else on_screen(view.story)))
+            self.story.update(plain(QUESTION if self.hiding else on_screen(view.story)), layout=False)
             return
         text = plain(" ".join(map(on_screen, notices)), theme_styles(self).accent)
-        self.story.update(text)
+        self.story.update(text, layout=False)
         room = (self.app.size.width - 8) * max(1, self.story.size.height)
         if text.cell_len > room:
             self.notify(text.plain, markup=False, timeout=10)
@@ -236,11 +244,7 @@ class MainLayout(Screen[None]):
         self.key_bar.show(self._keys_that_matter(view))
         self._draw_title(view)
         self._draw_tree(view)
-        self.columns.show(experiment)
-        hint = (
-            f"d: {counted(len(experiment.notes), 'note')} on reading" if experiment.notes else "enter on/off · # kind"
-        )
-        self.columns.border_subtitle = plain(hint)
+        self._draw_columns(experiment)
         self.gains.show(view, self.hiding)
         self.draw_details()
         self._draw_story(view, notices)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import ClassVar
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -42,6 +43,9 @@ class Lines(ScrollView, can_focus=True):
         super().__init__(id=id)
         self.count = self.cursor = 0
         self.sought = ""
+        # The style and the lines' width in the repaint at hand.
+        self._base = Style.null()
+        self._width = 1
         # Called at once. A message would queue behind the next key, which could then act on the wrong line.
         self.when_moved: Callable[[], object] = lambda: None
         self.when_chosen: Callable[[], object] = lambda: None
@@ -93,8 +97,14 @@ class Lines(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         self.put_cursor(self.cursor)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual works both out from all of the widget's ancestors, which is too slow to do for each line.
+        self._base = self.rich_style
+        self._width = self.line_width
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        width, base = self.line_width, self.rich_style
+        width, base = self._width, self._base
         index = round(self.scroll_y) + y - self.headed
         marker = Text(" " if self.has_cursor else "", end="")
         if self.headed and y == 0:
@@ -104,6 +114,8 @@ class Lines(ScrollView, can_focus=True):
             if self.has_cursor and index == self.cursor and self.count:
                 base = self.get_component_rich_style("lines--cursor")
                 marker = Text("▌" if self.has_focus else "▏", theme_styles(self).accent, end="")
+        if not text and base is self._base:
+            return Strip.blank(width + marker.cell_len, base)
         whole = Text(end="").join([marker, fitted(text, width)])
         return Strip(whole.render(self.app.console)).apply_style(base)
 

@@ -1,6 +1,7 @@
 """A window of cells to draw on. Whatever falls outside it is dropped."""
 
 from enum import IntEnum
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -31,6 +32,11 @@ class Cell(NamedTuple):
     style: Style | str
 
 
+@cache
+def _cells_of(character: str) -> int:
+    return text_width(character)
+
+
 class Canvas:
     def __init__(self, left: int, width: int, height: int) -> None:
         """`left` is the x of the first column in sight."""
@@ -48,7 +54,7 @@ class Canvas:
         row = self._rows[y]
         for character in text:
             column = x - self.left
-            cells = text_width(character)
+            cells = _cells_of(character)
             x += cells
             if cells == 0 and 0 < column <= self.width:
                 # A combining mark rides on the character before it.

@@ -91,8 +91,8 @@ class DrawingPanel(TreePanel):
 
     def render_line(self, y: int) -> Strip:
         if not self.count:
-            return Strip.blank(self.size.width, self.rich_style)
-        return Strip(self.picture.canvas.line(y).render(self.app.console)).apply_style(self.rich_style)
+            return Strip.blank(self.size.width, self._base)
+        return Strip(self.picture.canvas.line(y).render(self.app.console)).apply_style(self._base)
 
     def action_pan(self, by: int) -> None:
         if self.count:
