@@ -13,7 +13,7 @@ from ..criteria.gini import GINI
 from ..growing.training_set import Sample, TrainingSet
 from ..settings.algorithms import Cutting, Selection
 from ..splitting.counts import weighted_gains, weighted_information
-from ..splitting.records import GUARD_SLACK, TIE, UNPLACED, Status
+from ..splitting.records import TIE, UNPLACED, Status
 from ..splitting.selection import average_weighted_gain
 from ..tree.split import Split
 from ..tree.tree import Tree
@@ -135,7 +135,9 @@ class GainTable:
         return average / (self.weight or 1)
 
     def below_average(self, feature: int) -> bool:
-        return self.selects_by_ratio and bool(self.net_gain[feature] < self.average_gain - GUARD_SLACK)
+        return self.selects_by_ratio and bool(
+            self.net_gain[feature] < self.average_gain - self.training_set.params.guard_slack
+        )
 
     def _ratio(self, gains: Floats) -> Floats:
         return gains / np.where(self.information > 0, self.information, np.inf)

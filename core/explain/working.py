@@ -13,7 +13,6 @@ from ..base.text import amount, figure, percent
 from ..criteria.base import Criterion
 from ..criteria.entropy import ENTROPY
 from ..criteria.gini import GINI
-from ..splitting.records import GUARD_SLACK
 from .derivations import gain_lines, net_ratio_lines, ratio_lines, set_symbol, share_removed
 from .labels import Words
 from .lines import GAP, Line, spaced
@@ -43,13 +42,15 @@ def _guard(table: GainTable, feature: int) -> Line:
     if math.isinf(table.average_gain):
         return Line("guard", "fails: no feature has few enough categories to set an average")
     name = guarded_gain(table, feature)
+    average_name = "average net gain" if table.penalises_cuts else "average gain"
     gain, average = float(table.net_gain[feature]), table.average_gain
     if table.below_average(feature):
         own, bar = compared(gain, average, operator.lt)
-        return Line("guard", f"fails: {name} {own} < average net gain {bar}")
-    own, bar = compared(gain, average, lambda left, right: left >= right - GUARD_SLACK)
-    allowance = f" − {GUARD_SLACK:g}" if gain < average and own != bar else ""
-    return Line("guard", f"passes: {name} {own} ≥ average net gain {bar}{allowance}")
+        return Line("guard", f"fails: {name} {own} < {average_name} {bar}")
+    slack = table.training_set.params.guard_slack
+    own, bar = compared(gain, average, lambda left, right: left >= right - slack)
+    allowance = f" − {slack:g}" if gain < average and own != bar else ""
+    return Line("guard", f"passes: {name} {own} ≥ {average_name} {bar}{allowance}")
 
 
 def _blanks(words: Words, table: GainTable, division: SplitCounts) -> Iterator[Line]:

@@ -6,7 +6,7 @@ from ..base.options import is_whole
 from ..criteria import CRITERIA
 from ..criteria.by_code import CODES
 from ..data.dataset import Dataset
-from ..settings.algorithms import BlankRule, Branching, Cutting, Selection
+from ..settings.algorithms import BlankRule, Branching, Cutting, Guard, Selection
 from ..settings.model_settings import Settings
 from ..splitting.records import SLACK, TIE, EncodedRows, SearchParams
 from .weights import row_weights
@@ -16,6 +16,8 @@ UNLIMITED = 2**62
 SURROGATES = 5
 # J48 leaves a feature out of the average gain if it has this many categories for each row.
 MANY_LEVELS = 0.3
+# J48 admits a gain this far below the average.
+GUARD_SLACK = 1e-3
 
 
 def _row_count(wanted: float, rows: int) -> float:
@@ -43,7 +45,8 @@ def search_params(settings: Settings, data: EncodedRows, dataset: Dataset) -> Se
     blanks = BlankRule[str(settings.missing).upper()]
     rows = len(dataset) if dataset.counts is None else int(dataset.counts.sum())
     total_weight = float(row_weights(dataset, data.weight).sum())
-    many_levels = MANY_LEVELS * rows
+    lenient = method.guard is Guard.LENIENT
+    many_levels = MANY_LEVELS * rows if lenient else math.inf
     penalised = method.cutting is Cutting.PENALISED
     return SearchParams(
         criterion=CODES[criterion.name],
@@ -66,5 +69,6 @@ def search_params(settings: Settings, data: EncodedRows, dataset: Dataset) -> Se
         min_leaf_weight=settings.min_weight_fraction_leaf * total_weight,
         min_impurity=float(settings.min_impurity_split),
         min_weighted_gain=settings.min_impurity_decrease * total_weight,
+        guard_slack=GUARD_SLACK if lenient else TIE,
         many_levels=math.inf if (data.levels >= many_levels).all() else many_levels,
     )

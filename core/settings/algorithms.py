@@ -30,6 +30,14 @@ class Selection(IntEnum):
     CHANCE = 2
 
 
+class Guard(IntEnum):
+    """Which features have gain enough to be ranked by their ratio."""
+
+    AVERAGE = 0
+    # As in J48: a little less than the average will do, and features with very many categories do not count towards it.
+    LENIENT = 1
+
+
 class Threshold(IntEnum):
     """Where a cut's threshold lies between the two values that it parts."""
 
@@ -71,6 +79,7 @@ class Algorithm:
     branching: Branching = Branching.EACH_LEVEL
     cutting: Cutting = Cutting.BEST
     selection: Selection = Selection.GAIN
+    guard: Guard = Guard.AVERAGE
     threshold: Threshold = Threshold.MIDPOINT
     stopping: Stopping = Stopping.NO_GAIN
     leaf_limit: LeafLimit = LeafLimit.ROWS_IN_EVERY_BRANCH
@@ -87,11 +96,13 @@ ALGORITHMS = {
         title="C4.5",
         cutting=Cutting.PENALISED,
         selection=Selection.GAIN_RATIO,
+        guard=Guard.LENIENT,
         threshold=Threshold.TRAINING_VALUE,
         leaf_limit=LeafLimit.WEIGHT_IN_TWO_BRANCHES,
         min_samples_leaf=2,
         prune="pessimistic",
     ),
+    "c45-textbook": Algorithm(title="C4.5 (textbook)", selection=Selection.GAIN_RATIO),
     "cart": Algorithm(
         title="CART",
         criterion=None,

@@ -11,8 +11,6 @@ from ..base.arrays import Array, Floats, Ints
 TIE = 1e-11
 # Weka's slack, for C4.5's ties and for comparing sums of fractional rows with a limit.
 SLACK = 1e-6
-# C4.5 admits a gain this far below the average.
-GUARD_SLACK = 1e-3
 
 # As a split's cut: it parts the blanks from the known values.
 BLANK_OR_NOT = -1
@@ -54,6 +52,7 @@ class SearchParams(NamedTuple):
     min_leaf_weight: float
     min_impurity: float
     min_weighted_gain: float
+    guard_slack: float  # a gain this far below the average is still ranked by its ratio
     many_levels: float  # features with this many categories are left out of the average gain
 
 

@@ -6,7 +6,7 @@ from ..base.arrays import Ints
 from ..base.jit import inline, kernel
 from ..settings.algorithms import Branching, Selection, Stopping
 from .random import mix
-from .records import GUARD_SLACK, SLACK, FeatureScores, NodeStats, SearchParams, Status
+from .records import SLACK, FeatureScores, NodeStats, SearchParams, Status
 from .scan import scan_feature
 from .scratch_records import Search
 
@@ -44,7 +44,7 @@ def average_weighted_gain(levels: Ints, params: SearchParams, scores: FeatureSco
 
 @inline
 def _best_by_ratio(levels: Ints, params: SearchParams, stats: NodeStats, scores: FeatureScores) -> int:
-    least_gain = average_weighted_gain(levels, params, scores) - GUARD_SLACK * stats.weight
+    least_gain = average_weighted_gain(levels, params, scores) - params.guard_slack * stats.weight
     winner = NO_WINNER
     best_ratio = 0.0
     for feature in range(len(levels)):

@@ -32,7 +32,7 @@ OWN_WAY = {
     "cp": None,
     "forest": None,
 }
-FOR_CLASSES = [{"algorithm": name} for name in ("id3", "c45", "cart")]
+FOR_CLASSES = [{"algorithm": name} for name in ("id3", "c45", "c45-textbook", "cart")]
 FOR_VALUES = [{"algorithm": "cart", "criterion": name} for name in ("squared_error", "absolute_error")]
 
 

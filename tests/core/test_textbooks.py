@@ -1,0 +1,33 @@
+"""The rules as the textbooks give them, on tables made to show where they part from J48's."""
+
+import pytest
+from making import WEATHER, experiment_of, model_of
+from treelab.core.analysis.gains import GainTable
+from treelab.core.growing.grower import bare_root
+
+# One cut of x parts all rows but one, and colour all but two. J48 charges x for its many cuts.
+FRUIT = "colour,x,target\n" + "".join(
+    f"{colour},{place + 0.5},{label}\n"
+    for place, (colour, label) in enumerate(zip("rrrrrggggggr", "aaaabbbbbbba", strict=True))
+)
+
+
+def root_of(source, **values):
+    tree = model_of(source, **values).trees[0]
+    return tree.schema.features[tree.split(0).feature].name, tree.split(0).threshold
+
+
+def test_the_taught_c45_cuts_at_the_midpoint_and_pays_no_penalty():
+    values = {"features": ["x"], "prune": "none"}
+    assert root_of(FRUIT, algorithm="c45-textbook", **values) == ("x", 4.0)
+    assert root_of(FRUIT, algorithm="c45", **values) == ("x", 3.5)
+    training_set = experiment_of(FRUIT, algorithm="c45-textbook").training_set
+    table = GainTable.at(training_set, bare_root(training_set), 0)
+    assert table.deciding.key == "gain_ratio"
+    assert table.net_gain == pytest.approx(table.measures["gain"].values)
+
+
+def test_it_ranks_by_ratio_only_above_the_average_gain_and_does_not_prune():
+    model = model_of(WEATHER, algorithm="c45-textbook")
+    assert (model.leaves, str(model.pruning)) == (5, "none")
+    assert root_of(WEATHER, algorithm="c45-textbook")[0] == "outlook"
