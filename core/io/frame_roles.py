@@ -11,7 +11,7 @@ from ..data.columns import Column
 from ..data.dataset import Dataset
 from .options import ColumnOptions
 from .role_guesses import Role
-from .roles import choose_features, identifiers_among, set_aside_note, thin_among
+from .roles import choose_features, features_in_order, identifiers_among, set_aside_note, thin_among
 from .row_roles import group_note, grouped, guess_group, is_tally, tally_note
 from .table import Table
 from .thin_text import predicts, thin_text_note
@@ -59,7 +59,7 @@ def frame_roles(
             notes.append(group_note(columns[group]))
 
     def features() -> list[Column]:
-        return [column for column, role in zip(columns, roles, strict=True) if role is Role.FEATURE]
+        return [columns[index] for index in features_in_order(table, options, roles)]
 
     if weights is not None and options.count is None and is_tally(features(), target, weights):
         dataset = replace(dataset, weights=None, counts=np.array(weights)).checked()

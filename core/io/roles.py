@@ -35,6 +35,12 @@ def blank_target_note(target: Column) -> Note:
     return Note(f"{counted(target.missing, 'row')} with a blank {target.name} left out", code="blank-target")
 
 
+def features_in_order(table: Table, options: ColumnOptions, roles: list[Role]) -> list[int]:
+    """As the user named them, or else as the table has them. A tie goes to the earlier."""
+    columns = dict.fromkeys(table.names.find_all(options.features)) or range(len(roles))
+    return [index for index in columns if roles[index] is Role.FEATURE]
+
+
 @dataclass(frozen=True, eq=False)
 class Roles:
     table: Table
@@ -52,7 +58,7 @@ class Roles:
 
     @property
     def features(self) -> list[int]:
-        return [index for index, role in enumerate(self.by_column) if role is Role.FEATURE]
+        return features_in_order(self.table, self.options, self.by_column)
 
     def column_of(self, role: Role) -> Column | None:
         return self.columns[self.row_roles[role]] if role in self.row_roles else None

@@ -37,7 +37,10 @@ def toggled(experiment: Experiment, index: int) -> dict[str, Any]:
     target = {"target": names[roles.target]}
     if index in roles.features and not roles.options.features:
         return target | {"ignore": (*options.ignore, names[index])}
-    features = sorted(set(roles.features).symmetric_difference([index]))
+    features = [each for each in roles.features if each != index]
+    if index not in roles.features:
+        in_table_order = features == sorted(features)
+        features = sorted([*features, index]) if in_table_order else [*features, index]
     return target | {"features": tuple(names[each] for each in features), "ignore": ()}
 
 

@@ -1,7 +1,8 @@
 """The rules as the textbooks give them, on tables made to show where they part from J48's."""
 
 import pytest
-from making import WEATHER, experiment_of, model_of
+from making import WEATHER, experiment_of, model_of, written
+from treelab.core import TreeClassifier, read_table
 from treelab.core.analysis.gains import GainTable
 from treelab.core.growing.grower import bare_root
 
@@ -31,3 +32,11 @@ def test_it_ranks_by_ratio_only_above_the_average_gain_and_does_not_prune():
     model = model_of(WEATHER, algorithm="c45-textbook")
     assert (model.leaves, str(model.pruning)) == (5, "none")
     assert root_of(WEATHER, algorithm="c45-textbook")[0] == "outlook"
+
+
+def test_the_order_of_the_named_features_settles_a_tie():
+    twins = "a,b,target\np,p,yes\np,p,yes\nq,q,no\n"
+    assert root_of(twins)[0] == "a"
+    assert root_of(twins, features=["b", "a"])[0] == "b"
+    frame = read_table(written(twins))
+    assert "b = p" in TreeClassifier(features=["b", "a"]).fit(frame[["a", "b"]], frame.target).export()
