@@ -28,7 +28,8 @@ def _few_rows(training_set: TrainingSet, leaf: Node) -> Reason:
     size = leaf.weight if params.leaf_limit == LeafLimit.WEIGHT_IN_TWO_BRANCHES else leaf.rows
     if size < params.min_split and params.min_split >= 2 * params.min_leaf:
         why = f"It has {amount(size)} rows, and a split needs {amount(params.min_split)}."
-        return Reason("few-rows", "too few rows", why, _lower("min_samples_split") if params.min_split > 2 else None)
+        lifted = remedy(Setting("min_samples_split", 0), " splits even parts of rows.")
+        return Reason("few-rows", "too few rows", why, _lower("min_samples_split") if params.min_split > 2 else lifted)
     if size < 2 * params.min_leaf:
         why = f"Its {amount(size)} rows cannot fill two leaves of {amount(params.min_leaf)}."
         return Reason("few-rows", "too few rows", why, _lower("min_samples_leaf"))

@@ -16,6 +16,8 @@ UNLIMITED = 2**62
 SURROGATES = 5
 # J48 leaves a feature out of the average gain if it has this many categories for each row.
 MANY_LEVELS = 0.3
+# With no floor, a branch must still hold more than rounding leaves of nothing.
+SOME_ROWS = 2 * SLACK
 # J48 admits a gain this far below the average.
 GUARD_SLACK = 1e-3
 
@@ -64,8 +66,8 @@ def search_params(settings: Settings, data: EncodedRows, dataset: Dataset) -> Se
         bounded=not penalised and method.selection is not Selection.GAIN_RATIO,
         max_features=_feature_count(settings, len(data.levels)),
         max_depth=int(settings.max_depth or UNLIMITED),
-        min_split=max(2.0, _row_count(settings.min_samples_split, rows)),
-        min_leaf=_row_count(settings.min_samples_leaf or 1, rows),
+        min_split=max(2.0, _row_count(settings.min_samples_split, rows)) if settings.min_samples_split else 0.0,
+        min_leaf=max(SOME_ROWS, _row_count(settings.min_samples_leaf or 0, rows)),
         min_leaf_weight=settings.min_weight_fraction_leaf * total_weight,
         min_impurity=float(settings.min_impurity_split),
         min_weighted_gain=settings.min_impurity_decrease * total_weight,

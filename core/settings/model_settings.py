@@ -100,10 +100,14 @@ class TreeSettings:
         None, whole(1), "Size", "The most splits between the root and a leaf.", label="Depth limit", unset="none"
     )
     min_samples_split: int | float = option(
-        2, _rows(2), "Size", "The fewest rows in a node that is split.", label="Rows needed to split"
+        2,
+        _rows(0),
+        "Size",
+        "The fewest rows in a node that is split. 0 splits even parts of rows.",
+        label="Rows needed to split",
     )
     min_samples_leaf: int | float | None = option(
-        None, _rows(1), "Size", "The fewest rows in a leaf. Default: 1, or 2 for C4.5.", label="Rows needed in a leaf"
+        None, _rows(0), "Size", "The fewest rows in a leaf. Default: 1, or 2 for C4.5.", label="Rows needed in a leaf"
     )
     min_weight_fraction_leaf: float = option(
         0.0, LEAST_SHARE, "Size", "The least share of all weight in a leaf.", label="Share needed in a leaf"
@@ -190,11 +194,13 @@ class Settings(TreeSettings):
         method = checked(self).method
         default_criterion = method.criterion or ("squared_error" if regression else "gini")
         default_features = "sqrt" if self.forest and not regression else None
+        # With no floor on a node, there is none on its branches.
+        default_leaf = 0 if self.min_samples_split == 0 else method.min_samples_leaf
         full = replace(
             self,
             criterion=self.criterion or default_criterion,
             missing=self.missing or method.missing,
-            min_samples_leaf=self.min_samples_leaf or method.min_samples_leaf,
+            min_samples_leaf=default_leaf if self.min_samples_leaf is None else self.min_samples_leaf,
             max_features=self.max_features or default_features,
             prune=self._default_pruning() if self.prune == "auto" else self.prune,
         )

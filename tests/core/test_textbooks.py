@@ -4,7 +4,10 @@ import pytest
 from making import WEATHER, experiment_of, model_of, written
 from treelab.core import TreeClassifier, read_table
 from treelab.core.analysis.gains import GainTable
+from treelab.core.explain.leaf_reasons import why_leaf
 from treelab.core.growing.grower import bare_root
+from treelab.core.models.model import fit
+from treelab.core.tree.records import Stop
 
 # One cut of x parts all rows but one, and colour all but two. J48 charges x for its many cuts.
 FRUIT = "colour,x,target\n" + "".join(
@@ -40,3 +43,14 @@ def test_the_order_of_the_named_features_settles_a_tie():
     assert root_of(twins, features=["b", "a"])[0] == "b"
     frame = read_table(written(twins))
     assert "b = p" in TreeClassifier(features=["b", "a"]).fit(frame[["a", "b"]], frame.target).export()
+
+
+def test_the_floor_on_a_nodes_size_can_be_lifted():
+    table = "a,b,target\np,u,yes\nq,u,no\nq,u,no\nq,v,no\nq,v,no\n,v,no\n"
+    training_set = experiment_of(table, algorithm="id3").training_set
+    tree = fit(training_set).trees[0]
+    [stopped] = [node for node in tree.root.walk() if node.stop is Stop.FEW_ROWS]
+    assert stopped.rows == pytest.approx(1.2)
+    assert "min_samples_split=0" in str(why_leaf(training_set, tree, stopped.id))
+    lifted = model_of(table, algorithm="id3", min_samples_split=0).trees[0]
+    assert {node.stop for node in lifted.root.walk()} == {Stop.SPLIT, Stop.PURE}
