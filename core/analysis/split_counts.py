@@ -12,7 +12,7 @@ from ..growing.grower import bare_root
 from ..growing.partition import RankedTests, apply_test
 from ..growing.samples import recounted, samples_at
 from ..growing.training_set import Sample, TrainingSet
-from ..pruning.plan import growing_rows
+from ..pruning.held_back import growing_rows
 from ..splitting.counts import Counts, cost_removed, weighted_gains, weighted_information
 from ..splitting.records import UNPLACED, Span
 from ..splitting.scratch_records import OpenRows

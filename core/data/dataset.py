@@ -83,6 +83,8 @@ class Dataset:
     times: Array | None = None
     # The features that are used only because these rows showed that they predict. A fold must judge them anew.
     on_trial: frozenset[str] = frozenset()
+    # Other rows, which the user named for pruning to judge by. They serve any part of these too.
+    validation: "Dataset | None" = None
 
     @classmethod
     def of(cls, features: Sequence[Column], target: Column, weights: Column | None = None) -> "Dataset":
@@ -112,6 +114,7 @@ class Dataset:
             groups=own(self.groups),
             times=own(self.times),
             on_trial=self.on_trial,
+            validation=self.validation,
         )
 
     @property

@@ -14,9 +14,10 @@ from ..io.roles import Roles, assign_roles, blank_target_note
 from ..io.row_roles import counts_in
 from ..io.sources import Source
 from ..io.table import Table, Trained
-from ..settings.choices import Choices
+from ..settings.choices import FILE_OPTIONS, Choices
 from ..settings.model_settings import Settings
 from .folds import hold_out
+from .named_rows import part_named
 from .unseen_classes import require_a_seen_class, unseen_class_notes
 
 
@@ -25,6 +26,8 @@ def with_thin_text_tried(roles: Roles, choices: Choices) -> Roles:
     if not roles.on_trial:
         return roles
     thin = roles.dataset_of(roles.on_trial)
+    if choices.scoring.validation_rows:
+        thin, _ = part_named(thin, choices.scoring.validation_rows, len(roles.table))
     training = thin.cases
     if choices.scoring.test_size:
         (training, _), _ = hold_out(thin, choices.scoring.test_size, choices.settings.seed)
@@ -53,6 +56,25 @@ def labelled_like(table: Table, roles: Roles) -> tuple[Dataset, list[Note]]:
     return dataset.labelled(), [note.about(table.name) for note in notes]
 
 
+def _file_like(path: str, roles: Roles, choices: Choices) -> tuple[Dataset, list[Note]]:
+    features = [column.name for column in roles.dataset.features]
+    trained = Trained(choices.reading, features, roles.table.nameless_width)
+    return labelled_like(Table.like_training(Path(path), trained), roles)
+
+
+def _with_validation(roles: Roles, choices: Choices) -> tuple[Dataset, list[Note]]:
+    """The table's rows, with those that the user named to prune by set apart."""
+    scoring = choices.scoring
+    if scoring.validation:
+        validation, notes = _file_like(scoring.validation, roles, choices)
+        require_a_seen_class(roles.dataset, validation, Path(scoring.validation).name)
+        return replace(roles.dataset, validation=validation), notes
+    if scoring.validation_rows:
+        rest, validation = part_named(roles.dataset, scoring.validation_rows, len(roles.table))
+        return replace(rest, validation=validation), []
+    return roles.dataset, []
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment:
     choices: Choices
@@ -76,18 +98,20 @@ class Experiment:
 
     @classmethod
     def of(cls, roles: Roles, choices: Choices) -> "Experiment":
-        rows, scoring = roles.dataset, choices.scoring
+        scoring = choices.scoring
+        rows, notes = _with_validation(roles, choices)
+        train, test = rows, None
         if scoring.test_size:
-            (kept, held), notes = hold_out(rows, scoring.test_size, choices.settings.seed)
+            (kept, held), remarks = hold_out(rows, scoring.test_size, choices.settings.seed)
             train, test = rows.with_only(kept).checked(), rows.with_only(held)
+            notes += remarks
         elif scoring.test:
-            train = rows
-            trained = Trained(choices.reading, [column.name for column in rows.features], roles.table.nameless_width)
-            table = Table.like_training(Path(scoring.test), trained)
-            test, notes = labelled_like(table, roles)
-        else:
-            return cls(choices, roles, rows, None, [*roles.notes])
-        return cls(choices, roles, train, test, [*roles.notes, *notes, *unseen_class_notes(train, test)])
+            test, remarks = _file_like(scoring.test, roles, choices)
+            notes += remarks
+        for unseen in (test, train.validation):
+            if unseen:
+                notes += unseen_class_notes(train, unseen)
+        return cls(choices, roles, train, test, [*roles.notes, *notes])
 
     @property
     def table(self) -> Table:
@@ -99,9 +123,8 @@ class Experiment:
         paths = []
         if self.table.origin:
             paths.append(self.table.origin.path)
-        if self.choices.scoring.test:
-            paths.append(Path(self.choices.scoring.test))
-        return paths
+        values = self.choices.values
+        return paths + [Path(values[name]) for name in FILE_OPTIONS if values[name]]
 
     def forest_settings(self, trees: int = 100) -> Settings:
         """The settings for a forest beside the single tree."""

@@ -9,7 +9,7 @@ from ..growing.samples import recounted
 from ..growing.training_set import TrainingSet
 from ..models.forest import recounted_on_its_sample
 from ..models.model import Model
-from ..pruning.plan import growing_rows
+from ..pruning.held_back import growing_rows
 from ..tree.tree import Tree
 
 # Figures that are this close are the same, but for the order of a sum or for numbers written out as text.

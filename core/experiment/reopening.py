@@ -110,6 +110,9 @@ def _with_rows(saved: Saved, model_path: Path, data: Path | None) -> tuple[Exper
     if choices.scoring.test and not could_be_table(Path(choices.scoring.test)):
         notes.append(Note(f"The test file {choices.scoring.test} has moved or is gone.", code="test-file-gone"))
         choices = choices.changed({"test": None})
+    if choices.scoring.validation and not could_be_table(Path(choices.scoring.validation)):
+        text = f"{model_path.name} was pruned by the rows of {choices.scoring.validation}, which has moved or is gone."
+        raise TreelabError(text, code="validation-file-gone")
     if saved.origin and data is None and path != saved.origin.path:
         text = f"The data file has moved from {saved.origin.path} to {path.resolve()}."
         notes.append(Note(text, code="data-moved"))

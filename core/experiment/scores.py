@@ -23,7 +23,14 @@ from .folds import folds, most_folds
 from .importance import by_impurity
 from .metrics import Score, averaged, headline_amounts, headline_of_sums, relative_weights, score, weights_of
 
-LABELS = {"train": "training", "test": "held-out", "cv": "cross-validated", "oob": "out-of-bag", "later": "later"}
+LABELS = {
+    "train": "training",
+    "validation": "validation",
+    "test": "held-out",
+    "cv": "cross-validated",
+    "oob": "out-of-bag",
+    "later": "later",
+}
 # The folds that the workbench uses when none are asked for.
 USUAL_FOLDS = 5
 LATER_SHARE = 0.2
@@ -116,6 +123,8 @@ def usual_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | N
     """All but the `later` score."""
     with stage("Scoring"):
         scores = {"train": score_on(model, train, train)}
+        if train.validation is not None:
+            scores["validation"] = score_on(model, train.validation, train)
         if test is not None:
             scores["test"] = score_on(model, test, train)
     if cv:

@@ -82,6 +82,9 @@ def why_leaf(training_set: TrainingSet, tree: Tree, node: int) -> Reason:
         case Stop.COLLAPSED:
             why = "Its subtree made no fewer training errors than this leaf does."
             return Reason("collapsed", "collapsed", why, remedy(NO_PRUNING, " keeps it."))
+        case Stop.PRUNED if settings.prune == "early":
+            why = "Its best split would do no better on the validation rows."
+            return Reason("stopped-early", "stopped early", why, _weaker_pruning(settings))
         case Stop.PRUNED:
             why = f"Its subtree did not pay for itself under {settings.prune} pruning."
             return Reason("pruned", "pruned", why, _weaker_pruning(settings))

@@ -151,7 +151,7 @@ def _residual_grid(label: str, score: Score) -> Grid:
 
 def most_telling(scores: Mapping[str, Score]) -> str:
     """The key of the score that says most about new rows."""
-    return next(key for key in ("test", "cv", "oob", "train") if key in scores)
+    return next(key for key in ("test", "cv", "oob", "validation", "train") if key in scores)
 
 
 def score_grids(words: Words, scores: Mapping[str, Score]) -> list[Grid]:

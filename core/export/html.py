@@ -23,7 +23,7 @@ from ..explain.working_grids import working_grids
 from ..growing.samples import samples_at
 from ..growing.training_set import TrainingSet
 from ..models.model import Model
-from ..pruning.plan import growing_rows
+from ..pruning.held_back import growing_rows
 from ..tree.node import Node
 from .drawing import MOST_NODES
 from .picture import as_picture

@@ -3,7 +3,7 @@
 from ..growing.grower import Grower, bare_root
 from ..growing.order import grown
 from ..growing.training_set import TrainingSet
-from ..pruning.plan import growing_rows, plan_pruning
+from ..pruning.plan import grower_for, plan_pruning
 from ..pruning.record import PruningRecord
 from ..pruning.steps import after
 from ..tree.tree import Tree
@@ -13,7 +13,7 @@ def fit_tree(
     training_set: TrainingSet, grower: Grower | None = None, seed: int | None = None
 ) -> tuple[Tree, PruningRecord]:
     """The tree, and how it was pruned. A forest gives each of its trees a grower and a seed."""
-    grower = grower or Grower(training_set, growing_rows(training_set))
+    grower = grower or grower_for(training_set)
     start = bare_root(training_set, seed)
     tree = grown(grower, start)
     plan = plan_pruning(training_set, tree, start)

@@ -26,7 +26,7 @@ from ..growing.training_set import Sample, TrainingSet
 from ..tree.tree import Tree
 from .ranking import log_loss, roc_auc
 from .record import Scale, Strength
-from .validation import Validated, given_folds, one_fold, validate
+from .validation import JudgingRows, Validated, given_folds, one_fold, validate
 from .weakest_link import PruningPath
 
 FOLDS = 10
@@ -122,7 +122,7 @@ def _run_trial(
     paths = {judge: PruningPath.of(tree, judge.scale) for judge in strengths}
     figures: dict[Judge, list[Floats]] = {judge: [] for judge in strengths}
     for check in trial.checks:
-        rows = validate(training_set, tree, check)
+        rows = validate(training_set, tree, JudgingRows.of_training(training_set, check))
         for judge, path in paths.items():
             figures[judge].append(judge.figures(path, rows, _weight_of(training_set, check), strengths[judge]))
     return figures

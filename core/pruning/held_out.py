@@ -1,7 +1,5 @@
 """How the subtrees along a pruning curve fare on held-out rows. This is only shown: no choice rests on it."""
 
-from copy import copy
-
 import numpy as np
 
 from ..base.arrays import Floats
@@ -9,7 +7,7 @@ from ..data.dataset import Cases, Dataset
 from ..growing.training_set import TrainingSet
 from ..tree.tree import Tree
 from .curve import Curve, Judge
-from .validation import validate
+from .validation import JudgingRows, validate
 from .weakest_link import PruningPath
 
 
@@ -40,11 +38,9 @@ def held_out_figures(training_set: TrainingSet, tree: Tree, curve: Curve, test: 
     known = test.cases.where(is_known[test.cases.rows])
     if not weight_of(known):
         return np.full(len(curve.strengths), np.nan)
-    held_out = copy(training_set)
-    held_out.dataset = test
-    held_out.data = training_set.data._replace(target=truth, weight=weight)
+    judging = JudgingRows(test, known, truth, weight)
     path = PruningPath.of(tree, curve.judge.scale)
-    figures = curve.judge.figures(path, validate(held_out, tree, known), weight_of(known), curve.strengths)
+    figures = curve.judge.figures(path, validate(training_set, tree, judging), weight_of(known), curve.strengths)
     if curve.judge is not Judge.ERROR:
         return figures
     # Every subtree is wrong about a class that training never saw.

@@ -6,14 +6,16 @@ from typing import NamedTuple
 from ..base.arrays import Bools
 from ..growing.grower import Grower
 from ..growing.order import grown
-from ..growing.training_set import Sample, TrainingSet
+from ..growing.training_set import TrainingSet
 from ..settings.model_settings import Settings
 from ..tree.records import Stop
 from ..tree.tree import Tree
 from .curve import Curves, pruning_curves
+from .early import EarlyGrower
+from .held_back import growing_rows, judges_by_rows, judging_rows
 from .pessimistic import pessimistic
 from .record import TOO_FEW_ROWS, UNPRUNED, Method, PruningRecord, Scale, Strength
-from .reduced_error import held_back, reduced_error
+from .reduced_error import reduced_error
 from .steps import NO_STEPS, Steps
 from .weakest_link import PruningPath
 
@@ -44,11 +46,10 @@ class PruningPlan:
     record: PruningRecord
 
 
-def growing_rows(training_set: TrainingSet) -> Sample:
-    """The training rows, less those that the pruning holds back."""
-    if training_set.settings.prune == Method.REDUCED_ERROR:
-        return Sample.of(held_back(training_set).training)
-    return training_set.everything
+def grower_for(training_set: TrainingSet) -> Grower:
+    """One that grows on the right rows, and stops early if the pruning asks for that."""
+    kind = EarlyGrower if training_set.settings.prune == Method.EARLY else Grower
+    return kind(training_set, growing_rows(training_set))
 
 
 def given_strength(settings: Settings) -> Strength | None:
@@ -94,16 +95,25 @@ def weakest_links(tree: Tree, record: PruningRecord) -> Steps:
     return PruningPath.of(tree, record.strength.scale).steps(record.strength.value, spared)
 
 
+def _by_validation_rows(training_set: TrainingSet, tree: Tree, method: Method) -> PruningPlan:
+    judging = judging_rows(training_set)
+    cases = int(judging.cases.counts.sum())
+    if training_set.dataset.validation is None:
+        record = PruningRecord(method, held_back_rows=cases)
+    else:
+        record = PruningRecord(method, named_rows=cases)
+    # Early pruning has done its work while the tree grew.
+    return PruningPlan(NO_STEPS if method is Method.EARLY else reduced_error(training_set, tree, judging), record)
+
+
 def plan_pruning(training_set: TrainingSet, tree: Tree, start: Tree) -> PruningPlan:
     """The prunes for a tree that grew from `start`."""
     settings = training_set.settings
     method = Method(settings.prune)
     if method is Method.PESSIMISTIC:
         return PruningPlan(pessimistic(training_set, tree), PruningRecord(method, confidence=settings.confidence))
-    if method is Method.REDUCED_ERROR:
-        cases = held_back(training_set).validation
-        record = PruningRecord(method, held_back_rows=int(cases.counts.sum()))
-        return PruningPlan(reduced_error(training_set, tree, cases), record)
+    if judges_by_rows(training_set):
+        return _by_validation_rows(training_set, tree, method)
     # As in scikit-learn, an α of 0 prunes nothing.
     if method is Method.NONE or settings.ccp_alpha == 0:
         return PruningPlan(NO_STEPS, UNPRUNED)

@@ -10,6 +10,7 @@ from enum import StrEnum
 class Method(StrEnum):
     NONE = "none"
     COST_COMPLEXITY = "cost-complexity"
+    EARLY = "early"
     PESSIMISTIC = "pessimistic"
     REDUCED_ERROR = "reduced-error"
 
@@ -66,6 +67,8 @@ class PruningRecord:
     confidence: float | None = None
     # How many training rows were kept from growing, to prune by.
     held_back_rows: int | None = None
+    # How many rows the user named to prune by.
+    named_rows: int | None = None
     # Whether the model is a forest, whose trees were pruned one by one.
     in_each_tree: bool = False
     # The second reason to keep a split: the strength, in log loss, at which the tree ranks or estimates best.
@@ -89,6 +92,8 @@ class PruningRecord:
             words.append(f"confidence {self.confidence:g}")
         if self.held_back_rows is not None:
             words.append(f"on {self.held_back_rows:,} training rows held back")
+        if self.named_rows is not None:
+            words.append(f"on {self.named_rows:,} validation rows")
         return ", ".join(words)
 
 

@@ -1,5 +1,6 @@
 """Pruning's own validation rows, drawn from the training rows, and how each node fares on them."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ..base import jit
 from ..base.arrays import Floats, Ints
 from ..base.jit import kernel
 from ..criteria.by_code import loss
-from ..data.dataset import Cases
+from ..data.dataset import Cases, Dataset
 from ..data.dealing import Fold, deal, hold_back
 from ..growing.training_set import TrainingSet
 from ..tree.routing import Rows, Visits, visits_in_batches
@@ -43,6 +44,31 @@ def given_folds(training_set: TrainingSet) -> list[Fold]:
     return [fold for fold in folds if fold.is_usable]
 
 
+class JudgingRows(NamedTuple):
+    """Rows that a tree has not grown on, to judge it by: some cases of a dataset that has its features."""
+
+    dataset: Dataset
+    cases: Cases
+    # For each of the dataset's rows: its target in the tree's codes, and what one of its cases weighs.
+    truth: Floats
+    weight: Floats
+
+    @classmethod
+    def of_training(cls, training_set: TrainingSet, cases: Cases) -> "JudgingRows":
+        return cls(training_set.dataset, cases, training_set.data.target, training_set.data.weight)
+
+    @classmethod
+    def of_named(cls, training_set: TrainingSet, named: Dataset) -> "JudgingRows":
+        by_name = {column.name: column for column in named.features}
+        dataset = replace(named, features=[by_name[field.name] for field in training_set.schema.features])
+        truth = np.array(named.target.coded_as(training_set.schema.target), np.float64)
+        return cls(dataset, named.cases, truth, np.ones(len(named)) if named.weights is None else named.weights)
+
+    def rows_for(self, tree: Tree) -> Rows:
+        """All of the dataset's, and not only those of the cases."""
+        return Rows.of([tree], self.dataset.features, len(self.dataset))
+
+
 class Validated(NamedTuple):
     """Some validation rows, as they pass through each node of a tree."""
 
@@ -66,21 +92,21 @@ def add_losses(
             node = parent[node]
 
 
-def validate(training_set: TrainingSet, tree: Tree, cases: Cases) -> Validated:
-    data = training_set.data
-    class_count = training_set.params.classes
-    everyone = Rows.of([tree], training_set.dataset.features, len(training_set.dataset))
+def validate(training_set: TrainingSet, tree: Tree, judging: JudgingRows) -> Validated:
+    cases = judging.cases
+    everyone = judging.rows_for(tree)
     predictions = np.array(tree.predictions, np.float64)
     losses = np.zeros(len(tree))
-    in_leaves = np.zeros((len(tree), class_count))
+    in_leaves = np.zeros((len(tree), training_set.params.classes))
     for start in range(0, len(cases.rows), COPIED_ROWS):
         rows = cases.rows[start : start + COPIED_ROWS]
-        truth = data.target[rows]
-        weight = data.weight[rows] * cases.counts[start : start + COPIED_ROWS]
+        truth = judging.truth[rows]
+        weight = judging.weight[rows] * cases.counts[start : start + COPIED_ROWS]
         for found in visits_in_batches(tree, everyone.take(rows)):
             arguments = (tree.nodes.parent, predictions, found, truth, weight, losses)
             jit.call(10 * len(found.row), add_losses, training_set.params.criterion, *arguments)
-            if class_count:
+            if training_set.params.classes:
                 labels = truth[found.row].astype(np.int64)
-                np.add.at(in_leaves, (found.leaf, labels), weight[found.row] * found.fraction)
+                # A class that training never saw has the code -1, and no column.
+                np.add.at(in_leaves, (found.leaf, labels), weight[found.row] * found.fraction * (labels >= 0))
     return Validated(losses, tree.sum_up(in_leaves))

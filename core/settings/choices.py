@@ -9,6 +9,7 @@ from ..base.notes import Setting
 from ..base.options import Domain, count_or_share, declared, is_number, is_whole, option, updated, whole
 from ..io.options import ColumnOptions, ReadOptions
 from .model_settings import Settings
+from .row_numbers import ROW_NUMBERS
 
 TEST_SIZE = Domain(
     "a share between 0 and 1, or a count of rows",
@@ -30,11 +31,29 @@ class Scoring:
         unset="none",
     )
     test: str | None = option(None, FILE, "Scoring", "Score on this file's rows.", label="Test file", unset="none")
+    validation: str | None = option(
+        None,
+        FILE,
+        "Pruning",
+        "Early and reduced-error pruning judge by this file's rows.",
+        label="Validation file",
+        unset="none",
+    )
+    validation_rows: str | None = option(
+        None,
+        ROW_NUMBERS,
+        "Pruning",
+        "Early and reduced-error pruning judge by these rows, which are not trained on.",
+        label="Validation rows",
+        unset="a random third",
+    )
     cv: int | None = option(
         None, whole(2), "Scoring", "Cross-validate with this many folds.", label="Cross-validation folds", unset="none"
     )
 
 
+# The options that name a file.
+FILE_OPTIONS = ("test", "validation")
 OPTIONS = {each.name: each for record in (ReadOptions, ColumnOptions, Settings, Scoring) for each in declared(record)}
 
 
@@ -51,6 +70,9 @@ class Choices:
             raise TreelabError(
                 Setting("test"), " and ", Setting("test_size"), " each give the rows to score on; give one."
             )
+        if scoring.validation and scoring.validation_rows:
+            text = " each give the rows to prune by; give one."
+            raise TreelabError(Setting("validation"), " and ", Setting("validation_rows"), text)
         return Choices(
             updated(self.reading, values), updated(self.columns, values), updated(self.settings, values), scoring
         )

@@ -54,6 +54,7 @@ PRUNING = labelled(
         "auto": "automatic",
         "none": "none",
         "cost-complexity": "cost-complexity",
+        "early": "early, while growing",
         "reduced-error": "reduced error",
         "pessimistic": "pessimistic",
     }

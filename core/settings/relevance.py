@@ -42,6 +42,11 @@ def _idle_pruning(in_force: Mapping[str, Any]) -> Iterator[str]:
         yield "cp"
     if in_force["prune"] != "pessimistic":
         yield "confidence"
+    takes_rows = in_force["prune"] in ("early", "reduced-error")
+    if not takes_rows or in_force["validation_rows"]:
+        yield "validation"
+    if not takes_rows or in_force["validation"]:
+        yield "validation_rows"
 
 
 def idle_reading(sheet: Sheet) -> tuple[str, ...]:

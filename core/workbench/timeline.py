@@ -14,7 +14,8 @@ from ..growing.order import best_first, grow_out, open_leaves, padded
 from ..growing.pieces import HandSplit
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, expect_fit
-from ..pruning.plan import Merits, PruningPlan, growing_rows, merits, plan_pruning
+from ..pruning.held_back import growing_rows
+from ..pruning.plan import Merits, PruningPlan, grower_for, merits, plan_pruning
 from ..pruning.record import UNFINISHED, UNPRUNED, Method, PruningRecord
 from ..pruning.steps import NO_STEPS, Action, Steps, after, topmost
 from ..tree.records import Stop
@@ -31,7 +32,8 @@ def skeleton(tree: Tree) -> Tree:
 
 def _root_sure_to_split(training_set: TrainingSet) -> Tree | None:
     """The open root with its figures, if a search of one feature shows that a search of all would split it."""
-    if training_set.settings.max_leaf_nodes or training_set.settings.min_impurity_decrease:
+    settings = training_set.settings
+    if settings.max_leaf_nodes or settings.min_impurity_decrease or settings.prune == Method.EARLY:
         # These may bar the winner's split, and yet allow another's.
         return None
     one_feature = copy(training_set)
@@ -124,11 +126,12 @@ class Timeline:
     def _pruning_record(self) -> PruningRecord:
         if self.pruning and self.finished:
             return self.pruning.record
-        return UNFINISHED if self._prunes else UNPRUNED
+        return UNPRUNED if self.training_set.settings.prune == Method.NONE else UNFINISHED
 
     @property
     def _prunes(self) -> bool:
-        return self.training_set.settings.prune != Method.NONE
+        """Whether there may be prunes to make once the tree is grown."""
+        return self.training_set.settings.prune not in (Method.NONE, Method.EARLY)
 
     @property
     def model(self) -> Model:
@@ -174,7 +177,7 @@ class Timeline:
         return merits(self.tree, self.pruning.record)
 
     def _grower(self) -> Grower:
-        return Grower(self.training_set, growing_rows(self.training_set))
+        return grower_for(self.training_set)
 
     def _shown(self, arena: Tree) -> Bools:
         shown = np.zeros(len(arena), np.bool_)
@@ -266,7 +269,8 @@ class Timeline:
         reopened = subtree(self.tree) & np.isin(self.tree.nodes.stop, REOPENED)
         base = self._edited(np.flatnonzero(reopened), Stop.OPEN)
         within = subtree(base.arena)
-        arena = grow_out(self._grower(), base.arena, base._shown(base.arena), within)
+        grower = Grower(self.training_set, growing_rows(self.training_set))
+        arena = grow_out(grower, base.arena, base._shown(base.arena), within)
         order, _ = base._order(arena, padded(within, len(arena), True))
         splits = np.append(base.splits, order)
         return Timeline(self.training_set, arena, splits, len(splits))._looked_ahead()

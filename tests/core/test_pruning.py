@@ -5,11 +5,10 @@ from sklearn.tree import DecisionTreeRegressor
 from treelab.core import TreeClassifier, TreelabError, TreeRegressor
 from treelab.core.growing.grower import Grower, bare_root
 from treelab.core.growing.order import grown
-from treelab.core.growing.training_set import Sample
 from treelab.core.models.model import fit
+from treelab.core.pruning.held_back import growing_rows, judging_rows
 from treelab.core.pruning.pessimistic import added_errors, z_score
 from treelab.core.pruning.record import UNPRUNED
-from treelab.core.pruning.reduced_error import held_back
 from treelab.core.pruning.validation import validate
 from treelab.core.pruning.weakest_link import PruningPath
 
@@ -44,8 +43,8 @@ def test_the_cost_complexity_path_is_scikit_learns():
 
 def test_reduced_error_pruning_adds_no_validation_error():
     training_set = experiment_of(TITANIC, prune="reduced-error").training_set
-    growing, validation = held_back(training_set)
-    full, pruned = grown(Grower(training_set, Sample.of(growing)), bare_root(training_set)), fit(training_set).trees[0]
+    growing, validation = growing_rows(training_set), judging_rows(training_set)
+    full, pruned = grown(Grower(training_set, growing), bare_root(training_set)), fit(training_set).trees[0]
     before, after = (validate(training_set, tree, validation).losses[tree.is_leaf].sum() for tree in (full, pruned))
     assert after <= before
     assert pruned.leaves < full.leaves / 2

@@ -32,6 +32,8 @@ ADDED_OPTIONS: dict[str, Any] = {
     "group": "none",
     "time": None,
     "first_year": None,
+    "validation": None,
+    "validation_rows": None,
 }
 # The rules by which the training file was read. A file that does not say was fitted under the first.
 FIRST_RULES = 1

@@ -19,7 +19,7 @@ from ...io.options import ReadOptions
 from ...io.sources import Origin, read_bytes
 from ...models.model import Model
 from ...pruning.record import ChosenBy, Method, PruningRecord, Scale, Strength
-from ...settings.choices import OPTIONS, Choices
+from ...settings.choices import FILE_OPTIONS, OPTIONS, Choices
 from ...tree.checking import check_tree
 from ...tree.records import new_nodes, new_tests
 from ...tree.tree import Tree
@@ -89,8 +89,9 @@ def _choices(record: Record, folder: Path, regression: bool) -> Choices:
     """Every option comes from the file, and none from today's defaults."""
     stored = ADDED_OPTIONS | record["choices"]
     values = {name: stored[name] for name in OPTIONS if name not in UNSAVED_OPTIONS}
-    if values["test"]:
-        values["test"] = os.path.normpath(folder / values["test"])
+    for name in FILE_OPTIONS:
+        if values[name]:
+            values[name] = os.path.normpath(folder / values[name])
     reading = ReadOptions(first_rules=record.get("reading_rules", FIRST_RULES) == FIRST_RULES)
     choices = Choices(reading).changed(values)
     # A setting that was left to the algorithm stays so, unless the algorithm would now decide otherwise.
@@ -121,6 +122,7 @@ def _pruning(record: Record) -> PruningRecord:
         in_each_tree=bool(record["in_each_tree"]),
         # A file without these was pruned by errors alone, on however few rows.
         ranking=_optional(float, record.get("ranking")),
+        named_rows=_optional(int, record.get("named_rows")),
         too_few_rows=bool(record.get("too_few_rows")),
     )
 

@@ -14,7 +14,7 @@ from ...base.files import write_bytes
 from ...base.progress import checkpoint
 from ...data.columns import Field, all_whole
 from ...models.model import Model
-from ...settings.choices import Choices
+from ...settings.choices import FILE_OPTIONS, Choices
 from ...tree.tree import Tree
 from .layout import (
     ADDED_OPTIONS,
@@ -84,8 +84,9 @@ def _feature_records(model: Model) -> list[dict[str, Any]]:
 
 def _choices_record(choices: Choices, folder: Path) -> dict[str, Any]:
     values = {name: value for name, value in choices.values.items() if name not in UNSAVED_OPTIONS}
-    if choices.scoring.test:
-        values["test"] = _relative(Path(choices.scoring.test), folder)
+    for name in FILE_OPTIONS:
+        if values[name]:
+            values[name] = _relative(Path(values[name]), folder)
     return values
 
 

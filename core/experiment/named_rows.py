@@ -1,0 +1,24 @@
+"""Parting the rows that the user names by number from the others."""
+
+import numpy as np
+
+from ..base.errors import TreelabError, counted
+from ..base.notes import Setting
+from ..data.dataset import Dataset
+from ..settings.row_numbers import ranges_in
+
+
+def part_named(dataset: Dataset, numbers: str, table_rows: int) -> tuple[Dataset, Dataset]:
+    """The other rows, and the named ones. Numbers count the table's rows, those with a blank target too."""
+    setting = Setting("validation_rows")
+    named = np.zeros(table_rows, np.bool_)
+    for rows in ranges_in(numbers):
+        if rows[-1] > table_rows:
+            raise TreelabError(setting, f" names row {rows[-1]:,}, and the table has {counted(table_rows, 'row')}.")
+        named[rows.start - 1 : rows.stop - 1] = True
+    is_named = named[dataset.rows]
+    if is_named.all():
+        raise TreelabError(setting, " leaves no row to train on.", code="nothing-to-train-on")
+    if not is_named.any():
+        raise TreelabError(setting, f" names only rows with a blank {dataset.target.name}.")
+    return dataset.take(np.flatnonzero(~is_named)).checked(), dataset.take(np.flatnonzero(is_named))
