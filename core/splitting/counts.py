@@ -53,11 +53,14 @@ class Counts:
         return replace(self, known=known, blanks=np.zeros_like(self.blanks))
 
     def cut_gains(self, criterion: Criterion, place_blanks: bool) -> Floats:
-        """The weighted gain of the cut after each group but the last.
+        """The weighted gain of the cut after each group but the last."""
+        return self.gains_of_sides(criterion, np.cumsum(self.known[:-1], axis=0), place_blanks)
 
-        Blanks that are placed go to whichever side gains more. Otherwise the cut is judged without them.
+    def gains_of_sides(self, criterion: Criterion, left: Floats, place_blanks: bool) -> Floats:
+        """The weighted gain of parting each of these sums of known rows from the rest.
+
+        Blanks that are placed go to whichever side gains more. Otherwise a split is judged without them.
         """
-        left = np.cumsum(self.known[:-1], axis=0)
         right = self.known.sum(axis=0) - left
         if not place_blanks:
             return self._two_way_gains(criterion, left, right)
