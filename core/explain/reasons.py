@@ -68,7 +68,7 @@ def _win(table: GainTable, feature: int) -> Reason:
         return Reason("wins", "wins", "No split gains anything; CART takes the first, in case a later split does.")
     why = f"It has the largest {table.deciding.title}"
     if table.selects_by_ratio:
-        why += " among the features with at least average net gain"
+        why += f" among the features with at least {average_name(table)}"
     if not table.drawn.all():
         why += " of those drawn"
     return Reason("wins", "wins", f"{why}.")
@@ -79,6 +79,10 @@ def _not_drawn(table: GainTable) -> Reason:
         return Reason("not-drawn", "not drawn", "CLS draws one feature by chance, and drew another.", ANOTHER_DRAW)
     why = f"This node drew {int(table.drawn.sum())} of the {len(table)} features, and not this one."
     return Reason("not-drawn", "not drawn", why, remedy("Raise ", Setting("max_features"), "."))
+
+
+def average_name(table: GainTable) -> str:
+    return "average net gain" if table.penalises_cuts else "average gain"
 
 
 def guarded_gain(table: GainTable, feature: int) -> str:
@@ -92,7 +96,7 @@ def _below_average(table: GainTable, feature: int) -> Reason:
         return Reason("many-levels", "too many categories", why, remedy(ID3, " has no such guard."))
     gain, average = compared(table.net_gain[feature], table.average_gain, operator.lt)
     name = guarded_gain(table, feature)
-    why = f"Its {name} of {gain} is below the average net gain of {average}, so C4.5 ignores its ratio."
+    why = f"Its {name} of {gain} is below the {average_name(table)} of {average}, so C4.5 ignores its ratio."
     return Reason("below-average", f"{name} below average", why, remedy(ID3, " ranks by gain alone."))
 
 

@@ -16,7 +16,7 @@ from ..criteria.gini import GINI
 from .derivations import gain_lines, net_ratio_lines, ratio_lines, set_symbol, share_removed
 from .labels import Words
 from .lines import GAP, Line, spaced
-from .reasons import guarded_gain, search_note, why_feature
+from .reasons import average_name, guarded_gain, search_note, why_feature
 from .sums import compared, listed
 from .true_counts import are_weighted, true_division
 
@@ -42,15 +42,14 @@ def _guard(table: GainTable, feature: int) -> Line:
     if math.isinf(table.average_gain):
         return Line("guard", "fails: no feature has few enough categories to set an average")
     name = guarded_gain(table, feature)
-    average_name = "average net gain" if table.penalises_cuts else "average gain"
     gain, average = float(table.net_gain[feature]), table.average_gain
     if table.below_average(feature):
         own, bar = compared(gain, average, operator.lt)
-        return Line("guard", f"fails: {name} {own} < {average_name} {bar}")
+        return Line("guard", f"fails: {name} {own} < {average_name(table)} {bar}")
     slack = table.training_set.params.guard_slack
     own, bar = compared(gain, average, lambda left, right: left >= right - slack)
     allowance = f" − {slack:g}" if gain < average and own != bar else ""
-    return Line("guard", f"passes: {name} {own} ≥ {average_name} {bar}{allowance}")
+    return Line("guard", f"passes: {name} {own} ≥ {average_name(table)} {bar}{allowance}")
 
 
 def _blanks(words: Words, table: GainTable, division: SplitCounts) -> Iterator[Line]:
