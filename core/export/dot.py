@@ -28,17 +28,12 @@ def _edge_line(box: Box) -> str:
     return f"  n{box.parent} -> n{box.node} [label={_quoted(padded)}];"
 
 
-def as_dot(request: ExportRequest, links: bool = False) -> Export:
-    """With `links`, each node leads to its section of the report, and the caption is left to the report."""
-    drawn, notes = boxes(request)
-    # Whoever is shown a picture cannot change a setting, so the notes go without theirs.
-    remarks = [note.text(request.naming) for note in notes]
-    caption = [" ", request.heading[:LONGEST_HEADING], *request.legend, *remarks]
+def graph_lines(drawn: Sequence[Box], caption: Sequence[str] = (), links: bool = False) -> list[str]:
     lines = [
         "digraph tree {",
         (
             '  graph [fontname="Helvetica", fontsize=9, fontcolor="#555555", ordering=out, pad=0.2,'
-            f" label={_quoted([] if links else caption)}];"
+            f" label={_quoted(caption)}];"
         ),
         '  node [shape=box, style="filled,rounded", fontname="Helvetica", fontsize=11, color="#555555"];',
         '  edge [fontname="Helvetica", fontsize=10, color="#777777", arrowsize=0.7];',
@@ -47,4 +42,13 @@ def as_dot(request: ExportRequest, links: bool = False) -> Export:
         lines.append(_node_line(box, links))
         if box.parent is not None:
             lines.append(_edge_line(box))
-    return Export.of([*lines, "}"], notes)
+    return [*lines, "}"]
+
+
+def as_dot(request: ExportRequest, links: bool = False) -> Export:
+    """With `links`, each node leads to its section of the report, and the caption is left to the report."""
+    drawn, notes = boxes(request)
+    # Whoever is shown a picture cannot change a setting, so the notes go without theirs.
+    remarks = [note.text(request.naming) for note in notes]
+    caption = [" ", request.heading[:LONGEST_HEADING], *request.legend, *remarks]
+    return Export.of(graph_lines(drawn, [] if links else caption, links), notes)

@@ -1,14 +1,12 @@
 """One self-contained report: the tree, the scores, and each node's gains and working."""
 
-from collections.abc import Collection, Iterator, Sequence
-from html import escape
+from collections.abc import Iterator
 from importlib.resources import files
 
 from ..analysis.gains import GainTable
 from ..base.errors import TreelabError, counted
 from ..base.notes import Note, Setting
 from ..base.progress import stage
-from ..base.text import printable
 from ..experiment.experiment import Experiment
 from ..experiment.importance import by_impurity
 from ..experiment.leaks import leak_notes
@@ -17,7 +15,7 @@ from ..experiment.unseen_classes import UNSEEN_CLASSES
 from ..explain.labels import MOST_LEVELS_DRAWN, Words, size_of
 from ..explain.leaf_reasons import why_leaf, why_one_leaf
 from ..explain.rules import rule_of
-from ..explain.tables import Grid, gain_grid, importance_grid, score_grids, score_note
+from ..explain.tables import gain_grid, importance_grid, score_grids, score_note
 from ..explain.working import working
 from ..explain.working_grids import working_grids
 from ..growing.samples import samples_at
@@ -26,7 +24,8 @@ from ..models.model import Model
 from ..pruning.held_back import growing_rows
 from ..tree.node import Node
 from .drawing import MOST_NODES
-from .picture import as_picture
+from .markup import HEAD, element, table_element, text_element
+from .picture import as_picture, svg_element
 from .request import Export, ExportRequest
 
 # How many features each node lists, and how many of those get their working.
@@ -39,37 +38,11 @@ WITHHELD_NOTE = Note(
     code="values-withheld",
     overruled_by=Setting("all_values"),
 )
-HEAD = (
-    '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-)
-
-
-def _element(name: str, html: str, style: str = "") -> str:
-    attribute = f" class={style}" if style else ""
-    return f"<{name}{attribute}>{html}</{name}>"
-
-
-def _text(name: str, text: str, style: str = "") -> str:
-    """An element that shows the text as it is, whatever it holds."""
-    return _element(name, escape(printable(text)), style)
-
-
-def _row(cells: Sequence[str], tag: str, numbers: Collection[int], marked: bool = False) -> str:
-    inside = "".join(_text(tag, cell, "number" if place in numbers else "") for place, cell in enumerate(cells))
-    return _element("tr", inside, "marked" if marked else "")
-
-
-def _table(grid: Grid) -> str:
-    title = _text("h3", grid.title) if grid.title else ""
-    head = _row(grid.header, "th", grid.numbers) if grid.header else ""
-    body = "".join(_row(row, "td", grid.numbers, place in grid.marked) for place, row in enumerate(grid.rows))
-    return title + _element("table", head + body)
 
 
 def _figure(svg: str) -> str:
     drawn_leaves = svg.count('class="node"') // 2
-    without_xml_prologue = svg[svg.index("<svg") :]
-    return _element("figure", without_xml_prologue, "wide" if drawn_leaves > MOST_LEAVES_TO_FIT else "")
+    return element("figure", svg, "wide" if drawn_leaves > MOST_LEAVES_TO_FIT else "")
 
 
 def _workings(words: Words, table: GainTable) -> Iterator[str]:
@@ -78,9 +51,9 @@ def _workings(words: Words, table: GainTable) -> Iterator[str]:
         split = table.split(feature)
         if split is None:
             continue
-        tables = "".join(map(_table, working_grids(working(words, table, feature))))
+        tables = "".join(map(table_element, working_grids(working(words, table, feature))))
         opening = "<details open>" if feature == table.winner else "<details>"
-        summary = _text("summary", f"Working for {words.named(split)}")
+        summary = text_element("summary", f"Working for {words.named(split)}")
         yield f"{opening}{summary}{tables}</details>"
 
 
@@ -101,13 +74,13 @@ def _node_sections(request: ExportRequest, training_set: TrainingSet) -> Iterato
     with stage("Working", len(nodes)) as progress:
         for node in nodes:
             progress.advance()
-            heading = _text("h3", f"{words.branch_to(node)} · {size_of(node)}")
+            heading = text_element("h3", f"{words.branch_to(node)} · {size_of(node)}")
             yield f'<section id="node-{node.id}">{heading}'
-            yield _text("p", rule_of(request.words(), node))
-            yield _text("p", _outcome(request, training_set, node), "aside")
+            yield text_element("p", rule_of(request.words(), node))
+            yield text_element("p", _outcome(request, training_set, node), "aside")
             if node.impurity > 0:
                 table = GainTable(training_set, samples[node.id], node.seed)
-                yield _table(gain_grid(words, table, MOST_FEATURES))
+                yield table_element(gain_grid(words, table, MOST_FEATURES))
                 yield from _workings(words, table)
             yield "</section>"
 
@@ -124,11 +97,11 @@ def _scores(request: ExportRequest, experiment: Experiment) -> Iterator[str]:
     # Cross-validation cannot repeat an edit.
     folds = None if model.edited else experiment.choices.scoring.cv
     scores = all_scores(model, experiment.train, experiment.test, folds)
-    yield from map(_table, score_grids(words, scores))
-    yield _text("p", words.say(score_note(model, scores) or ""), "aside")
+    yield from map(table_element, score_grids(words, scores))
+    yield text_element("p", words.say(score_note(model, scores) or ""), "aside")
     for note in _cautions(model, experiment):
-        yield _text("p", words.say(note))
-    yield _table(importance_grid(words, {"by impurity": by_impurity(model)}))
+        yield text_element("p", words.say(note))
+    yield table_element(importance_grid(words, {"by impurity": by_impurity(model)}))
 
 
 def as_html(request: ExportRequest) -> Export:
@@ -147,16 +120,16 @@ def as_html(request: ExportRequest) -> Export:
     stylesheet = files(__package__).joinpath("report.css").read_text("utf-8")
     lines = [
         HEAD,
-        _text("title", title),
+        text_element("title", title),
         f"<style>{stylesheet}</style></head><body>",
-        _text("h1", title),
-        _text("p", f"{source}. {request.heading}.", "aside"),
-        _figure(picture.data.decode()),
-        _text("p", " ".join(caption), "aside"),
-        _text("h2", "Scores"),
+        text_element("h1", title),
+        text_element("p", f"{source}. {request.heading}.", "aside"),
+        _figure(svg_element(picture)),
+        text_element("p", " ".join(caption), "aside"),
+        text_element("h2", "Scores"),
         *_scores(request, experiment),
-        _text("h2", "Nodes"),
-        *([_text("p", words.say(WITHHELD_NOTE), "aside")] if request.withheld else []),
+        text_element("h2", "Nodes"),
+        *([text_element("p", words.say(WITHHELD_NOTE), "aside")] if request.withheld else []),
         *_node_sections(request, experiment.training_set),
         "</body></html>",
     ]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .drawing import boxes
+from .drawing import Box, boxes
 from .request import Export, ExportRequest
 
 # Mermaid reads HTML and Markdown in a label, so these ASCII signs go as its #code; entities.
@@ -15,9 +15,7 @@ def _quoted(lines: Sequence[str]) -> str:
     return '"' + "<br>".join(escaped) + '"'
 
 
-def as_mermaid(request: ExportRequest) -> Export:
-    drawn, notes = boxes(request)
-    comments = [*request.legend, *(note.worded(request.naming) for note in notes)]
+def flowchart_lines(drawn: Sequence[Box], comments: Sequence[str] = ()) -> list[str]:
     lines = ["flowchart TD", *(f"  %% {comment}" for comment in comments)]
     for box in drawn:
         arrow = "" if box.parent is None else f"n{box.parent} -->|{_quoted(box.edge)}| "
@@ -26,4 +24,10 @@ def as_mermaid(request: ExportRequest) -> Export:
         if box.is_cut:
             style += ",stroke-dasharray:4"
         lines.append(f"  style n{box.node} {style}")
-    return Export.of(lines, notes)
+    return lines
+
+
+def as_mermaid(request: ExportRequest) -> Export:
+    drawn, notes = boxes(request)
+    comments = [*request.legend, *(note.worded(request.naming) for note in notes)]
+    return Export.of(flowchart_lines(drawn, comments), notes)

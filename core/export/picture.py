@@ -18,8 +18,7 @@ FONT_NOTE = Note(
 )
 
 
-def as_picture(form: str, request: ExportRequest, links: bool = False) -> Export:
-    source = as_dot(request, links)
+def run_graphviz(form: str, source: Export) -> Export:
     command = [sys.executable, "-P", draw.__file__, form]
     with (
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process,
@@ -48,3 +47,13 @@ def as_picture(form: str, request: ExportRequest, links: bool = False) -> Export
     if draw.NO_FONT.encode() in messages and form != "svg":
         notes.append(FONT_NOTE)
     return Export(picture, notes)
+
+
+def as_picture(form: str, request: ExportRequest, links: bool = False) -> Export:
+    return run_graphviz(form, as_dot(request, links))
+
+
+def svg_element(picture: Export) -> str:
+    """The picture without its XML prologue, to stand inside a page."""
+    svg = picture.data.decode()
+    return svg[svg.index("<svg") :]
