@@ -59,6 +59,7 @@ GROUPS = {
         Key("3", "3", "tab(2)", "rows", "The rows in this node"),
         Key("4", "4", "tab(3)", "rule", "This node's rule in words"),
         Key("5", "5", "tab(4)", "map", "The rows on two features, and the tree's regions; again to focus it"),
+        Key("6", "6", "tab(5)", "all splits", "Every candidate split, and the impurity that it leaves"),
         Key("D", "D", "drawing", "drawing", "Switch the tree between outline and drawing"),
         Key("y", "y", "copy_rule", "copy rule", "Copy this node's rule"),
         Key("s", "s", "sort", "sort", "Sort the gain table by the next measure"),

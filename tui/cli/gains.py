@@ -10,6 +10,7 @@ from ...core.base.text import figure
 from ...core.criteria.entropy import ENTROPY
 from ...core.criteria.gini import GINI
 from ...core.experiment.experiment import Experiment
+from ...core.explain.candidate_table import CandidateTable
 from ...core.explain.labels import MOST_LEVELS, Words
 from ...core.explain.reasons import why_feature
 from ...core.explain.tables import gain_grid
@@ -52,6 +53,15 @@ def _record(words: Words, table: GainTable) -> dict[str, Any]:
     )
 
 
+def _all_records(words: Words, listed: CandidateTable) -> list[dict[str, Any]]:
+    records = []
+    for row in range(len(listed)):
+        split, after, gain, is_best, _ = listed[row]
+        figures = {"split": words.split(split), "after": after, "decrease": gain, "best": is_best}
+        records.append(split_record(words.schema, split) | figures)
+    return records
+
+
 def _print_working(words: Words, table: GainTable, feature: int) -> None:
     print(f"\nWorking for {words.feature(feature)}")
     for grid in working_grids(working(words, table, feature)):
@@ -67,6 +77,9 @@ def gains(
         str | None,
         typer.Option("--working", metavar="FEATURE", help="Show this feature's arithmetic. Default: the winner's."),
     ] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help="List every candidate of every feature, with the impurity that it leaves.")
+    ] = False,
 ) -> None:
     """Show every feature's gain at the root, and the winner's arithmetic.
 
@@ -78,8 +91,9 @@ def gains(
     feature = table.winner if worked is None else Names([field.name for field in schema.features]).find(worked)
     words = Words(schema, most_levels=MOST_LEVELS, naming=as_flag)
     print_notes([*experiment.notes, *experiment.roles.guesses])
+    listed = watched(lambda: CandidateTable(words, table, range(len(table)))) if every else None
     if as_json:
-        print_json(_record(words, table))
+        print_json(_record(words, table) | ({} if listed is None else {"all": _all_records(words, listed)}))
         return
     impurities = ", ".join(f"{name.replace('_', ' ')} {figure(value)}" for name, value in _impurities(table).items())
     print(
@@ -87,5 +101,9 @@ def gains(
         f" ({experiment.choices.settings.title(schema.regression)})"
     )
     print_grid(gain_grid(words, table))
-    if feature is not None:
+    if listed is not None:
+        print_grid(watched(listed.grid))
+        if listed.caveat:
+            print(listed.caveat)
+    if feature is not None and (listed is None or worked):
         _print_working(words, table, feature)

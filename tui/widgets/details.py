@@ -13,6 +13,7 @@ from ...core.analysis.gains import GainTable, Measure
 from ...core.analysis.profile import Cuts, Mix
 from ...core.base.arrays import Array, Floats
 from ...core.base.text import figure
+from ...core.explain.candidate_table import CandidateTable
 from ...core.explain.labels import Words, measure_name
 from ...core.explain.prunes import prune_working
 from ...core.explain.rules import rule_of
@@ -21,14 +22,18 @@ from ...core.explain.working import GAP, Line, arithmetic, counts_only, working
 from ...core.workbench.view import View
 from ..runner import Runner
 from ..styled_text import plain, wrapped
+from .candidates import CandidatesPanel
+from .chart import Chart
 from .lines import Page
 from .map.panel import HINT, KEYS_HINT, MapPanel
-from .plot import Chart, Plot
+from .plot import Plot
 from .profile import SplitCurve, mix_line
 from .rows import RowsPanel
 from .working_layout import working_lines
 
 MOST_CATEGORIES = 500
+# In a node of more cells than this, only the highlighted feature's candidates are listed.
+MOST_LISTED_CELLS = 20_000
 
 Content = TypeVar("Content")
 
@@ -201,7 +206,31 @@ class MapTab(Tab[None]):
         self.query_one(MapPanel).show(focus.view, focus.hidden)
 
 
-TABS: list[type[Tab[Any]]] = [WorkingTab, CurveTab, RowsTab, RuleTab, MapTab]
+class CandidatesTab(Tab[CandidateTable | None]):
+    title_word = "All"
+
+    def compose(self) -> ComposeResult:
+        yield CandidatesPanel("candidates")
+
+    def prepare(self, focus: Focus) -> tuple[CandidateTable | None, str]:
+        words, table = focus.view.words, focus.view.table
+        if focus.hidden:
+            return None, "hidden until you answer"
+        if len(table.rows.sample.rows) * len(table) > MOST_LISTED_CELLS:
+            listed = CandidateTable(words, table, [focus.feature])
+            return listed, listed.caveat or f"every candidate of {words.feature(focus.feature)}"
+        listed = CandidateTable(words, table, range(len(table)))
+        return listed, listed.caveat or "every candidate, and the impurity that it leaves"
+
+    def draw(self, focus: Focus, content: CandidateTable | None) -> None:
+        panel = self.query_one(CandidatesPanel)
+        if content is None:
+            panel.set_lines(0)
+        else:
+            panel.show(content, focus.feature)
+
+
+TABS: list[type[Tab[Any]]] = [WorkingTab, CurveTab, RowsTab, RuleTab, MapTab, CandidatesTab]
 
 
 class Details(Container):

@@ -1,0 +1,27 @@
+import re
+
+import pytest
+from driving import workbench
+from making import WEATHER, json_of, output_of
+
+TABLE = (
+    "size,colour,target\nbig,red,yes\nbig,red,yes\nbig,red,yes\nbig,blue,no\nsmall,red,no\nsmall,red,no\nsmall,red,no\n"
+    "small,blue,no\nbig,blue,yes\nbig,red,yes\nsmall,red,no\n"
+)
+
+
+def test_gains_lists_every_candidate():
+    text = output_of("gains", WEATHER, "--one-hot", "--all")
+    assert re.search(r"outlook += overcast +0\.357 +0\.102 +★ wins", text)
+    assert re.search(r"outlook += rainy +0\.457", text)
+    listed = json_of("gains", WEATHER, "--one-hot", "--all")["all"]
+    assert len(listed) == 3 + 3 + 1 + 1
+    assert min(each["after"] for each in listed) == pytest.approx(5 / 14)
+
+
+async def test_the_workbench_lists_every_candidate():
+    async with workbench(WEATHER, one_hot=True) as screen:
+        text = await screen.press("6")
+        assert "Gini(D|A)" in text
+        assert re.search(r"outlook += rainy +0\.457", text)
+        assert re.search(r"temperature += mild +0\.458", text)
