@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..analysis.gains import GainTable
+from ..analysis.validation_effect import ValidationEffect, validation_effect
 from ..base.arrays import Array
 from ..base.errors import counted
 from ..base.notes import Act, Note
@@ -15,6 +17,8 @@ from ..explain.labels import Words
 from ..explain.leaf_reasons import why_leaf
 from ..explain.prunes import Prune, why_kept
 from ..explain.reason import Reason
+from ..explain.validation_effects import effect_summary
+from ..pruning.held_back import judges_by_rows
 from ..pruning.record import Method
 from ..tree.node import Node
 from ..tree.records import Stop
@@ -25,6 +29,7 @@ from .timeline import Timeline
 SPLITS_KEPT = {
     Method.COST_COMPLEXITY: "that pay for their leaves",
     Method.PESSIMISTIC: "that lower the errors expected on new rows",
+    Method.EARLY: "that did better on the validation rows when they were made",
     Method.REDUCED_ERROR: "that help on rows which the tree did not grow from",
 }
 
@@ -66,7 +71,18 @@ class View:
 
     def __post_init__(self) -> None:
         # Worked out now, so that the thread which draws the story finds them ready.
-        _ = self.timeline.merits
+        _ = self.timeline.merits, self.validation_effect
+
+    @cached_property
+    def validation_effect(self) -> ValidationEffect | None:
+        """Of the split that the node has, lost to pruning, or was refused. None unless the pruning goes by such rows."""
+        training_set = self.timeline.training_set
+        if not judges_by_rows(training_set):
+            return None
+        if self.prune:
+            return validation_effect(training_set, self.prune.tree, self.prune.node)
+        refused = self.node.stop is Stop.PRUNED and training_set.settings.prune == Method.EARLY
+        return validation_effect(training_set, self.tree, self.node.id) if self.node.split or refused else None
 
     @property
     def tree(self) -> Tree:
@@ -115,6 +131,15 @@ class View:
     @property
     def story(self) -> Note:
         """What happened at the node, in a sentence or two."""
+        story = self._node_story()
+        if self.validation_effect is None:
+            return story
+        summary = effect_summary(self.table.training_set.criterion, self.validation_effect)
+        if self.node.split:
+            return Note(story, " ", summary, code=story.code)
+        return Note("Pruned. " if self.prune else "Not split. ", summary, code=story.code)
+
+    def _node_story(self) -> Note:
         if self.node.split is None:
             return self._leaf_story()
         if self.prune:

@@ -25,3 +25,17 @@ async def test_the_workbench_lists_every_candidate():
         assert "Gini(D|A)" in text
         assert re.search(r"outlook += rainy +0\.457", text)
         assert re.search(r"temperature += mild +0\.458", text)
+
+
+async def test_early_pruning_shows_what_each_split_does_to_the_validation_rows():
+    async with workbench(written(TABLE), algorithm="id3", prune="early", validation_rows="9-11") as screen:
+        text = await screen.press("n")
+        assert re.search(r"with split +3/3 = 100\.0%.*without +1/3 = 33\.3%.*now right +rows 9, 10", text, re.DOTALL)
+        text = await screen.press("down")
+        assert "Not split. Validation accuracy: 2/3 = 66.7% with the split, 3/3 = 100.0% without." in text
+        assert re.search("now wrong +row 9", text)
+
+
+async def test_pruning_afterwards_shows_the_same():
+    async with workbench(written(TABLE), algorithm="id3", prune="reduced-error", validation_rows="9-11") as screen:
+        assert "Pruned. Validation accuracy: 2/3 = 66.7% with the split" in await screen.press("n n n")

@@ -18,6 +18,7 @@ from ...core.explain.labels import Words, measure_name
 from ...core.explain.prunes import prune_working
 from ...core.explain.rules import rule_of
 from ...core.explain.true_counts import true_mix
+from ...core.explain.validation_effects import effect_lines
 from ...core.explain.working import GAP, Line, arithmetic, counts_only, working
 from ...core.workbench.view import View
 from ..runner import Runner
@@ -86,6 +87,8 @@ class WorkingTab(LinesTab):
         lines = []
         if focus.marks:
             lines += [*focus.marks, GAP]
+        if view.validation_effect:
+            lines += [*effect_lines(table.training_set.criterion, view.validation_effect), GAP]
         if view.prune:
             lines += [*prune_working(table.training_set, view.prune), GAP]
         own, best = view.split_on(focus.feature), table.split(focus.feature)
