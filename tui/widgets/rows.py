@@ -1,6 +1,6 @@
 """Some of the table's rows, as they were read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 from rich.style import Style
@@ -16,6 +16,7 @@ from ..styled_text import BOLD, fitted, spaced, theme_styles
 from .lines import Lines
 
 WIDEST = 20
+MARK = "validation"
 # Columns are sized to this many of the top rows.
 MEASURED = 30
 
@@ -38,6 +39,8 @@ class RowsPanel(Lines):
         self._columns: list[int] = []
         self._first = 0
         self._widths: dict[int, int] = {}
+        # The table's rows that are set apart for validation.
+        self.marked: Collection[int] = ()
 
     @property
     def row(self) -> int:
@@ -81,12 +84,16 @@ class RowsPanel(Lines):
         return spaced(*cells)
 
     def heading(self, width: int) -> Text:
-        return self._line("row", "part", lambda column: column.name, BOLD, width)
+        line = self._line("row", "part", lambda column: column.name, BOLD, width)
+        return spaced(" " * len(MARK), line) if self.marked else line
 
     def line(self, index: int, width: int) -> Text:
         row = self._rows[index]
         part = "" if self._parts is None else percent(self._parts[index])
-        return self._line(str(row + 1), part, lambda column: column.show(row) or "·", "", width)
+        line = self._line(str(row + 1), part, lambda column: column.show(row) or "·", "", width)
+        if not self.marked:
+            return line
+        return spaced(fitted(MARK if row in self.marked else "", len(MARK), theme_styles(self).good), line)
 
     def label(self, index: int) -> str:
         return " ".join(column.show(self._rows[index]) for column in self._roles.columns)
