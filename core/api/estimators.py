@@ -23,6 +23,7 @@ from ..data.dataset import Dataset
 from ..experiment import model_file
 from ..experiment.importance import by_impurity
 from ..experiment.metrics import score
+from ..experiment.named_rows import part_named
 from ..explain.leaf_reasons import why_one_leaf
 from ..export import ExportRequest, export, format_for
 from ..growing.training_set import TrainingSet
@@ -30,7 +31,7 @@ from ..io.formats.frames import as_pandas, cell_text, frame_sheet
 from ..io.options import ColumnOptions, ReadOptions
 from ..io.table import Table
 from ..models.model import Model, fit
-from ..settings.choices import Choices
+from ..settings.choices import Choices, Scoring
 from ..settings.model_settings import Settings, TreeSettings
 from ..tree.routing import Rows
 from .examples import LEFT_OUT, examples, pruning_folds
@@ -56,6 +57,8 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
     count: str | None = None
     group: str | None = None
     time: str | None = None
+    # The rows of X, counted from 1, that early and reduced-error pruning judge by, such as "4,5,8-11".
+    validation_rows: str | None = None
     # The folds that choose the pruning strength, in any form that scikit-learn takes.
     cv: Any = None
     random_state: Any = 0
@@ -104,6 +107,10 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         for note in given.notes:
             if note.code in LEFT_OUT:
                 warnings.warn(str(note), stacklevel=2)
+        scoring = updated(Scoring(), {"validation_rows": self.validation_rows})
+        if scoring.validation_rows:
+            rest, validation = part_named(given.dataset, scoring.validation_rows, len(values))
+            given = replace(given, dataset=replace(rest, validation=validation))
         training_set = TrainingSet(given.dataset, settings, pruning_folds(self.cv, given, values, settings.seed))
         model = fit(training_set)
         if (weight := name_of(sample_weight)) not in (target.name, *table.sheet.names):
@@ -111,7 +118,7 @@ class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             options = replace(options, weight=weight)
         saved = model_file.Saved(
             model,
-            Choices(columns=options, settings=model.settings),
+            Choices(columns=options, settings=model.settings, scoring=scoring),
             nameless_width=0 if is_frame(X) else len(table.sheet.names),
             label_type=None if classes is None else model_file.LabelType.of(classes.tolist()),
             inputs=tuple(table.sheet.names),
@@ -251,6 +258,7 @@ def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
     schema, settings = saved.model.schema, saved.model.settings
     values = {each.name: getattr(settings, each.name) for each in declared(TreeSettings)}
     values |= {option: getattr(saved.choices.columns, option) for option in ROW_ROLES}
+    values["validation_rows"] = saved.choices.scoring.validation_rows
     for option in COLUMN_LISTS:
         # On the command line these may name the target, which is no column of X.
         values[option] = [name for name in getattr(saved.choices.columns, option) if name != schema.target.name] or None

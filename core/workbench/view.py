@@ -75,7 +75,7 @@ class View:
 
     @cached_property
     def validation_effect(self) -> ValidationEffect | None:
-        """Of the split that the node has, lost to pruning, or was refused. None unless the pruning goes by such rows."""
+        """Of the split that the node has, lost to pruning, or was refused. None without validation rows."""
         training_set = self.timeline.training_set
         if not judges_by_rows(training_set):
             return None

@@ -1,6 +1,6 @@
 import pytest
 from making import DIABETES, TITANIC, experiment_of, json_of, output_of, shape, written
-from treelab.core import TreelabError
+from treelab.core import TreeClassifier, TreelabError, load, read_table
 from treelab.core.analysis.validation_effect import validation_effect
 from treelab.core.models.model import fit
 from treelab.core.settings.row_numbers import as_ranges, ranges_in
@@ -69,3 +69,12 @@ def test_stepping_stops_early_as_fitting_does(path, values):
     assert shape(session.timeline.tree) == shape(fitted.trees[0])
     assert session.timeline.model.pruning == fitted.pruning
     assert 1 < fitted.leaves < 30
+
+
+def test_an_estimator_takes_the_rows_by_number():
+    X = read_table(written(BOTH))
+    y = X.pop("target")
+    model = TreeClassifier(algorithm="id3", prune="early", validation_rows="9-11").fit(X, y)
+    assert (model.get_n_leaves(), model.model_.trees[0].root.rows) == (2, 8)
+    model.save("m.treelab")
+    assert load("m.treelab").validation_rows == "9-11"

@@ -2,7 +2,7 @@ import re
 
 import pytest
 from driving import workbench
-from making import WEATHER, json_of, output_of
+from making import WEATHER, json_of, output_of, written
 
 TABLE = (
     "size,colour,target\nbig,red,yes\nbig,red,yes\nbig,red,yes\nbig,blue,no\nsmall,red,no\nsmall,red,no\nsmall,red,no\n"
