@@ -38,12 +38,14 @@ async def test_early_pruning_shows_what_each_split_does_to_the_validation_rows()
 
 async def test_pruning_afterwards_shows_the_same():
     async with workbench(written(TABLE), algorithm="id3", prune="reduced-error", validation_rows="9-11") as screen:
-        assert "Pruned. Validation accuracy: 2/3 = 66.7% with the split" in await screen.press("n n n")
+        assert "Validation accuracy: 2/3 = 66.7% with the split" in await screen.press("n n")
+        text = await screen.press("n")
+        assert re.search(r"prune 1.*with split +2/3 = 66\.7%.*without +3/3.*now wrong +row 9", text, re.DOTALL)
 
 
 async def test_rows_are_marked_for_validation_on_the_data_screen():
     async with workbench(written(TABLE), algorithm="id3", prune="early") as screen:
         text = await screen.press("d v end v up v up v up v v")
         assert re.findall(r"validation +(\d+)", text) == ["9", "10", "11"]
-        assert "3/3 = 100.0% with the split" in await screen.press("escape n")
+        assert re.search(r"with split +3/3 = 100\.0%", await screen.press("escape n"))
         assert screen.tree.root.rows == 8
