@@ -17,6 +17,7 @@ COMMANDS = {
     "fit": "fit",
     "predict": "predict",
     "export": "export",
+    "worksheet": "worksheet",
 }
 OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 EXAMPLES = """\b

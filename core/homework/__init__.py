@@ -1,0 +1,1 @@
+"""Exercises to work by hand, and their keys."""

@@ -1,0 +1,194 @@
+"""The key's answers, each with its working."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..analysis.every_candidate import every_candidate
+from ..analysis.gains import GainTable
+from ..analysis.split_counts import NodeRows
+from ..base.errors import counted
+from ..base.text import amount, figure, percent
+from ..criteria.entropy import ENTROPY
+from ..explain.derivations import gain_lines, net_ratio_lines, ratio_lines
+from ..explain.labels import Words
+from ..explain.leaf_reasons import why_leaf
+from ..explain.lines import Line
+from ..explain.reasons import average_name, why_feature
+from ..explain.rules import rule_of
+from ..explain.tables import Grid
+from ..explain.working import branch_names, counts_only
+from ..export.document import Block, Drawing, Inline, Maths, Paragraph, Strong, Table, Working
+from ..export.drawing import boxes
+from ..export.request import ExportRequest
+from ..models.model import Model
+from ..pruning.record import UNPRUNED
+from ..tree.node import Node
+from ..tree.tree import Tree
+from .exercise import MOST_ROWS, Exercise
+from .method import leaf_value_name
+
+
+def _words(exercise: Exercise) -> Words:
+    return Words(exercise.training_set.schema)
+
+
+def counts(exercise: Exercise) -> list[Block]:
+    words, table = _words(exercise), exercise.root_gains
+    if words.schema.regression:
+        value = f"{leaf_value_name(exercise.training_set.criterion)} of {words.target} is {figure(table.value[0])}"
+        return [Paragraph(f"There are {counted(table.size, 'row')}, and the {value}.")]
+    by_weight = "" if exercise.training_set.dataset.weights is None else " By weight:"
+    return [Paragraph(f"{counted(table.size, 'row')}.{by_weight} {words.counts(table.value.tolist())}.")]
+
+
+def impurity(exercise: Exercise) -> list[Block]:
+    table = exercise.root_gains
+    criterion = exercise.training_set.criterion
+    # A split that leaves out no blank opens with the node's own impurity.
+    for division in map(table.division, range(len(table))):
+        if division and not division.left_out:
+            _, before, *_ = gain_lines(criterion, division, {})
+            return [Working([before])]
+    return [Paragraph(Maths(f"{criterion.symbol}(D) = {figure(table.impurity)}"))]
+
+
+def _candidates(words: Words, table: GainTable, feature: int) -> list[Block]:
+    """Every split that the feature offers, if it offers a choice. Of very many, the best."""
+    candidates = every_candidate(table, feature)
+    if candidates is None or len(candidates) < 2:
+        return []
+    places = np.sort(np.argsort(-candidates.gain, kind="stable")[:MOST_ROWS]).tolist()
+    rows = [
+        [words.named(candidates.split(place)), figure(candidates.after[place]), figure(candidates.gain[place])]
+        for place in places
+    ]
+    criterion = table.training_set.criterion
+    title = "" if len(places) == len(candidates) else f"The best {len(places)} of {len(candidates):,} splits"
+    blocks: list[Block] = [
+        Table(Grid(title, ["split", f"{criterion.noun} left", criterion.gain], rows, numbers=(1, 2)))
+    ]
+    if split := table.split(feature):
+        blocks.append(Paragraph(f"The best split that is allowed is {words.named(split)}."))
+    return blocks
+
+
+def gain(exercise: Exercise, feature: int) -> list[Block]:
+    words, table = _words(exercise), exercise.root_gains
+    blocks = _candidates(words, table, feature)
+    lines = counts_only(words, table, feature)
+    if division := table.division(feature):
+        result, before, after, *branches = gain_lines(
+            exercise.training_set.criterion, division, branch_names(words, division)
+        )
+        if division.left_out:
+            lines.append(before)
+        lines += [*branches, after, result]
+    return [*blocks, Working(lines)]
+
+
+def ratios(exercise: Exercise) -> list[Block]:
+    words, table = _words(exercise), exercise.root_gains
+    blocks: list[Block] = []
+    for feature in range(len(table)):
+        division = table.division(feature)
+        if division is None:
+            continue
+        is_penalised = table.penalty[feature] > 0 and division.information > 0
+        lines = net_ratio_lines(table, division) if is_penalised else ratio_lines(division)
+        blocks += [Paragraph(Strong(words.feature(feature))), Working(lines[::-1])]
+    return blocks
+
+
+def summary_header(table: GainTable) -> list[str]:
+    """The columns in which the features are compared. They follow from the algorithm alone."""
+    return ["feature", "best split", *_figures(table)]
+
+
+def _figures(table: GainTable) -> dict[str, Sequence[float]]:
+    figures = {}
+    if table.selects_by_ratio:
+        figures["net gain" if table.penalises_cuts else ENTROPY.gain] = table.net_gain.tolist()
+        figures["SplitInfo"] = table.information.tolist()
+    return figures | {table.deciding.title: table.deciding.values.tolist()}
+
+
+def _comparison(words: Words, table: GainTable) -> list[Block]:
+    figures = _figures(table)
+    rows = []
+    for feature in range(len(table)):
+        split = table.split(feature)
+        brief = words.split(split) if split else why_feature(words, table, feature).brief
+        rows.append([words.feature(feature), brief, *(figure(values[feature]) for values in figures.values())])
+    header = summary_header(table)
+    marked = [] if table.winner is None else [table.winner]
+    blocks: list[Block] = [Table(Grid("", header, rows, range(len(header) - len(figures), len(header)), marked))]
+    if table.winner is None:
+        return blocks
+    verdict = [f" wins. {why_feature(words, table, table.winner).why}"]
+    if table.selects_by_ratio:
+        verdict.append(f"The {average_name(table)} is {figure(table.average_gain)}.")
+    for feature in range(len(table)):
+        reason = why_feature(words, table, feature)
+        if reason.code == "tie":
+            verdict.append(f"{words.feature(feature)} ties with it, but is a later column.")
+    return [*blocks, Paragraph(Strong(words.feature(table.winner)), " ".join(verdict))]
+
+
+def root(exercise: Exercise) -> list[Block]:
+    blocks = _comparison(_words(exercise), exercise.root_gains)
+    if exercise.tree.root.is_leaf:
+        blocks.append(Paragraph(f"The root stays a leaf. {why_leaf(exercise.training_set, exercise.tree, 0).why}"))
+    return blocks
+
+
+def way_to(words: Words, node: Node) -> str:
+    return " and ".join(map(words.branch_to, node.lineage()[1:])) or "the root"
+
+
+def _held(exercise: Exercise, node: Node) -> str:
+    """The node's rows by their numbers on the sheet, and what they hold."""
+    training_set, words = exercise.training_set, _words(exercise)
+    if not node.rows:
+        return ""
+    sample = NodeRows.at(training_set, exercise.tree, node.id).sample
+    numbers = [
+        f"{training_set.dataset.rows[row] + 1}" + ("" if fraction == 1 else f" (×{amount(fraction)})")
+        for row, fraction in zip(sample.rows, sample.fraction, strict=True)
+    ]
+    held = "" if words.schema.regression else f"{words.classes_in(node)}; "
+    noun = "Row" if len(numbers) == 1 else "Rows"
+    return f"{noun} {', '.join(numbers)}: {held}{training_set.criterion.noun} {figure(node.impurity)}. "
+
+
+def drawing(exercise: Exercise, tree: Tree) -> Drawing:
+    drawn, _ = boxes(ExportRequest(Model([tree], exercise.training_set.given, UNPRUNED)))
+    return Drawing(drawn)
+
+
+def tree(exercise: Exercise) -> list[Block]:
+    words, training_set = _words(exercise), exercise.training_set
+    blocks: list[Block] = []
+    _, *below_root = exercise.tree.root.walk()
+    for node in below_root:
+        opening: list[Inline] = [Strong(f"{way_to(words, node)}."), f" {_held(exercise, node)}"]
+        if node.is_leaf:
+            why = why_leaf(training_set, exercise.tree, node.id).why
+            blocks.append(Paragraph(*opening, f"{why} It predicts {words.answer(node.prediction)}."))
+        else:
+            blocks += [Paragraph(*opening), *_comparison(words, GainTable.at(training_set, exercise.tree, node.id))]
+    return [*blocks, drawing(exercise, exercise.tree)]
+
+
+def prediction(exercise: Exercise) -> list[Block]:
+    words = _words(exercise)
+    reached = exercise.new_row_leaves
+    lines = []
+    for number, fraction in zip(reached.leaf, reached.fraction, strict=True):
+        leaf = exercise.tree.node(number)
+        rule = rule_of(words, leaf)
+        if fraction == 1:
+            lines.append(Line("The row reaches this leaf", rule))
+        else:
+            lines.append(Line(f"{percent(fraction)} of the row", f"{rule}; the leaf says {words.prediction_of(leaf)}"))
+    return [Working(lines), Paragraph(Strong(f"{words.target} = {words.answer(exercise.new_row_answer)}"))]

@@ -1,0 +1,115 @@
+"""The questions of a sheet.
+
+Their words and their room follow from the features and the settings, and never from the target's values or the tree.
+So no sheet gives an answer away by its shape: every feature is asked about alike, and what lies below the root is one
+question.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from ..base.text import printable
+from ..data.columns import Column
+from ..explain.labels import Words
+from ..explain.tables import Grid
+from ..export.document import Block, Inline, Maths, Room, Table
+from ..growing.training_set import TrainingSet
+from ..settings.algorithms import Branching
+from . import answers
+from .exercise import Exercise
+from .method import leaf_value_name
+
+# Lines of handwriting.
+SHORT_ROOM = 2
+GAIN_ROOM = 4
+MOST_ROOM = 22
+BLANK_CELL = "(blank)"
+
+
+@dataclass(frozen=True)
+class Task:
+    """A question, with what follows it on the sheet and in the key."""
+
+    asks: Sequence[Inline]
+    room: Sequence[Block]
+    answer: Callable[[Exercise], list[Block]]
+    # What the question needs besides the table. The sheet and the key both show it.
+    given: Sequence[Block] = ()
+
+
+def cell(column: Column, row: int) -> str:
+    return printable(column.show(row)) or BLANK_CELL
+
+
+def _counts(training_set: TrainingSet, words: Words) -> Task:
+    if words.schema.regression:
+        asks = f"Count the rows, and find the {leaf_value_name(training_set.criterion)} of {words.target}."
+    else:
+        asks = f"Count the rows of each class of {words.target}."
+    return Task([asks], [Room(SHORT_ROOM)], answers.counts)
+
+
+def _impurity(training_set: TrainingSet) -> Task:
+    criterion = training_set.criterion
+    asks: list[Inline] = [f"Work out the {criterion.noun} of the whole table, ", Maths(f"{criterion.symbol}(D)"), "."]
+    return Task(asks, [Room(SHORT_ROOM)], answers.impurity)
+
+
+def _gain(training_set: TrainingSet, words: Words, feature: int) -> Task:
+    column = training_set.dataset.features[feature]
+    name = words.feature(feature)
+    if not column.field.categorical:
+        opening = f"Find the best cut of {name}."
+    elif training_set.params.branching != Branching.EACH_LEVEL and column.distinct > 2:
+        opening = f"Find the best split of {name} in two."
+    else:
+        opening = f"Split the rows by {name}."
+    criterion = training_set.criterion
+    asks: list[Inline] = [
+        f"{opening} Work out each branch's {criterion.noun}, and then ",
+        Maths(f"{criterion.gain_symbol}(D, A)"),
+        ".",
+    ]
+    room = Room(min(GAIN_ROOM + column.distinct, MOST_ROOM))
+    return Task(asks, [room], partial(answers.gain, feature=feature))
+
+
+def _ratios(exercise: Exercise) -> Task:
+    table = exercise.root_gains
+    has_numbers = not all(field.categorical for field in exercise.training_set.schema.features)
+    penalty = ", its penalty if it is a number," if table.penalises_cuts and has_numbers else ""
+    asks: list[Inline] = ["For each feature, work out ", Maths("SplitInfo"), f"{penalty} and the gain ratio."]
+    return Task(asks, [Room(min(SHORT_ROOM * len(table), MOST_ROOM))], answers.ratios)
+
+
+def _root(exercise: Exercise, words: Words) -> Task:
+    header = answers.summary_header(exercise.root_gains)
+    rows = [[words.feature(feature), *[""] * (len(header) - 1)] for feature in range(len(words.schema.features))]
+    asks = "Gather your results. Which feature, if any, splits the root, and why?"
+    return Task([asks], [Table(Grid("", header, rows)), Room(SHORT_ROOM)], answers.root)
+
+
+def _tree() -> Task:
+    asks = (
+        "Go on in the same way at every node that is not a leaf, and show the figures that decide. Draw the whole "
+        "tree, with what each leaf predicts."
+    )
+    return Task([asks], [Room(MOST_ROOM)], answers.tree)
+
+
+def _prediction(exercise: Exercise, words: Words) -> Task:
+    header = [printable(column.name) for column in exercise.new_row]
+    row = Table(Grid("", header, [[cell(column, 0) for column in exercise.new_row]]))
+    asks = f"What does your tree predict for {words.target} in this new row? Give the way that it takes."
+    return Task([asks], [Room(SHORT_ROOM)], answers.prediction, given=[row])
+
+
+def tasks(exercise: Exercise) -> list[Task]:
+    training_set = exercise.training_set
+    words = Words(training_set.schema)
+    found = [_counts(training_set, words), _impurity(training_set)]
+    found += [_gain(training_set, words, feature) for feature in range(len(words.schema.features))]
+    if exercise.root_gains.selects_by_ratio:
+        found.append(_ratios(exercise))
+    return [*found, _root(exercise, words), _tree(), _prediction(exercise, words)]
