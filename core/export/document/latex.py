@@ -93,8 +93,8 @@ def _table(grid: Grid) -> str:
     if len(grid.rows) > MOST_ROWS_TOGETHER:
         lines += [rf"{{\small\begin{{longtable}}{{{_columns(grid)}}}", *head, r"\endhead", *body, r"\end{longtable}}"]
     else:
-        opening = rf"{{\centering\small\begin{{tabular}}{{{_columns(grid)}}}"
-        lines += [opening, *head, *body, r"\end{tabular}\par}"]
+        opening = rf"\smallskip{{\centering\small\begin{{tabular}}{{{_columns(grid)}}}"
+        lines += [opening, *head, *body, r"\end{tabular}\par}\smallskip"]
     return "\n".join(lines)
 
 
@@ -103,8 +103,7 @@ def _stacked(lines: Sequence[str]) -> str:
 
 
 def _subtree(box: Box, children: dict[int | None, list[Box]], indent: str) -> list[str]:
-    red, green, blue = bytes.fromhex(box.fill.removeprefix("#"))
-    options = f"box, fill={{rgb,255:red,{red};green,{green};blue,{blue}}}"
+    options = f"box, fill=node{box.node}"
     if box.is_cut:
         options += ", dashed"
     lines = [f"[{{{_stacked(box.lines)}}}, {options}"]
@@ -128,6 +127,7 @@ def _drawing(boxes: Sequence[Box]) -> str:
     (root,) = children[None]
     return "\n".join(
         [
+            *(rf"\definecolor{{node{box.node}}}{{HTML}}{{{box.fill.removeprefix('#').upper()}}}" for box in boxes),
             r"\begin{center}\begin{adjustbox}{max width=\linewidth, max totalheight=0.8\textheight}\begin{forest}",
             "box/.style={draw, rounded corners, edge={->}}, branch/.style={inner sep=2pt},",
             rf"for tree={{font=\footnotesize, l=0, l sep=4mm, s sep=2mm, {direction}}}",

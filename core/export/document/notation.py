@@ -59,7 +59,9 @@ def _tex_token(token: re.Match[str]) -> str:
 
 
 def in_tex(notation: str) -> str:
-    return " ".join(TOKEN.sub(_tex_token, notation).split())
+    tex = " ".join(TOKEN.sub(_tex_token, notation).split())
+    # After a space, Markdown could take an underscore for the start of emphasis.
+    return tex.replace(" _", "_")
 
 
 def _html_token(token: re.Match[str]) -> str:
