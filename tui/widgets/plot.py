@@ -12,8 +12,6 @@ from ...core.base.text import width as text_width
 from ..styled_text import BOLD, ThemeStyles, fitted, plain, spaced, theme_styles, without_colour, wrapped
 from .chart import Band, Chart, Scale, Series, Stroke
 
-__all__ = ["Chart", "Plot"]
-
 # Level, upright, then the corners that a rise begins and ends with, and those of a fall.
 PIECES = {Stroke.HEAVY: tuple("━┃┛┏┓┗"), Stroke.DASHED: tuple("╌╎╯╭╮╰")}
 EIGHTHS = " ▁▂▃▄▅▆▇█"
