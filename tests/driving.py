@@ -39,8 +39,12 @@ class Driver:
         return await self.enter(text)
 
     @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
     def text(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips()).replace("\u00a0", " ")
+        return "\n".join(strip.text for strip in self.strips).replace("\u00a0", " ")
 
     @property
     def tree(self):
