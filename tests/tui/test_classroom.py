@@ -49,3 +49,9 @@ async def test_rows_are_marked_for_validation_on_the_data_screen():
         assert re.findall(r"validation +(\d+)", text) == ["9", "10", "11"]
         assert re.search(r"with split +3/3 = 100\.0%", await screen.press("escape n"))
         assert screen.tree.root.rows == 8
+
+
+async def test_a_narrow_screen_compares_two_trees_at_a_time():
+    async with workbench(WEATHER, (80, 24)) as screen:
+        assert re.search(r"─ ID3 ─+╮╭─ C4\.5 ─+╮\n", await screen.press("c"))
+        assert re.search(r"─ C4\.5 \(textbook\) ─+╮╭─ CART, gini ─+╮\n", await screen.press("tab tab tab"))
