@@ -1,12 +1,17 @@
 """Whether an exercise has one answer, even for a student who rounds as they go."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..analysis.every_candidate import every_candidate
 from ..analysis.gains import GainTable
+from ..data.columns import Column
 from ..splitting.records import Status
 from ..tree.node import Node
 from ..tree.records import Stop
+from ..tree.routing import Rows, visits
+from ..tree.tree import Tree
 
 # The least lead of a winner. In regression it is a share of the node's impurity.
 LEAD = 0.02
@@ -58,8 +63,25 @@ def has_clear_winner(table: GainTable) -> bool:
     return _leads_other_features(table, winner) and _leads_own_splits(table, winner)
 
 
+def is_pointless(node: Node) -> bool:
+    """Whether every leaf below a split predicts the same."""
+    return len({leaf.prediction for leaf in node.walk() if leaf.is_leaf}) == 1
+
+
+def has_clear_way(tree: Tree, columns: Sequence[Column]) -> bool:
+    """Whether no split finds a category of these rows in neither of its sets."""
+    rows = Rows.of([tree], columns, len(columns[0].values))
+    reached = visits(tree, rows)
+    for row, leaf in zip(reached.row, reached.leaf, strict=True):
+        for split in filter(None, (node.split for node in tree.node(leaf).lineage())):
+            levels = len(tree.schema.features[split.feature].levels)
+            if rows.values[split.feature][row] in split.unplaced_levels(levels):
+                return False
+    return True
+
+
 def has_clear_answer(leaf: Node) -> bool:
-    """Whether one class leads there, and growth did not stop on rows that contradict each other."""
+    """Whether one class leads there, and growth did not stop on a gain that has to be exactly zero."""
     if leaf.tree.schema.regression:
         return True
     first, second, *_ = sorted(leaf.shares, reverse=True)

@@ -22,7 +22,7 @@ from ..explain.labels import Words
 from ..growing.training_set import TrainingSet
 from ..settings.choices import Choices
 from ..settings.model_settings import Settings
-from .clarity import has_clear_answer, has_clear_winner
+from .clarity import has_clear_answer, has_clear_way, has_clear_winner, is_pointless
 from .exercise import Exercise, by_hand, require_something_to_learn
 from .pool import Pool, has_many_cuts
 
@@ -44,6 +44,9 @@ class Fault(Enum):
 
     FEW_ROWS = "had too few rows with no blank and no rare category"
     ONE_SIDED = "had nearly the same target in every row"
+    IDLE_FEATURE = "had a feature that cannot split the root"
+    POINTLESS = "had a split that changes no prediction"
+    NO_WAY = "had no clear way down the tree for a new row"
     NO_WINNER = "had a node where no split wins clearly, as when two features say the same"
     NO_ANSWER = "had a leaf where no class leads"
     TOO_SMALL = "gave a tree of a single split or none"
@@ -97,6 +100,8 @@ def _least_splits(exercise: Exercise) -> int:
 
 def _flaw(exercise: Exercise, earlier: Sequence[Exercise]) -> Flaw | None:
     """The cheap checks come first."""
+    if np.isnan(exercise.root_gains.deciding.values).any():
+        return Flaw(Fault.IDLE_FEATURE)
     if not has_clear_winner(exercise.root_gains):
         return Flaw(Fault.NO_WINNER)
     if earlier and _root_answer(exercise) == _root_answer(earlier[-1]):
@@ -109,10 +114,14 @@ def _flaw(exercise: Exercise, earlier: Sequence[Exercise]) -> Flaw | None:
         if node.is_leaf:
             if not has_clear_answer(node):
                 return Flaw(Fault.NO_ANSWER, node.id)
+        elif is_pointless(node):
+            return Flaw(Fault.POINTLESS, node.id)
         elif not node.is_root and not has_clear_winner(GainTable.at(exercise.training_set, tree, node.id)):
             return Flaw(Fault.NO_WINNER, node.id)
     if splits > MOST_SPLITS:
         return Flaw(Fault.TOO_LARGE)
+    if not has_clear_way(tree, exercise.new_row):
+        return Flaw(Fault.NO_WAY)
     if _tree_answer(exercise) in map(_tree_answer, earlier[1 - NEIGHBOURHOOD :]):
         return Flaw(Fault.LIKE_ANOTHER)
     if _cells(exercise) in map(_cells, earlier):

@@ -38,7 +38,9 @@ def test_variants_are_small_clear_and_unlike_their_neighbours(sample, algorithm)
         assert len(exercise.training_set.dataset) <= 12
         assert len(tree.schema.features) <= 3
         assert 2 <= len(tree) - tree.leaves <= 4
+        assert all(exercise.root_gains.split(feature) for feature in range(len(tree.schema.features)))
         for node in (node for node in tree if not node.is_leaf):
+            assert len({leaf.prediction for leaf in node.walk() if leaf.is_leaf}) > 1
             table = GainTable.at(exercise.training_set, tree, node.id)
             heeded = [feature for feature in range(len(table)) if not table.below_average(feature)]
             best, second, *_ = sorted([0, *np.nan_to_num(table.deciding.values[heeded])], reverse=True)
