@@ -17,6 +17,7 @@ from ..explain.lines import Line
 from ..explain.reasons import average_name, why_feature
 from ..explain.rules import rule_of
 from ..explain.tables import Grid
+from ..explain.validation_effects import effect_lines
 from ..explain.working import branch_names, counts_only
 from ..export.document import Block, Drawing, Inline, Maths, Paragraph, Strong, Table, Working
 from ..export.drawing import boxes
@@ -27,6 +28,7 @@ from ..tree.node import Node
 from ..tree.tree import Tree
 from .exercise import MOST_ROWS, Exercise
 from .method import leaf_value_name
+from .pruning import pruned_by
 
 
 def _words(exercise: Exercise) -> Words:
@@ -142,7 +144,7 @@ def root(exercise: Exercise) -> list[Block]:
     return blocks
 
 
-def way_to(words: Words, node: Node) -> str:
+def _way_to(words: Words, node: Node) -> str:
     return " and ".join(map(words.branch_to, node.lineage()[1:])) or "the root"
 
 
@@ -161,7 +163,7 @@ def _held(exercise: Exercise, node: Node) -> str:
     return f"{noun} {', '.join(numbers)}: {held}{training_set.criterion.noun} {figure(node.impurity)}. "
 
 
-def drawing(exercise: Exercise, tree: Tree) -> Drawing:
+def _drawing(exercise: Exercise, tree: Tree) -> Drawing:
     drawn, _ = boxes(ExportRequest(Model([tree], exercise.training_set.given, UNPRUNED)))
     return Drawing(drawn)
 
@@ -171,13 +173,13 @@ def tree(exercise: Exercise) -> list[Block]:
     blocks: list[Block] = []
     _, *below_root = exercise.tree.root.walk()
     for node in below_root:
-        opening: list[Inline] = [Strong(f"{way_to(words, node)}."), f" {_held(exercise, node)}"]
+        opening: list[Inline] = [Strong(f"{_way_to(words, node)}."), f" {_held(exercise, node)}"]
         if node.is_leaf:
             why = why_leaf(training_set, exercise.tree, node.id).why
             blocks.append(Paragraph(*opening, f"{why} It predicts {words.answer(node.prediction)}."))
         else:
             blocks += [Paragraph(*opening), *_comparison(words, GainTable.at(training_set, exercise.tree, node.id))]
-    return [*blocks, drawing(exercise, exercise.tree)]
+    return [*blocks, _drawing(exercise, exercise.tree)]
 
 
 def prediction(exercise: Exercise) -> list[Block]:
@@ -192,3 +194,19 @@ def prediction(exercise: Exercise) -> list[Block]:
         else:
             lines.append(Line(f"{percent(fraction)} of the row", f"{rule}; the leaf says {words.prediction_of(leaf)}"))
     return [Working(lines), Paragraph(Strong(f"{words.target} = {words.answer(exercise.new_row_answer)}"))]
+
+
+def pruning(exercise: Exercise) -> list[Block]:
+    assert exercise.pruning is not None
+    words = _words(exercise)
+    pruned, trials = pruned_by(exercise.pruning, exercise.training_set, exercise.tree)
+    blocks: list[Block] = []
+    for trial in trials:
+        assert trial.node.split is not None
+        verdict = (
+            "Keep it." if trial.is_kept else f"Make it a leaf that predicts {words.answer(trial.node.prediction)}."
+        )
+        split = f"The split on {words.feature(trial.node.split.feature)} at {_way_to(words, trial.node)}."
+        lines = effect_lines(exercise.training_set.criterion, trial.effect)
+        blocks += [Paragraph(Strong(split), f" {verdict}"), Working(lines)]
+    return [*blocks, _drawing(exercise, pruned)]

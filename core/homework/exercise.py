@@ -6,17 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from ..analysis.gains import GainTable
-from ..base.errors import TreelabError, counted
+from ..base.errors import TreelabError, counted, listing
 from ..base.notes import Setting
 from ..data.columns import Column
 from ..data.dataset import Dataset
 from ..growing.training_set import TrainingSet
 from ..models.single_tree import fit_tree
+from ..pruning.record import Method
 from ..settings.algorithms import Selection
 from ..settings.model_settings import Settings
 from ..tree.routing import Rows, Visits, predictions, visits
 from ..tree.tree import Tree
 from .new_row import new_row
+from .pruning import method_asked, unroutable_rows
 
 # The largest table that is set as it stands.
 MOST_ROWS = 40
@@ -28,6 +30,8 @@ class Exercise:
     training_set: TrainingSet
     # Counted from 1. None for a table that is set as it stands.
     variant: int | None = None
+    # What the last question asks for, by the dataset's validation rows. All the others are about the unpruned tree.
+    pruning: Method | None = None
 
     @cached_property
     def tree(self) -> Tree:
@@ -42,7 +46,7 @@ class Exercise:
     def new_row(self) -> list[Column]:
         """Each feature's one cell."""
         generator = np.random.default_rng([self.training_set.settings.seed, self.variant or 0])
-        return new_row(self.training_set.dataset.features, generator)
+        return new_row(self.training_set.dataset, generator)
 
     @property
     def new_row_leaves(self) -> Visits:
@@ -55,7 +59,7 @@ class Exercise:
 
 
 def by_hand(settings: Settings, regression: bool) -> Settings:
-    """The settings that a student follows: the tree is not pruned, and nothing is left to chance."""
+    """The settings that a student follows: the tree is grown whole, and nothing is left to chance."""
     by_chance = [
         (settings.method.selection is Selection.CHANCE, Setting("algorithm", settings.algorithm)),
         (settings.splitter == "random", Setting("splitter", "random")),
@@ -80,9 +84,17 @@ def by_hand(settings: Settings, regression: bool) -> Settings:
             ".",
             code="not-by-hand",
         )
-    unpruned = replace(settings, prune="none")
-    unpruned.resolved(regression)
-    return unpruned
+    if settings.prune == Method.EARLY and settings.max_leaf_nodes:
+        raise TreelabError(
+            "A sheet cannot set ",
+            Setting("max_leaf_nodes"),
+            " together with ",
+            Setting("prune", "early"),
+            ".",
+            code="not-by-hand",
+        )
+    settings.resolved(regression)
+    return replace(settings, prune="none")
 
 
 def require_something_to_learn(dataset: Dataset) -> None:
@@ -92,6 +104,26 @@ def require_something_to_learn(dataset: Dataset) -> None:
             Setting("target"),
             ".",
             code="no-exercise",
+        )
+
+
+def _check_validation(dataset: Dataset, pruning: Method | None) -> None:
+    validation = dataset.validation
+    if validation is None:
+        if pruning:
+            text = "The sheet has to show the rows to prune by. Name them with "
+            raise TreelabError(text, Setting("validation_rows"), " or ", Setting("validation"), ".", code="no-exercise")
+    elif pruning is None:
+        early, late = Setting("prune", "early"), Setting("prune", "reduced-error")
+        raise TreelabError("The validation rows need ", early, " or ", late, ".", code="no-exercise")
+    elif len(validation) > MOST_ROWS:
+        text = f"There are {len(validation):,} validation rows, and a sheet takes up to {MOST_ROWS}."
+        raise TreelabError(text, code="too-large-by-hand")
+    elif numbers := unroutable_rows(dataset, validation):
+        raise TreelabError(
+            "A sheet's validation rows may have no blank, and no category that the other rows lack. "
+            f"These do: {listing(numbers)}.",
+            code="not-by-hand",
         )
 
 
@@ -106,4 +138,6 @@ def as_it_stands(dataset: Dataset, settings: Settings) -> Exercise:
             " draws a small table from it.",
             code="too-large-by-hand",
         )
-    return Exercise(TrainingSet(dataset, by_hand(settings, dataset.schema.regression)))
+    pruning = method_asked(settings)
+    _check_validation(dataset, pruning)
+    return Exercise(TrainingSet(dataset, by_hand(settings, dataset.schema.regression)), pruning=pruning)

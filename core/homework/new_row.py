@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..data.columns import NO_LEVEL, NO_VALUE, Column, ColumnKind, known
+from ..data.dataset import Dataset
 
 DRAWS = 300
 
@@ -35,20 +36,20 @@ def _blank(column: Column) -> Column:
     return Column(column.field, np.array([blank], column.values.dtype))
 
 
-def _is_in_table(row: Sequence[Column], features: Sequence[Column]) -> bool:
-    equal = [column.values == cell.values for cell, column in zip(row, features, strict=True)]
+def _is_in(row: Sequence[Column], table: Dataset | None) -> bool:
+    if table is None:
+        return False
+    equal = [column.coded_as(cell.field) == cell.values for cell, column in zip(row, table.features, strict=True)]
     return bool(np.all(equal, axis=0).any())
 
 
-def new_row(features: Sequence[Column], generator: np.random.Generator) -> list[Column]:
+def new_row(dataset: Dataset, generator: np.random.Generator) -> list[Column]:
     """Each feature's one cell. Where the table has every mix of its categories, one cell is blank."""
     for values_of in (_own_values, _values_between):
-        choices = [values_of(column) for column in features]
+        choices = [Column(column.field, values_of(column)) for column in dataset.features]
         for _ in range(DRAWS):
-            row = [
-                Column(column.field, generator.choice(own, 1)) for column, own in zip(features, choices, strict=True)
-            ]
-            if not _is_in_table(row, features):
+            row = [Column(own.field, generator.choice(own.values, 1)) for own in choices]
+            if not _is_in(row, dataset) and not _is_in(row, dataset.validation):
                 return row
     place = int(generator.integers(len(row)))
     row[place] = _blank(row[place])

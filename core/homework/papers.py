@@ -3,32 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from ..base.text import printable
-from ..data.columns import show_number
-from ..data.dataset import Dataset
-from ..explain.tables import Grid
-from ..export.document import Block, Document, Heading, PageBreak, Paragraph, Question, Table
+from ..export.document import Block, Document, Heading, PageBreak, Paragraph, Question
 from .exercise import Exercise
 from .method import method_paragraphs
-from .questions import cell, tasks
+from .questions import rows_table, tasks
 
 NAME_LINE = "Name: " + "_" * 30
-
-
-def _table(dataset: Dataset) -> Table:
-    columns = [*dataset.features, dataset.target]
-    tallies = {"count": dataset.counts, "weight": dataset.weights}
-    shown = {name: values.tolist() for name, values in tallies.items() if values is not None}
-    header = ["row", *(printable(column.name) for column in columns), *shown]
-    rows = [
-        [
-            str(dataset.rows[row] + 1),
-            *(cell(column, row) for column in columns),
-            *(show_number(values[row]) for values in shown.values()),
-        ]
-        for row in range(len(dataset))
-    ]
-    words = {place for place, column in enumerate(columns, 1) if column.field.categorical}
-    return Table(Grid("", header, rows, numbers=set(range(len(header))) - words))
 
 
 def _heading(kind: str, exercise: Exercise) -> Heading:
@@ -44,7 +24,7 @@ def _setting(exercise: Exercise) -> list[Block]:
         text += " Each row stands for as many rows as its count."
     if dataset.weights is not None:
         text += " In shares and means, each row counts by its weight."
-    return [Paragraph(f"{text} Give figures to three decimals."), _table(dataset)]
+    return [Paragraph(f"{text} Give figures to three decimals."), rows_table(dataset)]
 
 
 def _sheet(exercise: Exercise) -> Iterator[Block]:

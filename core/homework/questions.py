@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..base.text import printable
-from ..data.columns import Column
+from ..data.columns import Column, show_number
+from ..data.dataset import Dataset
 from ..explain.labels import Words
 from ..explain.tables import Grid
 from ..export.document import Block, Inline, Maths, Room, Table
 from ..growing.training_set import TrainingSet
+from ..pruning.record import Method
 from ..settings.algorithms import Branching
 from . import answers
 from .exercise import Exercise
@@ -25,6 +27,12 @@ SHORT_ROOM = 2
 GAIN_ROOM = 4
 MOST_ROOM = 22
 BLANK_CELL = "(blank)"
+PRUNING = {
+    Method.EARLY: "Grow the tree again with early pruning, from the top down and from left to right. Make each split "
+    "only if, with its branches as leaves, the tree does better on these validation rows than without it.",
+    Method.REDUCED_ERROR: "Prune your tree, the deepest splits first. Keep each split only if the tree does better on "
+    "these validation rows than with a leaf in its place.",
+}
 
 
 @dataclass(frozen=True)
@@ -38,8 +46,25 @@ class Task:
     given: Sequence[Block] = ()
 
 
-def cell(column: Column, row: int) -> str:
+def _cell(column: Column, row: int) -> str:
     return printable(column.show(row)) or BLANK_CELL
+
+
+def rows_table(dataset: Dataset) -> Table:
+    columns = [*dataset.features, dataset.target]
+    tallies = {"count": dataset.counts, "weight": dataset.weights}
+    shown = {name: values.tolist() for name, values in tallies.items() if values is not None}
+    header = ["row", *(printable(column.name) for column in columns), *shown]
+    rows = [
+        [
+            str(dataset.rows[row] + 1),
+            *(_cell(column, row) for column in columns),
+            *(show_number(values[row]) for values in shown.values()),
+        ]
+        for row in range(len(dataset))
+    ]
+    words = {place for place, column in enumerate(columns, 1) if column.field.categorical}
+    return Table(Grid("", header, rows, numbers=set(range(len(header))) - words))
 
 
 def _counts(training_set: TrainingSet, words: Words) -> Task:
@@ -93,16 +118,22 @@ def _root(exercise: Exercise, words: Words) -> Task:
 def _tree() -> Task:
     asks = (
         "Go on in the same way at every node that is not a leaf, and show the figures that decide. Draw the whole "
-        "tree, with what each leaf predicts."
+        "tree, unpruned, with what each leaf predicts."
     )
     return Task([asks], [Room(MOST_ROOM)], answers.tree)
 
 
 def _prediction(exercise: Exercise, words: Words) -> Task:
     header = [printable(column.name) for column in exercise.new_row]
-    row = Table(Grid("", header, [[cell(column, 0) for column in exercise.new_row]]))
+    row = Table(Grid("", header, [[_cell(column, 0) for column in exercise.new_row]]))
     asks = f"What does your tree predict for {words.target} in this new row? Give the way that it takes."
     return Task([asks], [Room(SHORT_ROOM)], answers.prediction, given=[row])
+
+
+def _pruning(method: Method, validation: Dataset, training_set: TrainingSet) -> Task:
+    measure = "error" if training_set.schema.regression else "accuracy"
+    asks = f"{PRUNING[method]} Give the {measure} with and without each split, and draw the tree that is left."
+    return Task([asks], [Room(MOST_ROOM)], answers.pruning, given=[rows_table(validation)])
 
 
 def tasks(exercise: Exercise) -> list[Task]:
@@ -112,4 +143,7 @@ def tasks(exercise: Exercise) -> list[Task]:
     found += [_gain(training_set, words, feature) for feature in range(len(words.schema.features))]
     if exercise.root_gains.selects_by_ratio:
         found.append(_ratios(exercise))
-    return [*found, _root(exercise, words), _tree(), _prediction(exercise, words)]
+    found += [_root(exercise, words), _tree(), _prediction(exercise, words)]
+    if exercise.pruning and (validation := training_set.dataset.validation):
+        found.append(_pruning(exercise.pruning, validation, training_set))
+    return found

@@ -20,16 +20,21 @@ from ..base.progress import checkpoint, stage
 from ..data.dataset import Dataset
 from ..explain.labels import Words
 from ..growing.training_set import TrainingSet
+from ..pruning.record import Method
 from ..settings.choices import Choices
 from ..settings.model_settings import Settings
 from .clarity import has_clear_answer, has_clear_way, has_clear_winner, is_pointless
 from .exercise import Exercise, by_hand, require_something_to_learn
 from .pool import Pool, has_many_cuts
+from .pruning import method_asked, unroutable_rows
 
 MOST_VARIANTS = 500
 # A table's rows, and fewer where the sums are longer: with many cuts to try, or in regression.
 ROWS = 12
 FEWER_ROWS = 9
+VALIDATION_ROWS = 6
+# How many rows they are picked from.
+SPARE_ROWS = 60
 MOST_SPLITS = 4
 # A regression tree would otherwise grow a leaf for each row.
 REGRESSION_DEPTH = 2
@@ -120,7 +125,8 @@ def _flaw(exercise: Exercise, earlier: Sequence[Exercise]) -> Flaw | None:
             return Flaw(Fault.NO_WINNER, node.id)
     if splits > MOST_SPLITS:
         return Flaw(Fault.TOO_LARGE)
-    if not has_clear_way(tree, exercise.new_row):
+    validation = exercise.training_set.dataset.validation
+    if not has_clear_way(tree, exercise.new_row) or (validation and not has_clear_way(tree, validation.features)):
         return Flaw(Fault.NO_WAY)
     if _tree_answer(exercise) in map(_tree_answer, earlier[1 - NEIGHBOURHOOD :]):
         return Flaw(Fault.LIKE_ANOTHER)
@@ -152,7 +158,16 @@ def _refusal(number: int, faults: Counter[Fault]) -> TreelabError:
     return TreelabError(text, "Give ", fewer, ", or try other ", Setting("features"), ".", code="no-variants")
 
 
-def _next_variant(pool: Pool, settings: Settings, earlier: Sequence[Exercise]) -> Exercise:
+def _with_validation(table: Dataset, others: Dataset) -> Dataset | None:
+    """The table with the first few of the other rows that can go down its tree. None if there are too few."""
+    fit = np.flatnonzero(~np.isin(others.rows + 1, unroutable_rows(table, others)))
+    if len(fit) < VALIDATION_ROWS:
+        return None
+    numbered_on = len(table) + np.arange(VALIDATION_ROWS)
+    return replace(table, validation=replace(others.take(fit[:VALIDATION_ROWS]), rows=numbered_on))
+
+
+def _next_variant(pool: Pool, settings: Settings, pruning: Method | None, earlier: Sequence[Exercise]) -> Exercise:
     number = len(earlier) + 1
     generator = np.random.default_rng([settings.seed, number])
     faults: Counter[Fault] = Counter()
@@ -166,13 +181,19 @@ def _next_variant(pool: Pool, settings: Settings, earlier: Sequence[Exercise]) -
         rows = generator.choice(usable, size, replace=False)
         for _ in range(MENDS):
             checkpoint()
-            table = pool.table(features, rows)
-            exercise = Exercise(TrainingSet(table, settings), number)
+            spare = np.setdiff1d(usable, rows)
+            table: Dataset | None = pool.table(features, rows)
+            if table and pruning:
+                table = _with_validation(table, pool.table(features, generator.permutation(spare)[:SPARE_ROWS]))
+            if table is None:
+                faults[Fault.FEW_ROWS] += 1
+                break
+            exercise = Exercise(TrainingSet(table, settings), number, pruning)
             flaw = Flaw(Fault.ONE_SIDED) if _is_one_sided(table) else _flaw(exercise, earlier)
             if flaw is None:
                 return exercise
             faults[flaw.fault] += 1
-            rows[generator.choice(_rows_at_fault(exercise, flaw))] = generator.choice(np.setdiff1d(usable, rows))
+            rows[generator.choice(_rows_at_fault(exercise, flaw))] = generator.choice(spare)
     raise _refusal(number, faults)
 
 
@@ -183,6 +204,14 @@ def check_count(count: int) -> None:
 
 def draw_variants(source: Dataset, choices: Choices, count: int) -> Variants:
     require_something_to_learn(source)
+    if source.validation is not None:
+        raise TreelabError(
+            "Each variant draws validation rows of its own. Leave out ",
+            Setting("validation_rows" if choices.scoring.validation_rows else "validation"),
+            ".",
+            code="no-variants",
+        )
+    pruning = method_asked(choices.settings)
     settings = by_hand(choices.settings, source.schema.regression)
     if source.schema.regression and not (settings.max_depth or settings.max_leaf_nodes):
         settings = replace(settings, max_depth=REGRESSION_DEPTH)
@@ -191,6 +220,6 @@ def draw_variants(source: Dataset, choices: Choices, count: int) -> Variants:
     exercises: list[Exercise] = []
     with stage("Drawing variants", count) as progress:
         for _ in range(count):
-            exercises.append(_next_variant(pool, settings, exercises))
+            exercises.append(_next_variant(pool, settings, pruning, exercises))
             progress.advance()
     return Variants(exercises, pool.notes)

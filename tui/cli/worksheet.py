@@ -53,7 +53,7 @@ def _require_apart(outputs: Sequence[Output]) -> None:
         seen.add(place)
 
 
-@command("Reading", "Columns", "Algorithm", "Size")
+@command("Reading", "Columns", "Algorithm", "Size", "Pruning")
 def worksheet(
     file: TableFile,
     given: Given,

@@ -9,7 +9,9 @@ from making import WEATHER, as_csv, experiment_of, written
 from treelab.core.export.document import RENDERERS, Table, to_markdown
 from treelab.core.homework import papers
 from treelab.core.homework.exercise import as_it_stands
+from treelab.core.homework.pruning import pruned_by
 from treelab.core.homework.variants import draw_variants
+from treelab.core.tree.routing import Rows, predictions
 
 SAMPLES = WEATHER.parent
 
@@ -121,3 +123,25 @@ def test_a_table_with_every_mix_of_categories_asks_about_a_blank():
     [new_row] = grids(sheet)[-1]
     assert list(new_row.values()).count("(blank)") == 1
     assert "enters every branch" in sheet
+
+
+@pytest.mark.parametrize("method", ["early", "reduced-error"])
+def test_the_pruning_question_goes_from_trial_to_trial_to_the_pruned_tree(method):
+    experiment = experiment_of(SAMPLES / "titanic.csv", algorithm="id3", prune=method)
+    verdicts = set()
+    for exercise in draw_variants(experiment.train, experiment.choices, 5).exercises:
+        pruned, trials = pruned_by(exercise.pruning, exercise.training_set, exercise.tree)
+        losses = [(trial.effect.loss_with, trial.effect.loss_without) for trial in trials]
+        assert [trial.is_kept for trial in trials] == [with_it < without for with_it, without in losses]
+        verdicts |= {trial.is_kept for trial in trials}
+        validation = exercise.training_set.dataset.validation
+        said = predictions(pruned, Rows.of([pruned], validation.features, len(validation)))
+        assert (said != validation.target.coded_as(pruned.schema.target)).sum() == min(losses[-1])
+
+        sheet = to_markdown(papers.sheet([exercise]))
+        rows, _, [new_row], validation_rows = grids(sheet)
+        assert [row["row"] for row in validation_rows] == [str(len(rows) + n) for n in range(1, 7)]
+        assert all(any(row[name] != new_row[name] for name in new_row) for row in validation_rows)
+        assert "with split" not in sheet
+        assert to_markdown(papers.key([exercise])).count("with split") == len(trials)
+    assert verdicts == {True, False}

@@ -21,6 +21,8 @@ def test_each_variant_can_have_a_file_of_its_own():
         (["sample:weather", "--key", "nowhere/key.md"], "no folder"),
         (["sample:weather", "--key", "key.md", "--variants", "0"], "--variants takes"),
         (["sample:weather", "--key", "key.md", "--algorithm", "cls"], "draws at random"),
+        (["sample:weather", "--key", "key.md", "--prune", "early"], "--validation-rows"),
+        (["sample:weather", "--key", "key.md", "--prune", "pessimistic"], "only for pruning by validation rows"),
         (["sample:titanic", "--key", "key.md"], "--variants 1"),
     ],
 )
