@@ -35,6 +35,7 @@ PREAMBLE = r"""\usepackage[margin=20mm]{geometry}
 \setlength{\tabcolsep}{4pt}
 \setcounter{secnumdepth}{0}
 \raggedright
+\tracinglostchars=2
 \providecommand{\lt}{<}
 \providecommand{\gt}{>}
 \newcommand{\working}[1]{{\leftskip=1.5em\hangindent=2em\lineskip=3pt\lineskiplimit=3pt\parskip=3pt #1\par}}"""
@@ -127,12 +128,13 @@ def _drawing(boxes: Sequence[Box]) -> str:
     (root,) = children[None]
     return "\n".join(
         [
-            *(rf"\definecolor{{node{box.node}}}{{HTML}}{{{box.fill.removeprefix('#').upper()}}}" for box in boxes),
-            r"\begin{center}\begin{adjustbox}{max width=\linewidth, max totalheight=0.8\textheight}\begin{forest}",
+            r"{\centering\begin{adjustbox}{max width=\linewidth, max totalheight=0.8\textheight}",
+            *(rf"\definecolor{{node{box.node}}}{{HTML}}{{{box.fill.removeprefix('#').upper()}}}%" for box in boxes),
+            r"\begin{forest}",
             "box/.style={draw, rounded corners, edge={->}}, branch/.style={inner sep=2pt},",
             rf"for tree={{font=\footnotesize, l=0, l sep=4mm, s sep=2mm, {direction}}}",
             *_subtree(root, children, ""),
-            r"\end{forest}\end{adjustbox}\end{center}",
+            r"\end{forest}\end{adjustbox}\par}",
         ]
     )
 
