@@ -8,6 +8,8 @@ from pathlib import Path
 from ..base.errors import TreelabError, listing, unknown
 from ..base.notes import Setting
 from ..base.progress import stage
+from .derivation import as_derivation
+from .document import to_latex, to_markdown
 from .dot import as_dot
 from .html import as_html
 from .mermaid import as_mermaid
@@ -40,6 +42,16 @@ FORMATS = {
         Format(
             "html", (".html", ".htm"), "a report with the tree, gains, working and scores", as_html, needs_rows=True
         ),
+        Format(
+            "markdown",
+            (".md", ".markdown"),
+            "the whole derivation, node by node",
+            partial(as_derivation, to_markdown),
+            needs_rows=True,
+        ),
+        Format(
+            "latex", (".tex",), "the whole derivation, for XeLaTeX", partial(as_derivation, to_latex), needs_rows=True
+        ),
         Format("text", (".txt",), "the tree, indented", as_text),
         Format("rules", (".rules",), "an if-then line for each leaf", as_rules),
         Format("sql", (".sql",), "one SELECT that predicts", as_sql),
@@ -65,7 +77,7 @@ def format_for(name: str | None, path: Path | None) -> Format:
     raise TreelabError(
         f"The ending of {path.name} names no format. Give ",
         Setting("format"),
-        f" with one of: {listing([*FORMATS], 12)}.",
+        f" with one of: {listing([*FORMATS], len(FORMATS))}.",
         code="no-format",
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from ..analysis.gains import GainTable
-from ..base.errors import TreelabError, counted
+from ..base.errors import counted
 from ..base.notes import Note, Setting
 from ..base.progress import stage
 from ..experiment.experiment import Experiment
@@ -105,13 +105,7 @@ def _scores(request: ExportRequest, experiment: Experiment) -> Iterator[str]:
 
 
 def as_html(request: ExportRequest) -> Export:
-    experiment = request.experiment
-    if experiment is None:
-        raise TreelabError(
-            "The HTML report needs the training rows. Name their file with ", Setting("data"), ".", code="needs-rows"
-        )
-    if len(request.model.trees) > 1:
-        raise TreelabError("The HTML report explains a single tree, and this model is a forest.", code="needs-one-tree")
+    experiment = request.explained("The HTML report")
     words = request.words()
     picture = as_picture("svg", request, links=True)
     title = f"Decision tree for {words.target}"

@@ -87,6 +87,16 @@ class ExportRequest:
             )
         return self.trees[0]
 
+    def explained(self, subject: str) -> Experiment:
+        """The rows behind the tree, for the formats that explain it. `subject` names the format in an error."""
+        if self.experiment is None:
+            raise TreelabError(
+                f"{subject} needs the training rows. Name their file with ", Setting("data"), ".", code="needs-rows"
+            )
+        if len(self.model.trees) > 1:
+            raise TreelabError(f"{subject} explains a single tree, and this model is a forest.", code="needs-one-tree")
+        return self.experiment
+
     @cached_property
     def withheld(self) -> frozenset[int]:
         """The features whose values stay out of the export."""

@@ -60,17 +60,18 @@ def export(
         typer.Option("--rename", metavar="OLD=NEW", help="A display name for a feature or class; may be repeated."),
     ] = None,
     depth: Annotated[
-        int | None, typer.Option("--depth", metavar="N", help="How deep to draw. Default: as deep as 150 nodes allow.")
+        int | None,
+        typer.Option("--depth", metavar="N", help="How deep to go. Default: to 150 nodes, or 40 in a derivation."),
     ] = None,
     tree: Annotated[
         int | None, typer.Option("--tree", metavar="N", help="One of a forest's trees, counted from 1.")
     ] = None,
     all_values: Annotated[
-        bool, typer.Option("--all-values", help="In the report, show the values of columns that the tree never uses.")
+        bool, typer.Option("--all-values", help="In a report or derivation, show the values of unused columns too.")
     ] = False,
     force: Force = False,
 ) -> None:
-    """Write a model as a picture, a report, rules or code.
+    """Write a model as a picture, a report, a derivation, rules or code.
 
     Example: treelab export titanic.treelab --rename 0=died --rename 1=survived -o tree.png
     """
