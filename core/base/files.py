@@ -41,6 +41,15 @@ def has_content(path: Path) -> bool:
     return os.path.isfile(path) and path.stat().st_size > 0  # noqa: PTH113
 
 
+def unused_path(folder: Path, stem: str, ending: str) -> Path:
+    path = folder / f"{stem}{ending}"
+    copy = 1
+    while os.path.lexists(path):
+        copy += 1
+        path = folder / f"{stem}-{copy}{ending}"
+    return path
+
+
 def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
     if any(source and _same_file(path, source) for source in inputs):
         raise TreelabError(f"{path} is an input, and treelab does not write over it. Choose another name.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base.errors import TreelabError
+from ..base.files import unused_path
 from ..base.notes import Naming, Note, in_python
 from ..experiment import model_file
 from ..experiment.experiment import Experiment
@@ -48,15 +49,6 @@ def open_session(request: Request, naming: Naming = in_python) -> Session:
     return session
 
 
-def _unused_path(folder: Path, stem: str) -> Path:
-    path = folder / f"{stem}{model_file.ENDING}"
-    copy = 1
-    while path.exists():
-        copy += 1
-        path = folder / f"{stem}-{copy}{model_file.ENDING}"
-    return path
-
-
 def work_at_risk(session: Session) -> list[State]:
     """The states that no file holds, the latest first: edits by hand, and settings such as a chosen size."""
     states = session.dropped_unsaved
@@ -70,7 +62,7 @@ def rescue(session: Session, state: State) -> Path | None:
     stem = Path(state.experiment.table.name).stem
     for folder in (Path(), Path(tempfile.gettempdir())):
         with suppress(TreelabError, OSError):
-            path = _unused_path(folder, f"{stem}-recovered")
+            path = unused_path(folder, f"{stem}-recovered", model_file.ENDING)
             session.saves.write(state, path)
             return path
     return None

@@ -11,6 +11,8 @@ from ..base.errors import TreelabError
 from ..base.notes import Act, Note, Setting
 from ..data.dataset import Dataset
 from ..experiment.experiment import Experiment
+from ..io.edited_table import EditedTable
+from ..io.options import ReadOptions
 from ..io.roles import assign_roles
 from ..io.sources import Source
 from ..io.table import Table
@@ -29,11 +31,17 @@ ALL_EDITS_DROPPED = Note(
 )
 
 
+def _read_again(table: Table, options: ReadOptions) -> Table:
+    if isinstance(table, EditedTable):
+        return EditedTable(table.data, options, table.files)
+    return Table.read(Source.open(table.origin.path), options) if table.origin else table
+
+
 def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Experiment, list[Note]]:
     """The experiment under the changed choices. Older settings that no longer fit go back to their defaults."""
     choices, roles, table = experiment.choices.changed(values), experiment.roles, experiment.table
-    if choices.reading != experiment.choices.reading and table.origin:
-        table = Table.read(Source.open(table.origin.path), choices.reading)
+    if choices.reading != experiment.choices.reading:
+        table = _read_again(table, choices.reading)
     if table is not experiment.table or choices.columns != experiment.choices.columns:
         roles = assign_roles(table, choices.columns)
     if roles.target != experiment.roles.target and isinstance(choices.settings.class_weight, Mapping):

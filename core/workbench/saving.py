@@ -6,6 +6,7 @@ from pathlib import Path
 from ..base.files import check_output
 from ..experiment import model_file
 from ..experiment.experiment import Experiment
+from ..io.edited_table import EditedTable
 from ..tree.tree import NodePath
 from .timeline import Timeline
 
@@ -46,23 +47,34 @@ class Saves:
     def lack_edits(self, state: State) -> bool:
         return state.edition is not None and state.edition not in self._editions.values()
 
+    def lack_table(self, state: State) -> bool:
+        table = state.experiment.table
+        return isinstance(table, EditedTable) and table.unsaved
+
     def lack_choices(self, state: State) -> bool:
         return state.experiment.choices != self._latest.experiment.choices
 
     def path_for(self, state: State) -> Path | None:
         """The last file, if the state may replace it unasked.
 
-        It may not if the file has edits that were dropped since, or if another program has written to it.
+        It may not if the file has edits that were dropped since, if it is of another table,
+        or if another program has written to it.
         """
+        if state.experiment.table.name != self._latest.experiment.table.name:
+            return None
         dropped_since = any(each not in self._latest.dropped for each in state.dropped)
         if self.path is None or (dropped_since and self._latest.edition is not None):
             return None
         return self.path if _written_at(self.path) in (None, self._written_at) else None
 
-    def write(self, state: State, path: Path) -> None:
+    def write(self, state: State, path: Path) -> Path | None:
+        """Returns the file that an edited table was written to, if none held its rows yet."""
         check_output(path, state.experiment.inputs)
+        table = state.experiment.table
+        table_path = table.keep_for(path) if isinstance(table, EditedTable) else None
         model_file.save(model_file.Saved.of(with_every_edit(state.timeline).model, state.experiment), path)
         self.path = path
         self._latest = state
         self._written_at = _written_at(path)
         self._editions[path.resolve()] = state.edition
+        return table_path

@@ -1,7 +1,7 @@
 """The work in hand: an experiment, a tree, a cursor and the history. The screen holds none of this."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -119,7 +119,7 @@ class Session:
             prune=self.timeline.prune_at(self.node),
             held_out=scores.held_out,
             training_figure=scores.training_figure,
-            unsaved=self.unsaved,
+            unsaved=self.unsaved or self.saves.lack_table(self.state),
         )
 
     def _snapshot(self) -> State:
@@ -238,15 +238,19 @@ class Session:
     def change(self, values: Mapping[str, Any], finish: bool = False) -> None:
         """Change some choices, and bring the new tree as far as the old one was, or to its end."""
         experiment, resets = with_choices(self.state.experiment, values)
+        self.take(experiment, finish, resets)
+        if values.get("forest"):
+            self.tell(FOREST_HINT)
+
+    def take(self, experiment: Experiment, finish: bool = False, notes: Sequence[Note] = ()) -> None:
+        """Go on under other choices, or with an edited table."""
         timeline, dropped = carried_over(self.state.experiment, with_every_edit(self.timeline), experiment)
         if finish:
             timeline = timeline.to_end()
         cursor = timeline.tree.path(timeline.tree.find(self.state.cursor))
         self._become_edited(timeline, next(iter(dropped), None), experiment=experiment, cursor=cursor)
-        self.tell(*resets, *dropped)
+        self.tell(*notes, *dropped)
         self._tell_if_one_leaf()
-        if values.get("forest"):
-            self.tell(FOREST_HINT)
 
     def undo(self) -> None:
         if not self._undo:
@@ -261,8 +265,10 @@ class Session:
         self.state = self._redo.pop()
 
     def save(self, path: Path) -> None:
-        self.saves.write(self.state, path)
+        table_path = self.saves.write(self.state, path)
         text = f"Saved {path}"
         if self.timeline.position < self.timeline.last_edit:
             text += f", at step {self.timeline.last_edit} so as to keep every edit"
+        if table_path:
+            text += f". It needs the edited table to reopen, which is saved as {table_path}"
         self.tell(Note(text, code="saved"))
