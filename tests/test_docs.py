@@ -9,7 +9,7 @@ from making import ROOT, output_of
 from treelab.core.export import FORMATS
 from treelab.core.settings.choices import OPTIONS
 from treelab.tui.cli.naming import flag_of
-from treelab.tui.keys import KEYS, PANEL_KEYS
+from treelab.tui.keys import KEYS, PANEL_KEYS, TABLE_KEYS
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
@@ -45,7 +45,7 @@ def test_links_lead_somewhere(name):
 
 
 def test_every_key_option_and_format_is_listed():
-    assert all(f"`{key.shown}` | {key.about} |" in text_of("keys.md") for key in KEYS)
+    assert all(f"`{key.shown}` | {key.about} |" in text_of("keys.md") for key in KEYS + TABLE_KEYS)
     assert all(f"`{key}` | {about} |" in text_of("keys.md") for key, about in PANEL_KEYS)
     assert all(f"`{flag_of(option.name)}`" in text_of("commands.md") for option in OPTIONS.values())
     assert all(f"`{name}`" in text_of("formats.md") for name in FORMATS)

@@ -15,11 +15,13 @@ from textual.screen import Screen
 from ..core.base import jit
 from ..core.base.errors import TreelabError
 from ..core.base.files import discard_unfinished
+from ..core.experiment.experiment import Experiment
 from ..core.experiment.model_file import is_model
 from ..core.experiment.reopening import DataNotFound
 from ..core.settings.choices import Choices
 from ..core.warm_up import exercise
 from ..core.workbench.opening import Request, open_session, rescue, work_at_risk
+from ..core.workbench.own_table.editing import Editing
 from ..core.workbench.session import Session
 from ..core.workbench.view import View
 from .keys import KEYS, READING_FORM
@@ -32,6 +34,8 @@ from .screens.main import Main
 from .screens.prompt import Question
 from .screens.saving import save
 from .screens.start import file_picker
+from .screens.table_editor import TableEditor
+from .screens.table_saving import after_saving_table
 from .screens.welcome import Welcome
 from .signals import end_with_terminal, ignore_endings, interrupt_on_endings
 from .themes import DARK, LIGHT
@@ -52,6 +56,8 @@ class Treelab(App[None]):
         super().__init__()
         self._request = request
         self.main: Main | None = None
+        # The table editor's draft and history, which outlast its screen.
+        self.editing: Editing | None = None
         # Whether the user chose to leave, knowing of any unsaved edits.
         self.left_on_purpose = False
         self.opener, self._preloader = Runner(self), Runner(self)
@@ -82,7 +88,8 @@ class Treelab(App[None]):
         runner = self.main.acts if self.main else self.opener
         runner.submit(work, self._opened, partial(self._not_opened, request))
 
-    def _opened(self, opened: tuple[Session, View]) -> None:
+    def _opened(self, opened: tuple[Session, View], editing: Editing | None = None) -> None:
+        self.editing = editing
         while len(self.screen_stack) > 1:
             self.pop_screen()
         session, view = opened
@@ -113,12 +120,16 @@ class Treelab(App[None]):
         self.push_screen(form, lambda _: self.open(replace(request, given=given)))
 
     def _after_saving(self, doing: str, then: Callable[[], object]) -> None:
+        # The table comes first, so that a tree which is saved next can name its file.
+        after_saving_table(self, self.editing, doing, partial(self._after_saving_tree, doing, then))
+
+    def _after_saving_tree(self, doing: str, then: Callable[[], object]) -> None:
         """Ask first, if edits by hand would be lost."""
         main = self.main
         without_saving = {"y": (f"{doing} without saving", then)}
         if main and main.session.unsaved:
             # Once these are saved, there may be dropped ones to ask about.
-            saving = {"s": (f"save and {doing}", partial(save, main, partial(self._after_saving, doing, then)))}
+            saving = {"s": (f"save and {doing}", partial(save, main, partial(self._after_saving_tree, doing, then)))}
             text = "The tree has edits by hand that are not saved."
             self.push_screen(Question("Unsaved edits", text, saving | without_saving))
         elif main and main.session.dropped_unsaved:
@@ -132,7 +143,58 @@ class Treelab(App[None]):
         def chosen(path: Path) -> None:
             self._after_saving("open", lambda: self.open(Request(path)))
 
-        self.push_screen(file_picker(self, "Open a table or a saved tree", chosen))
+        self.push_screen(
+            file_picker(self, "Open a table or a saved tree", chosen, partial(self.action_edit_table, True))
+        )
+
+    def action_edit_table(self, afresh: bool = False) -> None:
+        if self.main:
+            self.main.when_drawn(partial(self._edit_table, afresh))
+        elif not self.opener.pending:
+            self._edit_table(afresh)
+
+    def _edit_table(self, afresh: bool) -> None:
+        experiment = self.main.view.experiment if self.main else None
+        try:
+            editing = self.editing or Editing(experiment)
+            if experiment:
+                editing.follow(experiment)
+        except TreelabError:
+            # The table in hand is too large to edit, which need not keep the user from a new one.
+            if not afresh:
+                raise
+            editing = self.editing or Editing()
+        self.editing = editing
+        view = self.main.view if self.main else None
+        by_hand = view is not None and view.timeline.arena.edited
+        editor = TableEditor(editing, lambda experiment: self._use_table(editor, editing, experiment), afresh, by_hand)
+
+        def closed(_: None) -> None:
+            # The table may have been saved, which the title tells.
+            if self.main and self.main.view is view:
+                self.main.act(lambda session: None)
+
+        self.push_screen(editor, closed)
+
+    def _use_table(self, editor: TableEditor, editing: Editing, experiment: Experiment) -> None:
+        draft = editing.draft
+
+        def taken() -> None:
+            editing.note_in_session(draft, experiment)
+            editor.leave()
+
+        def begin() -> tuple[Session, View]:
+            session = Session(experiment, naming=in_workbench)
+            return session, session.view()
+
+        def begun(opened: tuple[Session, View]) -> None:
+            editing.note_in_session(draft, experiment)
+            self._opened(opened, editing)
+
+        if self.main:
+            self.main.act(lambda session: session.take(experiment), taken)
+        else:
+            self.opener.submit(begin, begun)
 
     def _end(self) -> None:
         self.left_on_purpose = True
@@ -184,7 +246,10 @@ def _rescue(session: Session, crashed: bool) -> None:
     states = work_at_risk(session)
     if crashed and session.state not in states:
         states.insert(0, session.state)
-    paths = [rescue(session, state) for state in states]
+    _tell_rescued([rescue(session, state) for state in states])
+
+
+def _tell_rescued(paths: list[Path | None]) -> None:
     # The terminal may be gone.
     with suppress(OSError):
         for path in paths:
@@ -206,6 +271,8 @@ def run(request: Request | None) -> int:
         for runner in Runner.everyone:
             runner.cancel()
         discard_unfinished()
+        if app.editing and app.editing.unsaved and not app.left_on_purpose:
+            _tell_rescued([app.editing.rescue()])
         if app.main and not app.left_on_purpose:
             _rescue(app.main.session, crashed=bool(app.return_code))
         interrupt_on_endings()

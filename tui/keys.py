@@ -32,6 +32,7 @@ GROUPS = {
         Key("a", "a", "settings", "algorithm", "Algorithm, size, pruning and hold-out"),
         Key("t", "t", "target", "target", "Choose the column to predict"),
         Key("d", "d", "data", "data", "Columns, rows and what was guessed in reading"),
+        Key("E", "E", "app.edit_table", "edit table", "Edit the table, or type or paste a new one"),
         Key("o", "o", "app.open", "open", "Open a table or a saved tree"),
         Key("ctrl+s", "^s", "save", "save", "Save the tree"),
         Key("S", "S", "save_as", "save as", "Save the tree under another name"),
@@ -98,6 +99,24 @@ class FormPlace:
 
 SETTINGS_FORM = FormPlace(("Algorithm", "Scoring", "Pruning", "Size"), (KEY_OF_ACT["settings"],))
 READING_FORM = FormPlace(("Reading", "Columns"), (KEY_OF_ACT["data"], "r"))
+
+# The table editor's keys. Those with no label are not in its footer.
+TABLE_KEYS = [
+    Key("enter", "enter", "type", "type", "Type in the cell, or in the name above the first row"),
+    Key("space", "space", "flip", "flip", "Give the cell its column's next value"),
+    Key("r", "r", "add_row", "add row", "Add a row below"),
+    Key("R", "R", "drop_row", "drop row", "Drop the row"),
+    Key("c", "c", "add_column", "add column", "Add a column to the right"),
+    Key("C", "C", "drop_column", "drop column", "Drop the column"),
+    Key("t", "t", "target", "target", "Predict this column"),
+    Key("a", "a", "settings", "algorithm", "Algorithm, size, pruning and hold-out"),
+    Key("u,ctrl+z", "u", "undo", "undo", "Undo"),
+    Key("U,ctrl+y", "U", "redo", "redo", "Redo"),
+    Key("ctrl+s", "^s", "save", "save", "Save the table as CSV"),
+    Key("N", "N", "new", "new table", "Start an empty table"),
+    Key("S", "S", "save_as", "", "Save the table under another name"),
+    Key("delete,backspace", "del", "clear", "", "Make the cell blank"),
+]
 
 # The keys that the panels take for themselves.
 PANEL_KEYS = [

@@ -51,9 +51,8 @@ def wait_for(terminal, text):
         seen += os.read(terminal, 65536)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize("endings", [["SIGTERM"], ["SIGHUP", "SIGHUP", "SIGTERM"], []], ids=str)
-def test_a_lost_terminal_rescues_the_settings(endings):
+def lose_terminal(steps, endings):
+    """Each step is a text to wait for, and the key to press then."""
     terminal, theirs = os.openpty()
     command = [sys.executable, "-m", "treelab.tui.cli", str(WEATHER)]
     environment = os.environ | {"COLUMNS": "120", "LINES": "36"}
@@ -62,7 +61,7 @@ def test_a_lost_terminal_rescues_the_settings(endings):
     )
     os.close(theirs)
     try:
-        for text, key in [(b"Gains", b"v"), (b"a quarter", b"t"), (b"held-out", b"")]:
+        for text, key in steps:
             wait_for(terminal, text)
             os.write(terminal, key)
         for ending in endings:
@@ -71,5 +70,18 @@ def test_a_lost_terminal_rescues_the_settings(endings):
         process.wait(20)
     finally:
         process.kill()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("endings", [["SIGTERM"], ["SIGHUP", "SIGHUP", "SIGTERM"], []], ids=str)
+def test_a_lost_terminal_rescues_the_settings(endings):
+    lose_terminal([(b"Gains", b"v"), (b"a quarter", b"t"), (b"held-out", b"")], endings)
     assert [path.name for path in Path().iterdir()] == ["weather-recovered.treelab"]
     assert model_file.load(Path("weather-recovered.treelab")).choices.scoring.test_size == 0.25
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_lost_terminal_rescues_the_edited_table():
+    lose_terminal([(b"Gains", b"E"), (b"drop row", b"R"), (b"13 rows", b"")], [])
+    names, _, *rest = WEATHER.read_text("utf-8").splitlines()
+    assert Path("weather-recovered.csv").read_text("utf-8").splitlines() == [names, *rest]

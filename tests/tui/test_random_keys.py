@@ -10,8 +10,8 @@ from making import CHINESE, WEATHER, mixed, written
 from textual import events
 from treelab.tui.keys import KEYS
 
-# Opening and quitting have tests of their own, and would end the run.
-OWN = [key.keys.split(",")[0] for key in KEYS if key.action not in ("app.quit", "app.open")]
+# Opening, editing the table and quitting have tests of their own, and would end the run.
+OWN = [key.keys.split(",")[0] for key in KEYS if key.action not in ("app.quit", "app.open", "app.edit_table")]
 MOVES = ["up", "down", "left", "right", "enter", "tab", "escape"] * 5 + ["n"] * 6
 MORE = ["shift+tab", "home", "end", "pagedown", "number_sign", "equals_sign", "slash", "backspace", "5", "full_stop"]
 SIZES = [(120, 36), (80, 24), (200, 60), (100, 29), (40, 12), (12, 5)]

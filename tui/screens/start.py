@@ -14,10 +14,12 @@ from .prompt import Prompt
 
 TYPE, BROWSE = "Type a path…", "Browse…"
 BROWSE_FOLDER = "Browse for a folder…"
+OWN_TABLE = "A table of your own…"
 CHOICES = {
     TYPE: "a table, or a saved .treelab file",
     BROWSE: "look through the folders",
     **SAMPLES,
+    OWN_TABLE: "type it or paste it, and watch the tree follow",
     BROWSE_FOLDER: "Parquet files that make one table",
 }
 
@@ -33,8 +35,10 @@ def typed_path(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on ~unknown)
 
 
-def file_picker(app: App[None], title: str, use: Callable[[Path], object]) -> Picker:
-    names = list(CHOICES)
+def file_picker(
+    app: App[None], title: str, use: Callable[[Path], object], start_table: Callable[[], object] | None = None
+) -> Picker:
+    names = [name for name in CHOICES if name != OWN_TABLE or start_table]
 
     def typed(text: str) -> Callable[[], object]:
         if not could_be_table(path := typed_path(text)):
@@ -56,6 +60,8 @@ def file_picker(app: App[None], title: str, use: Callable[[Path], object]) -> Pi
             from textual_fspicker import SelectDirectory
 
             app.push_screen(SelectDirectory(title="Open a folder of Parquet"), browsed)
+        elif names[index] == OWN_TABLE and start_table:
+            start_table()
         else:
             use(FOLDER / names[index])
 

@@ -25,7 +25,7 @@ class Welcome(Screen[None]):
     def compose(self) -> ComposeResult:
         yield TitleBar(self._opener)
         yield Static("A workbench for decision trees", id="welcome")
-        yield Hints(("o", "open a table"), ("?", "help"), ("q", "quit"))
+        yield Hints(("o", "open a table"), ("E", "type or paste one"), ("?", "help"), ("q", "quit"))
 
     def action_stop(self) -> None:
         self._opener.cancel()
