@@ -117,24 +117,3 @@ async def test_the_screen_names_its_own_forms_and_no_flag():
         await screen.find("blank values")
         await screen.press("right")
         assert screen.notices.startswith("“Blank values: learned side” needs CART")
-
-
-async def test_practice():
-    async with workbench(WEATHER, algorithm="id3") as screen:
-        text = await screen.press("i")
-        assert not re.search(r"★|0\.247|0\.940", text)
-        assert "no: 5, yes: 9" in text
-        await screen.press("enter")
-        text = await screen.enter("0.171")
-        assert all(words in text for words in ("outlook wins.", "natural", "★"))
-        text = await screen.press("n")
-        assert "Gains at outlook =" in text
-        assert "★" not in text
-        assert "★" in await screen.press("i")
-
-
-async def test_practice_for_regression():
-    async with workbench(DIABETES) as screen:
-        assert "442 rows, MSE 5,929.9" in await screen.press("i")
-        await screen.press("enter")
-        assert "ltg wins, not age" in await screen.enter("")

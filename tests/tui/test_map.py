@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 from driving import Driver, workbench
-from making import CHINESE, IRIS, TITANIC, WEATHER, experiment_of, model_of, written
+from making import CHINESE, IRIS, TITANIC, experiment_of, model_of, written
 from textual.app import App
 from treelab.core.workbench.columns import as_target
 from treelab.core.workbench.map.dots import MOST_DOTS
@@ -80,14 +80,6 @@ async def test_the_map_follows_a_new_target():
         screen.app.main.change_columns(lambda experiment: as_target(experiment, 3))
         await screen.settle()
         assert re.search(r"petal_width: 0\.100 ▼+●+▲+ 2\.500", drawn(panel))
-
-
-async def test_practice_hides_the_axes_that_would_tell():
-    async with workbench(WEATHER, algorithm="id3") as screen:
-        assert "→ outlook" in await screen.press("5")
-        text = await screen.press("i")
-        assert "The map is hidden" in text
-        assert "→ outlook" not in text
 
 
 async def test_without_colour_the_cursors_region_is_stippled(monkeypatch):

@@ -12,7 +12,7 @@ from treelab.core.analysis.split_counts import NodeRows
 from treelab.core.workbench.sizes import Sizes
 from treelab.core.workbench.view import View
 from treelab.core.workbench.what_if import WhatIf
-from treelab.tui.screens import main, scores
+from treelab.tui.screens import scores
 from treelab.tui.widgets import details
 from treelab.tui.widgets.rows import RowsPanel
 
@@ -30,7 +30,7 @@ from treelab.tui.widgets.rows import RowsPanel
         (TITANIC, "z right", Sizes, "tree"),
         (DIABETES, "w right", WhatIf, "nudged"),
         (DIABETES, "v", scores, "score_grids"),
-        (DIABETES, "i enter enter", main, "mark"),
+        (DIABETES, "i", NodeRows, "divide"),
         (TITANIC, "3 tab tab slash 7 enter", RowsPanel, "label"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

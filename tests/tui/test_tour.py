@@ -1,4 +1,4 @@
-"""The two walks in docs/tour.md, key for key."""
+"""The walks in docs/tour.md, key for key."""
 
 import re
 import sqlite3
@@ -7,7 +7,16 @@ from pathlib import Path
 
 import pandas as pd
 from driving import workbench
-from making import TITANIC, output_of, treelab
+from making import TITANIC, WEATHER, output_of, treelab
+
+
+async def test_the_student_practises_and_is_told_of_a_slip():
+    async with workbench(WEATHER, algorithm="id3") as screen:
+        await screen.press("n p r 0 i")
+        assert "Right." in await screen.enter("-9/14*log2(9/14) - 5/14*log2(5/14)")
+        await screen.press("tab tab tab")
+        assert "natural logarithms" in await screen.enter("0.171")
+        assert "Score: 1 of 2" in await screen.press("escape")
 
 
 async def test_the_student_sees_why_gain_ratio_exists():

@@ -9,14 +9,11 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from ...core.base.errors import TreelabError
-from ...core.base.notes import Act, Note
 from ...core.explain.labels import Words
 from ...core.explain.rules import rule_of
 from ...core.explain.tables import kind_words
-from ...core.explain.working import Line
 from ...core.tree.split import Split
 from ...core.workbench.columns import as_target
-from ...core.workbench.practice import mark, typed_gain
 from ...core.workbench.session import Session
 from ...core.workbench.view import View
 from ..keys import KEYS, READING_FORM, SETTINGS_FORM, FormPlace
@@ -26,16 +23,15 @@ from .data import DataScreen
 from .editor import editor_for
 from .forest import Forest
 from .form import Form
-from .main_layout import Answer, MainLayout
+from .main_layout import MainLayout
 from .picker import Picker
-from .prompt import Prompt
+from .practice import Practice
 from .saving import ask_export, save, save_as
 from .scores import ScoresScreen
 from .sizes import SizeChooser
 from .what_if import WhatIfScreen
 
 PLAY_SECONDS = 0.7
-NEXT_QUESTION = Note(Act("step"), " makes the split, and moves on to the next question.", code="next-question")
 
 
 class Main(MainLayout):
@@ -74,13 +70,8 @@ class Main(MainLayout):
         self._pause()
         self.act(act)
 
-    def _step(self, session: Session) -> None:
-        session.step()
-        if self.practising:
-            session.select_next()
-
     def action_step(self) -> None:
-        self._do(self._step)
+        self._do(Session.step)
 
     def action_back(self) -> None:
         self._do(Session.back)
@@ -114,14 +105,14 @@ class Main(MainLayout):
         if self.view.timeline.finished or not self.is_active:
             self._pause()
         elif not self.acts.pending:
-            self.act(self._step)
+            self.act(Session.step)
 
     def action_play(self) -> None:
         if self._player:
             self._do(lambda session: session.tell("Paused. Space plays on."))
         else:
             self._player = self.set_interval(PLAY_SECONDS, self._tick)
-            self.act(self._step)
+            self.act(Session.step)
 
     def action_stop(self) -> None:
         meant_for_scores = self._scores_return and self.acts.pending
@@ -182,34 +173,13 @@ class Main(MainLayout):
         ask_export(self.app, self.view.experiment, self.write)
 
     def _choose_gain(self) -> None:
-        self.when_drawn(self._ask_gain if self.hiding else self._split_on_highlighted)
+        self.when_drawn(self._split_on_highlighted)
 
     def _split_on_highlighted(self) -> None:
         self.act(partial(Session.split_on, feature=self.gains.feature))
 
-    def _ask_gain(self) -> None:
-        view, feature = self.view, self.gains.feature
-
-        def marked(marks: list[Line]) -> None:
-            self.answer = Answer(view.table, marks)
-            self.action_tab(0)
-            self.draw(self.view, [NEXT_QUESTION])
-
-        def answer(text: str) -> None:
-            if text.strip():
-                # Read here first, so that the prompt can refuse it.
-                typed_gain(text)
-            self.acts.submit(lambda: mark(view.words, view.table, feature, text), marked)
-
-        title = f"What is {view.words.feature(feature)}'s {view.table.training_set.criterion.gain}?"
-        self.app.push_screen(Prompt(title, "Three decimals will do. Type nothing to skip it.", answer))
-
     def action_practice(self) -> None:
-        self.practising = not self.practising
-        self.answer = None
-        if self.practising:
-            self.gains.focus()
-        self._do(Session.select_next if self.practising else lambda session: None)
+        self._open(Practice)
 
     def action_stability(self) -> None:
         self.resampling = not self.resampling

@@ -1,7 +1,6 @@
 """The main screen's panels: drawing the session's view, and running acts on it in order."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,14 +8,12 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widgets import Static
 
-from ...core.analysis.gains import GainTable
 from ...core.base.errors import TreelabError, counted
 from ...core.base.notes import Part
 from ...core.experiment.experiment import Experiment
-from ...core.explain.working import Line
 from ...core.workbench.session import Session, WouldDropEdits
 from ...core.workbench.view import View
-from ..keys import AT_START, IN_PRACTICE, WHEN_FINISHED, WHILE_GROWING, WHILE_UNSAVED, Key
+from ..keys import AT_START, WHEN_FINISHED, WHILE_GROWING, WHILE_UNSAVED, Key
 from ..naming import on_screen
 from ..runner import Runner
 from ..styled_text import legend, plain, spaced, theme_styles
@@ -38,15 +35,6 @@ from .prompt import Question
 from .resampling import Resampler
 
 GAINS_HINT = "enter split by hand · m move cut · s sort"
-QUESTION = "Practice: which feature wins here? The Working tab has each one's counts. Enter answers; i ends practice."
-
-
-@dataclass(frozen=True)
-class Answer:
-    """A learner's marks at one node."""
-
-    table: GainTable
-    marks: Sequence[Line]
 
 
 class MainLayout(Screen[None]):
@@ -58,10 +46,8 @@ class MainLayout(Screen[None]):
         # Acts on the session run in order; resampling runs beside them.
         self.acts = Runner(self)
         self.background = Runner(self)
-        self.practising = False
         self.resampling = False
         self.writing = False
-        self.answer: Answer | None = None
         self.title_bar = TitleBar(self.acts)
         self.story = Static(id="story")
         self.columns = ColumnsPanel("columns", self.change_columns)
@@ -151,11 +137,6 @@ class MainLayout(Screen[None]):
         self.writing = True
         self.act(act, then)
 
-    @property
-    def hiding(self) -> bool:
-        """Whether the gains here are hidden from a learner."""
-        return self.practising and not (self.answer and self.answer.table is self.view.table)
-
     def _draw_title(self, view: View) -> None:
         experiment = view.experiment
         held = f" + {experiment.test.case_count:,} held out" if experiment.test else ""
@@ -201,12 +182,9 @@ class MainLayout(Screen[None]):
         self.details.switch(index)
 
     def _keys_that_matter(self, view: View) -> tuple[Key, ...]:
-        if self.practising:
-            keys = IN_PRACTICE
-        elif view.timeline.finished:
+        keys = WHILE_GROWING if view.timeline.position else AT_START
+        if view.timeline.finished:
             keys = WHEN_FINISHED
-        else:
-            keys = WHILE_GROWING if view.timeline.position else AT_START
         return (*WHILE_UNSAVED, *keys) if view.unsaved else keys
 
     def _draw_columns(self, experiment: Experiment) -> None:
@@ -219,7 +197,7 @@ class MainLayout(Screen[None]):
 
     def _draw_story(self, view: View, notices: Sequence[Part]) -> None:
         if not notices:
-            self.story.update(plain(QUESTION if self.hiding else on_screen(view.story)), layout=False)
+            self.story.update(plain(on_screen(view.story)), layout=False)
             return
         text = plain(" ".join(map(on_screen, notices)), theme_styles(self).accent)
         self.story.update(text, layout=False)
@@ -238,18 +216,18 @@ class MainLayout(Screen[None]):
             features=len(view.table),
             gains_width=full_width(view),
             has_held_out=view.held_out is not None,
-            at_start=not (timeline.position or timeline.finished or self.practising),
+            at_start=not (timeline.position or timeline.finished),
         )
         self.guide.show(view.words.target)
         self.key_bar.show(self._keys_that_matter(view))
         self._draw_title(view)
         self._draw_tree(view)
         self._draw_columns(experiment)
-        self.gains.show(view, self.hiding)
+        self.gains.show(view)
         self.draw_details()
         self._draw_story(view, notices)
-        resampled = view.table if self.resampling and not self.hiding else None
-        self._resampler.follow(resampled, "enter answers" if self.hiding else GAINS_HINT)
+        resampled = view.table if self.resampling else None
+        self._resampler.follow(resampled, GAINS_HINT)
         for screen in self.app.screen_stack:
             if isinstance(screen, Form):
                 screen.show(experiment.choices.values, vars(timeline.training_set.settings))
@@ -257,8 +235,7 @@ class MainLayout(Screen[None]):
                 screen.show(experiment)
 
     def draw_details(self) -> None:
-        marks = self.answer.marks if self.practising and self.answer and not self.hiding else ()
-        self.details.show(Focus(self.view, self.gains.feature, self.gains.measure, self.hiding, marks))
+        self.details.show(Focus(self.view, self.gains.feature, self.gains.measure))
 
     def _select(self, panel: TreePanel) -> None:
         path = panel.node.path

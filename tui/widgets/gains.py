@@ -73,7 +73,6 @@ class GainsPanel(Lines):
         self._view: View | None = None
         self._order: list[int] = []
         self._sort: str | None = None
-        self._hidden = False
         self._win_shares: Floats | None = None
         self._needs = Needs()
         # The top rows' features, by the reason why each won or lost.
@@ -89,29 +88,24 @@ class GainsPanel(Lines):
         assert self._view
         return self._view.table.measures.get(self._sort or "", self._view.table.deciding)
 
-    def show(self, view: View, hidden: bool) -> None:
-        feature = self._feature_for_cursor(view, hidden)
+    def show(self, view: View) -> None:
+        feature = self._feature_for_cursor(view)
         if self._view is None or self._view.table is not view.table:
             self._win_shares = None
         self._view = view
-        self._hidden = hidden
         noun = "Weighted gains" if view.node.is_weighted else "Gains"
         self.border_title = plain(f"{noun} at {view.words.branch_to(view.node)} · {counted(view.table.size, 'row')}")
         self._rank(view, feature)
 
-    def _feature_for_cursor(self, view: View, hidden: bool) -> int | None:
+    def _feature_for_cursor(self, view: View) -> int | None:
         """The cursor stays put while the same table tells the same story; else it goes to the feature in use."""
-        if self._view and self._view.table is view.table:
-            same_split = self._view.in_use == view.in_use
-            if self._hidden or (same_split and not hidden):
-                return self.feature
-        if hidden:
-            return None
+        if self._view and self._view.table is view.table and self._view.in_use == view.in_use:
+            return self.feature
         return view.table.winner if view.in_use is None else view.in_use
 
     def _rank(self, view: View, feature: int | None) -> None:
         table, words = view.table, view.words
-        self._order = list(range(len(table))) if self._hidden else table.ranked(self._sort)
+        self._order = table.ranked(self._sort)
         top = self._order[:MEASURED]
         names = [words.feature(each) for each in top]
         splits = [words.split(split) for each in top if (split := table.split(each))]
@@ -134,7 +128,7 @@ class GainsPanel(Lines):
 
     def sort_by(self, key: str | None = None) -> None:
         """By this measure, or by the next."""
-        if self._view and not self._hidden:
+        if self._view:
             keys = [each for each in self._view.table.measures if each != "penalty"]
             self._sort = key if key in keys else keys[(keys.index(self.measure.key) + 1) % len(keys)]
             self._rank(self._view, self.feature)
@@ -164,7 +158,7 @@ class GainsPanel(Lines):
         split = min(needs.split, room - name)
         spare = room - name - split
         # A reason is shown whole or not at all.
-        has_reasons = not self._hidden and spare >= needs.reason + 2
+        has_reasons = spare >= needs.reason + 2
         if has_reasons:
             spare -= needs.reason + 2
         bar_width = min(spare - 1, MOST_BAR) if spare > LEAST_BAR else 0
@@ -191,7 +185,7 @@ class GainsPanel(Lines):
 
     def spare_line(self, index: int, width: int) -> Text:
         """Reasons that have no room beside the rows stand below them."""
-        if not self._view or self._hidden or self._widths(self._view, width).has_reasons:
+        if not self._view or self._widths(self._view, width).has_reasons:
             return Text()
         lines: list[Text] = []
         for reason, names in self._by_reason.items():
@@ -215,7 +209,7 @@ class GainsPanel(Lines):
 
     def _share_of_best(self, feature: int) -> float:
         values = self.measure.values
-        return 0.0 if self._hidden else float(values[feature] / (np.nanmax(np.abs(values)) or 1))
+        return float(values[feature] / (np.nanmax(np.abs(values)) or 1))
 
     def line(self, index: int, width: int) -> Text:
         if not self._view:
@@ -223,7 +217,7 @@ class GainsPanel(Lines):
         view, feature = self._view, self._order[index]
         table, words = view.table, view.words
         styles, widths = theme_styles(self), self._widths(view, width)
-        won = feature == table.winner and not self._hidden
+        won = feature == table.winner
         mark = plain(self._mark(view, feature, won), styles.accent)
         name = fitted(words.feature(feature), widths.name, styles.accent if won else "")
         split = table.split(feature)
@@ -231,18 +225,15 @@ class GainsPanel(Lines):
             return spaced(mark, name, plain(why_feature(words, table, feature).brief, styles.muted))
         if won:
             style, bar_style = BOLD, styles.accent
-        elif not self._hidden and (table.below_average(feature) or not table.drawn[feature]):
+        elif table.below_average(feature) or not table.drawn[feature]:
             # What could not win is greyed, or the order would look wrong.
             style = bar_style = styles.muted
         else:
             style, bar_style = Style.null(), styles.muted
-        cells = [
-            fitted("?" if self._hidden else figure(measure.values[feature]), size, style, right=True)
-            for measure, size in widths.measures
-        ]
+        cells = [fitted(figure(measure.values[feature]), size, style, right=True) for measure, size in widths.measures]
         if widths.bar:
             cells.insert(1, bar(self._share_of_best(feature), widths.bar, bar_style))
-        if self._win_shares is not None and not self._hidden:
+        if self._win_shares is not None:
             cells.append(fitted(percent(self._win_shares[feature]), WINS_WIDTH, styles.good, right=True))
         if widths.has_reasons:
             cells.append(plain(" " + why_feature(words, table, feature).brief, styles.muted))

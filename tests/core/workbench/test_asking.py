@@ -3,7 +3,6 @@ import pytest
 from making import DIABETES, IRIS, TITANIC, WEATHER, experiment_of
 from treelab.core import TreelabError
 from treelab.core.workbench.comparing import contenders, first_disagreement
-from treelab.core.workbench.practice import mark
 from treelab.core.workbench.session import Session
 from treelab.core.workbench.sizes import Sizes
 from treelab.core.workbench.stability import RESAMPLES, win_shares
@@ -14,35 +13,6 @@ def finished(source, **values):
     session = Session(experiment_of(source, **values))
     session.run()
     return session
-
-
-@pytest.mark.parametrize(
-    ("typed", "verdict", "words"),
-    [
-        ("0.247", "right", "0.247"),
-        ("0,246", "right", "0.247"),
-        ("0.25", "right", "0.247"),
-        ("0.293", "not quite", "weighted the branches equally"),
-        ("0.171", "not quite", "natural logarithms"),
-        ("0.074", "not quite", "base-10"),
-        ("0.694", "not quite", "conditional entropy"),
-        ("0.156", "not quite", "gain ratio"),
-        ("0.5", "not quite", "Follow the working"),
-    ],
-)
-def test_practice_knows_the_usual_slips(typed, verdict, words):
-    view = Session(experiment_of(WEATHER, algorithm="id3")).view()
-    winner, gain = mark(view.words, view.table, 0, typed)
-    assert (winner.label, gain.label) == ("right", verdict)
-    assert words in gain.text
-
-
-def test_practice_marks_a_wrong_winner_and_refuses_a_word():
-    view = Session(experiment_of(WEATHER, algorithm="id3")).view()
-    assert mark(view.words, view.table, 3, "")[0].text.startswith("outlook wins, not windy")
-    for typed in ("lots", "nan", "inf"):
-        with pytest.raises(TreelabError, match="not a number"):
-            mark(view.words, view.table, 0, typed)
 
 
 def test_the_first_disagreement_on_titanic():
@@ -85,9 +55,3 @@ def test_what_if_follows_changed_values():
     assert trial.nudged(2, 1).texts[2] == "23"
     with pytest.raises(TreelabError, match="Age takes a number"):
         trial.with_value(2, "old")
-
-
-def test_practice_accepts_a_feature_that_ties_with_the_winner():
-    view = Session(experiment_of("a,b,y\n" + "1,1,no\n5,5,yes\n" * 3)).view()
-    assert view.table.winner == 0
-    assert mark(view.words, view.table, 1, "")[0].label == "right"

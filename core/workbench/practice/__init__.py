@@ -1,0 +1,1 @@
+"""An exercise in growing the tree by hand: its questions, their marking, and the score."""
