@@ -11,31 +11,10 @@ from ..keys import GROUPS, PANEL_KEYS
 from ..styled_text import fitted, hanging, plain, spaced, theme_styles
 from ..widgets.lines import Page
 from .full_screen import FullScreen, titled
+from .glossary import MEANINGS
 
 # A page wider than this has its keys in two columns.
 WIDE = 110
-MEANINGS = [
-    ("gini", "1 − Σ p², over the classes' shares p. 0 is a pure node. CART ranks by its decrease, Δgini."),
-    ("gain", "The entropy −Σ p log₂ p before a split, less the branches' weighted entropy. ID3 ranks by it."),
-    (
-        "ratio",
-        "Gain divided by split information, the entropy of the branches' sizes. It holds back many small branches.",
-    ),
-    (
-        "net ratio",
-        "C4.5 ranks by (gain − penalty) / split information. Greyed rows have below-average gain, and cannot win.",
-    ),
-    (
-        "penalty",
-        "log₂(cuts tried) / rows: what C4.5 takes off a number's gain for having had many cuts to choose from.",
-    ),
-    ("ΔMSE", "The drop in mean squared error, for regression. ΔMAE is the drop in mean absolute error."),
-    ("wins", "With b: the share of bootstrap resamples of this node's rows in which the feature wins."),
-    ("★ ✎ ◀ ◁", "The winner; a split or prune made by hand; the latest step; the coming one."),
-    ("→", "In the tree: a leaf's answer, and that class's share of its rows. The bar shows every class's."),
-    ("training", "A score on the rows that the tree grew from, which flatters it. v has one on unseen rows."),
-    ("[press a]", "After the name of a setting: the key that opens the form that has it."),
-]
 
 
 class Help(FullScreen):
