@@ -46,7 +46,7 @@ COLUMN_GAP = 2
 # A table of more rows than this may be broken between pages.
 MOST_ROWS_TOGETHER = 24
 # A tree with more leaves than this grows to the right, since a page is higher than it is wide.
-MOST_LEAVES_ABREAST = 8
+MOST_LEAVES_ABREAST = 6
 LINE_OF_HANDWRITING_MM = 8
 
 
