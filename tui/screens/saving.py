@@ -80,6 +80,8 @@ def _export(session: Session, format_name: str, path: Path) -> None:
     text = f"Wrote {path}"
     if format_name == "sql":
         text += f", which selects from the table {table}"
+    if result.notes:
+        text += "."
     session.tell(text, *result.notes)
 
 

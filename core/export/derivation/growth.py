@@ -122,9 +122,7 @@ class Growth:
         verb = "Try" if node.is_leaf else "Split on"
         chosen = Strong(f"{verb} {self.words.named(split)}.")
         if node.by_hand or split != best:
-            how = (
-                "It was chosen by hand." if node.by_hand else "It was chosen on other rows, before pruning moved them."
-            )
+            how = "It was chosen by hand." if node.by_hand else "It was chosen on other rows, as a raised split is."
             rival = f" The best split of these rows is {self.words.named(best)}." if best else ""
             return Paragraph(chosen, f" {how}{rival}")
         sentences = [why_feature(self.words, table, split.feature).why]

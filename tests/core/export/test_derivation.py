@@ -156,6 +156,8 @@ def test_the_ending_gives_the_format():
     output_of("fit", "sample:weather", "--algorithm", "id3", "-o", "m.treelab")
     output_of("export", "m.treelab", "--rename", "outlook=sky", "-o", "d.tex")
     assert r"\textbf{Split on sky (3 branches).}" in Path("d.tex").read_text("utf-8")
+    # The model file holds none of temperature's categories, so these come from the rows.
+    assert "hot (no: 2, yes: 2)" in Path("d.tex").read_text("utf-8")
 
 
 @pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
