@@ -7,6 +7,8 @@ from ...explain.lines import Line
 from ...explain.tables import Grid
 from ..drawing import Box
 
+LINE_OF_HANDWRITING_MM = 8
+
 
 @dataclass(frozen=True)
 class Maths:
@@ -64,6 +66,10 @@ class Room:
     """Blank paper for an answer, so many lines of handwriting high."""
 
     lines: int
+
+    @property
+    def millimetres(self) -> int:
+        return self.lines * LINE_OF_HANDWRITING_MM
 
 
 @dataclass(frozen=True)

@@ -52,8 +52,8 @@ def _block(block: Block) -> str:
             return table_element(grid)
         case Working():
             return "\n".join(_paragraph(parts, "working") for parts in written_lines(block))
-        case Room(lines):
-            return f'<div class=room style="--lines: {lines}"></div>'
+        case Room():
+            return f'<div class=room style="height: {block.millimetres}mm"></div>'
         case PageBreak():
             return element("div", "", "break")
         case Drawing(boxes):

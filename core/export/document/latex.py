@@ -47,7 +47,6 @@ COLUMN_GAP = 2
 MOST_ROWS_TOGETHER = 24
 # A tree with more leaves than this grows to the right, since a page is higher than it is wide.
 MOST_LEAVES_ABREAST = 6
-LINE_OF_HANDWRITING_MM = 8
 
 
 def _inline(part: Inline) -> str:
@@ -151,8 +150,8 @@ def _block(block: Block) -> str:
             return _table(grid)
         case Working():
             return "\n".join(rf"\working{{{_line(parts)}}}" for parts in written_lines(block))
-        case Room(lines):
-            return rf"\nopagebreak\rule{{0pt}}{{{lines * LINE_OF_HANDWRITING_MM}mm}}"
+        case Room():
+            return rf"\nopagebreak\rule{{0pt}}{{{block.millimetres}mm}}"
         case PageBreak():
             return r"\clearpage"
         case Drawing(boxes):
