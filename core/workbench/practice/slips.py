@@ -63,17 +63,18 @@ def expected_gain(criterion: Criterion, division: SplitCounts) -> Expected:
     before = float(impurities[0])
     of_branches = impurities[1:][division.weights[1:] > 0]
     after = "conditional entropy" if criterion is ENTROPY else f"{noun} after the split"
+    known_share = float(division.weights[0]) / division.node_weight
     by_share = "Weight each by its share of the rows."
     slips = [
-        Slip(before - float(of_branches.mean()), f"You weighted the branches equally. {by_share}"),
-        Slip(before - float(of_branches.sum()), f"You added the branches up as they are. {by_share}"),
+        Slip(known_share * (before - float(of_branches.mean())), f"You weighted the branches equally. {by_share}"),
+        Slip(known_share * (before - float(of_branches.sum())), f"You added the branches up as they are. {by_share}"),
         Slip(division.after(criterion), f"That is the {after}. Subtract it from the node's own {noun}."),
         Slip(before, f"That is the node's own {noun}. Subtract the branches' weighted {noun} from it."),
     ]
     method = f"From the node's {noun}, subtract each branch's times its share of the rows."
     if division.left_out:
-        on_known_rows = gain * division.node_weight / float(division.weights[0])
-        slips.append(Slip(on_known_rows, "That is the gain on the known rows. Multiply it by their share."))
+        # First, since with pure branches it is also the node's own impurity, and this is the likelier slip.
+        slips.insert(0, Slip(gain / known_share, "That is the gain on the known rows. Multiply it by their share."))
         method += " Do so on D′, and multiply by |D′|/|D|."
     if criterion.regression:
         return Expected(gain, slips, method, before)

@@ -180,3 +180,11 @@ def test_it_starts_at_the_coming_split_or_else_at_the_root():
         assert Exercise(session.timeline, session.view().words).sheet().title.startswith(title)
     with pytest.raises(TreelabError, match="one leaf"):
         exercise_on("x,y\n1,a\n2,a\n1,b\n2,b\n", algorithm="id3")
+
+
+def test_the_slips_with_blanks_and_with_the_penalty():
+    with_blanks = "x,y\n" + "p,a\nq,b\n" * 3 + "q,a\nq,b\n,a\n,b\n"
+    assert "known rows" in asked("the gain of x", with_blanks).question.judge("0.549").remark
+    assert "blanks" in asked("the split information of x", with_blanks, "c45").question.judge("0.954").remark
+    parted = "x,y\n" + "".join(f"{n},{'ab'[n >= 6]}\n" for n in range(12))
+    assert "left out the penalty" in asked("the net gain ratio of x", parted, "c45").question.judge("1").remark
