@@ -59,6 +59,8 @@ class TableFiles:
         self.separator = separator
         # The file that the user saved to last.
         self.chosen: Path | None = None
+        # The files that a saved tree reopens from.
+        self.needed_by_trees: set[Path] = set()
         self._written: dict[Path, bytes] = {}
 
     @property
@@ -75,7 +77,9 @@ class TableFiles:
 
     @property
     def path_to_save_over(self) -> Path | None:
-        """The file that was saved last, unless another program has written to it since."""
+        """The file that was saved last, unless a saved tree needs it or another program has written to it since."""
+        if self.chosen in self.needed_by_trees:
+            return None
         if self.chosen and _holds(self.chosen, self._written[self.chosen]):
             return self.chosen
         return None
@@ -101,6 +105,7 @@ class TableFiles:
     def save(self, data: bytes, path: Path) -> None:
         self._write(data, path)
         self.chosen = path
+        self.needed_by_trees.discard(path)
 
     def write_copy(self, data: bytes, folder: Path, stem: str) -> Path:
         """Write under a name that no file has."""
@@ -137,5 +142,6 @@ class EditedTable(Table):
         """A model file holds no rows, so see that a file does, and make that the origin. Returns it, if it is new."""
         holder = self.files.holder(self.data)
         path = holder or self.files.write_copy(self.data, model_path.parent, f"{model_path.stem}-table")
+        self.files.needed_by_trees.add(path)
         self.origin = Source(path, self.data).origin()
         return None if holder else path

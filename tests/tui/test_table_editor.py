@@ -103,4 +103,14 @@ async def test_random_keys_in_the_editor():
             if chance.random() < 0.1:
                 await screen.pilot.resize_terminal(*chance.choice([(120, 36), (80, 24), (12, 5)]))
             await (screen.settle() if chance.random() < 0.3 else asyncio.sleep(0.01))
+        await screen.settle()
         assert screen.app.return_code is None
+
+
+async def test_saving_asks_before_it_changes_the_rows_of_a_saved_tree():
+    async with workbench(WEATHER) as screen:
+        await screen.press(f"{FLIP} ctrl+s enter escape r ctrl+s enter")
+        assert "a tree that you saved" in await screen.press("E R ctrl+s enter")
+    async with workbench(Path("weather-edited.treelab")) as screen:
+        assert screen.tree.root.counts == [6, 8]
+        assert "has changed" not in screen.text

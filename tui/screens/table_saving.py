@@ -9,7 +9,7 @@ from textual.app import App
 
 from ...core.base.errors import TreelabError
 from ...core.base.text import printable
-from ...core.io.edited_table import ENDING
+from ...core.io.edited_table import ENDING, TableFiles
 from ...core.workbench.own_table.editing import Editing
 from ..naming import on_screen
 from .prompt import Prompt, Question
@@ -33,6 +33,14 @@ def _write(app: App[None], editing: Editing, then: Callable[[], object], path: P
         then()
 
 
+def _what_is_there(files: TableFiles, path: Path) -> str:
+    if files.is_source(path):
+        return f"{path} {OVER_SOURCE}"
+    if path in files.needed_by_trees:
+        return f"{path} holds the rows of a tree that you saved, which would find them changed."
+    return f"{path} exists already."
+
+
 def save_table_as(app: App[None], editing: Editing, then: Callable[[], object]) -> None:
     files = editing.draft.files
 
@@ -44,8 +52,7 @@ def save_table_as(app: App[None], editing: Editing, then: Callable[[], object]) 
         write = partial(_write, app, editing, then, path)
         if not os.path.lexists(path):
             return write
-        question = f"{path} {OVER_SOURCE}" if files.is_source(path) else f"{path} exists already."
-        return lambda: app.push_screen(Question(TITLE, question, {"y": ("replace it", write)}))
+        return lambda: app.push_screen(Question(TITLE, _what_is_there(files, path), {"y": ("replace it", write)}))
 
     app.push_screen(Prompt(TITLE, f"As CSV, relative to {Path.cwd()}", typed, str(files.suggestion)))
 
