@@ -37,14 +37,14 @@ HINTS = [(key.shown, key.label) for key in TABLE_KEYS if key.label]
 
 
 class TableEditor(FullScreen):
-    # With priority they act before the next key is sent anywhere, which may be a letter for the cell.
+    # With priority, Enter acts before the next key is sent anywhere, which may be a letter for the cell.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(key.keys, key.action, show=False, priority=key.action == "type") for key in TABLE_KEYS
     ]
     DEFAULT_CSS = """
     TableEditor #table-and-tree { height: 1fr; }
     TableEditor #what-changed { max-height: 3; }
-    TableEditor CellInput { width: 1fr; margin: 0 1; }
+    TableEditor CellInput { width: 1fr; padding: 0 1; }
     """
     AUTO_FOCUS = "#cells"
     keys = tuple(HINTS[UPPER_KEYS:])
@@ -75,7 +75,6 @@ class TableEditor(FullScreen):
         yield Hints(*HINTS[:UPPER_KEYS])
 
     def on_mount(self) -> None:
-        self._story.can_focus = False
         self._grid.when_chosen = self.action_type
         self._panels.show_nothing()
         self._follow(self._opening_notes)

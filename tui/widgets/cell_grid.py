@@ -98,7 +98,7 @@ class CellGrid(Lines):
         return spaced(*cells)
 
     def heading(self, width: int) -> Text:
-        return self._line("", self._draft.names, BOLD, self.on_name)
+        return self._line("◀" if self._first else "", self._draft.names, BOLD, self.on_name)
 
     def line(self, index: int, width: int) -> Text:
         return self._line(str(index + 1), self._draft.rows[index], Style(), index == self.cursor and not self.on_name)

@@ -21,7 +21,7 @@ def _shown(gain: float) -> str:
 
 class OutcomePanels(Vertical):
     DEFAULT_CSS = """
-    OutcomePanels { width: 44%; }
+    OutcomePanels { width: 43%; }
     OutcomePanels #root-gains { max-height: 50%; }
     """
 

@@ -36,22 +36,26 @@ class Editing:
         if not isinstance(experiment.table, EditedTable):
             self._opened = self.draft, experiment.table
 
+    def _snapshot(self) -> Draft:
+        """The draft without its cached CSV, so that a long history stays small."""
+        return replace(self.draft)
+
     def become(self, draft: Draft) -> None:
         if draft != self.draft:
-            self._undo.append(self.draft)
+            self._undo.append(self._snapshot())
             self._redo.clear()
             self.draft = draft
 
     def undo(self) -> None:
         if not self._undo:
             raise TreelabError("There is nothing to undo.")
-        self._redo.append(self.draft)
+        self._redo.append(self._snapshot())
         self.draft = self._undo.pop()
 
     def redo(self) -> None:
         if not self._redo:
             raise TreelabError("There is nothing to redo.")
-        self._undo.append(self.draft)
+        self._undo.append(self._snapshot())
         self.draft = self._redo.pop()
 
     def _unedited_table(self, draft: Draft) -> Table | None:
