@@ -55,3 +55,9 @@ async def test_a_narrow_screen_compares_two_trees_at_a_time():
     async with workbench(WEATHER, (80, 24)) as screen:
         assert re.search(r"─ ID3 ─+╮╭─ C4\.5 ─+╮\n", await screen.press("c"))
         assert re.search(r"─ C4\.5 \(textbook\) ─+╮╭─ CART, gini ─+╮\n", await screen.press("tab tab tab"))
+
+
+async def test_the_open_tab_keeps_its_name_in_a_narrow_panel():
+    async with workbench(WEATHER, (80, 24)) as screen:
+        assert "1 Working  2 Curve" in screen.text
+        assert "1  2  3  4  5 Map  6" in await screen.press("5")

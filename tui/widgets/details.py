@@ -234,6 +234,8 @@ class CandidatesTab(Tab[CandidateTable | None]):
 
 
 TABS: list[type[Tab[Any]]] = [WorkingTab, CurveTab, RowsTab, RuleTab, MapTab, CandidatesTab]
+# The cells that a border keeps beside its title.
+TITLE_MARGIN = 6
 
 
 class Details(Container):
@@ -266,18 +268,26 @@ class Details(Container):
         keys = self._current.keys_hint if self.has_focus_within else ""
         self.border_subtitle = plain(keys or self._caption)
 
-    def _tab_title(self, index: int) -> str:
-        """Markup, so that a click on it switches to the tab."""
-        tab = self._tabs[index]
-        style = "b reverse" if tab is self._current else "not b"
-        return f"[@click=screen.tab({index})][{style}] {index + 1} {tab.title_word} [/][/]"
+    def on_resize(self) -> None:
+        self._write_tabs()
+
+    def _write_tabs(self) -> None:
+        """Where not all the names fit, the other tabs keep only their numbers. A click on any switches to it."""
+        names = [f" {number} {tab.title_word} " for number, tab in enumerate(self._tabs, 1)]
+        all_fit = len("".join(names)) + TITLE_MARGIN <= self.outer_size.width
+        title = ""
+        for index, tab in enumerate(self._tabs):
+            name = names[index] if all_fit or tab is self._current else f" {index + 1} "
+            style = "b reverse" if tab is self._current else "not b"
+            title += f"[@click=screen.tab({index})][{style}]{name}[/][/]"
+        self.border_title = title
 
     def switch(self, index: int) -> None:
         had_focus = self.has_focus_within
         self._current = self._tabs[index]
         for tab in self._tabs:
             tab.display = tab is self._current
-        self.border_title = "".join(map(self._tab_title, range(len(self._tabs))))
+        self._write_tabs()
         if self._focus:
             self.show(self._focus)
         if had_focus:
