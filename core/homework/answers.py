@@ -1,25 +1,23 @@
 """The key's answers, each with its working."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from ..analysis.every_candidate import every_candidate
 from ..analysis.gains import GainTable
 from ..analysis.split_counts import NodeRows
 from ..base.errors import counted
 from ..base.text import amount, figure, percent
 from ..criteria.entropy import ENTROPY
-from ..explain.derivations import gain_lines, net_ratio_lines, ratio_lines
+from ..explain.candidate_table import CandidateTable
 from ..explain.labels import Words
 from ..explain.leaf_reasons import why_leaf
 from ..explain.lines import Line
 from ..explain.reasons import average_name, why_feature
 from ..explain.rules import rule_of
 from ..explain.tables import Grid
-from ..explain.validation_effects import effect_lines
-from ..explain.working import branch_names, counts_only
-from ..export.document import Block, Drawing, Inline, Maths, Paragraph, Strong, Table, Working
+from ..export.derivation.growth import STOPPED_BY_GAINS
+from ..export.derivation.measures import feature_lines, node_impurity, trial_lines
+from ..export.document import Block, Drawing, Maths, Paragraph, Strong, Table, Working
 from ..export.drawing import boxes
 from ..export.request import ExportRequest
 from ..models.model import Model
@@ -46,60 +44,25 @@ def counts(exercise: Exercise) -> list[Block]:
 
 def impurity(exercise: Exercise) -> list[Block]:
     table = exercise.root_gains
-    criterion = exercise.training_set.criterion
-    # A split that leaves out no blank opens with the node's own impurity.
-    for division in map(table.division, range(len(table))):
-        if division and not division.left_out:
-            _, before, *_ = gain_lines(criterion, division, {})
-            return [Working([before])]
-    return [Paragraph(Maths(f"{criterion.symbol}(D) = {figure(table.impurity)}"))]
+    if lines := node_impurity(table):
+        return [Working(lines)]
+    return [Paragraph(Maths(f"{exercise.training_set.criterion.symbol}(D) = {figure(table.impurity)}"))]
 
 
-def _candidates(words: Words, table: GainTable, feature: int) -> list[Block]:
-    """Every split that the feature offers, if it offers a choice. Of very many, the best."""
-    candidates = every_candidate(table, feature)
-    if candidates is None or len(candidates) < 2:
-        return []
-    places = np.sort(np.argsort(-candidates.gain, kind="stable")[:MOST_ROWS]).tolist()
-    rows = [
-        [words.named(candidates.split(place)), figure(candidates.after[place]), figure(candidates.gain[place])]
-        for place in places
-    ]
-    criterion = table.training_set.criterion
-    title = "" if len(places) == len(candidates) else f"The best {len(places)} of {len(candidates):,} splits"
-    blocks: list[Block] = [
-        Table(Grid(title, ["split", f"{criterion.noun} left", criterion.gain], rows, numbers=(1, 2)))
-    ]
-    if split := table.split(feature):
-        blocks.append(Paragraph(f"The best split that is allowed is {words.named(split)}."))
-    return blocks
+def _feature(words: Words, table: GainTable, feature: int) -> list[Block]:
+    """Every split that the feature offers, if there is a choice, and the working of its best."""
+    division = table.division(feature)
+    if division is None:
+        return [Paragraph(why_feature(words, table, feature).why)]
+    blocks: list[Block] = []
+    candidates = CandidateTable(words, table, [feature])
+    if 1 < len(candidates) <= MOST_ROWS:
+        blocks.append(Table(replace(candidates.grid(), title="")))
+    return [*blocks, Paragraph(f"A = {words.named(division.split)}"), Working(feature_lines(words, table, division))]
 
 
 def gain(exercise: Exercise, feature: int) -> list[Block]:
-    words, table = _words(exercise), exercise.root_gains
-    blocks = _candidates(words, table, feature)
-    lines = counts_only(words, table, feature)
-    if division := table.division(feature):
-        result, before, after, *branches = gain_lines(
-            exercise.training_set.criterion, division, branch_names(words, division)
-        )
-        if division.left_out:
-            lines.append(before)
-        lines += [*branches, after, result]
-    return [*blocks, Working(lines)]
-
-
-def ratios(exercise: Exercise) -> list[Block]:
-    words, table = _words(exercise), exercise.root_gains
-    blocks: list[Block] = []
-    for feature in range(len(table)):
-        division = table.division(feature)
-        if division is None:
-            continue
-        is_penalised = table.penalty[feature] > 0 and division.information > 0
-        lines = net_ratio_lines(table, division) if is_penalised else ratio_lines(division)
-        blocks += [Paragraph(Strong(words.feature(feature))), Working(lines[::-1])]
-    return blocks
+    return _feature(_words(exercise), exercise.root_gains, feature)
 
 
 def summary_header(table: GainTable) -> list[str]:
@@ -134,6 +97,8 @@ def _comparison(words: Words, table: GainTable) -> list[Block]:
         reason = why_feature(words, table, feature)
         if reason.code == "tie":
             verdict.append(f"{words.feature(feature)} ties with it, but is a later column.")
+        elif reason.code == "below-average" and table.deciding.values[feature] > table.deciding.values[table.winner]:
+            verdict.append(f"{words.feature(feature)} has a larger ratio, but gains less than the average.")
     return [*blocks, Paragraph(Strong(words.feature(table.winner)), " ".join(verdict))]
 
 
@@ -168,18 +133,32 @@ def _drawing(exercise: Exercise, tree: Tree) -> Drawing:
     return Drawing(drawn)
 
 
-def tree(exercise: Exercise) -> list[Block]:
+def _node(exercise: Exercise, node: Node) -> Iterator[Block]:
     words, training_set = _words(exercise), exercise.training_set
-    blocks: list[Block] = []
+    opening = Strong(f"{_way_to(words, node)}.")
+    held = _held(exercise, node)
+    if node.is_leaf:
+        why = why_leaf(training_set, exercise.tree, node.id).why
+        yield Paragraph(opening, f" {held}{why} It predicts {words.answer(node.prediction)}.")
+    else:
+        yield Paragraph(opening, f" {held}".rstrip())
+    if not node.is_leaf or node.stop in STOPPED_BY_GAINS:
+        table = GainTable.at(training_set, exercise.tree, node.id)
+        for feature in range(len(table)):
+            if table.split(feature):
+                yield from _feature(words, table, feature)
+        yield from _comparison(words, table)
+
+
+def nodes(exercise: Exercise) -> list[Block]:
     _, *below_root = exercise.tree.root.walk()
-    for node in below_root:
-        opening: list[Inline] = [Strong(f"{_way_to(words, node)}."), f" {_held(exercise, node)}"]
-        if node.is_leaf:
-            why = why_leaf(training_set, exercise.tree, node.id).why
-            blocks.append(Paragraph(*opening, f"{why} It predicts {words.answer(node.prediction)}."))
-        else:
-            blocks += [Paragraph(*opening), *_comparison(words, GainTable.at(training_set, exercise.tree, node.id))]
-    return [*blocks, _drawing(exercise, exercise.tree)]
+    return [block for node in below_root for block in _node(exercise, node)] or [
+        Paragraph("The root is the only node.")
+    ]
+
+
+def tree(exercise: Exercise) -> list[Block]:
+    return [_drawing(exercise, exercise.tree)]
 
 
 def prediction(exercise: Exercise) -> list[Block]:
@@ -207,6 +186,6 @@ def pruning(exercise: Exercise) -> list[Block]:
             "Keep it." if trial.is_kept else f"Make it a leaf that predicts {words.answer(trial.node.prediction)}."
         )
         split = f"The split on {words.feature(trial.node.split.feature)} at {_way_to(words, trial.node)}."
-        lines = effect_lines(exercise.training_set.criterion, trial.effect)
+        lines = trial_lines(exercise.training_set.criterion, trial.effect)
         blocks += [Paragraph(Strong(split), f" {verdict}"), Working(lines)]
     return [*blocks, _drawing(exercise, pruned)]

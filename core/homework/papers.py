@@ -24,7 +24,9 @@ def _setting(exercise: Exercise) -> list[Block]:
         text += " Each row stands for as many rows as its count."
     if dataset.weights is not None:
         text += " In shares and means, each row counts by its weight."
-    return [Paragraph(f"{text} Give figures to three decimals."), rows_table(dataset)]
+    # An error is in the target's own units, so it may be of any size.
+    precision = "three significant digits" if dataset.schema.regression else "three decimals"
+    return [Paragraph(f"{text} Give figures to {precision}."), rows_table(dataset)]
 
 
 def _sheet(exercise: Exercise) -> Iterator[Block]:

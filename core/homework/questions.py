@@ -1,8 +1,8 @@
 """The questions of a sheet.
 
 Their words and their room follow from the features and the settings, and never from the target's values or the tree.
-So no sheet gives an answer away by its shape: every feature is asked about alike, and what lies below the root is one
-question.
+So no sheet gives an answer away by its shape: every feature is asked about alike, and what lies below the root is asked
+about as a whole.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,7 +25,8 @@ from .method import leaf_value_name
 # Lines of handwriting.
 SHORT_ROOM = 2
 GAIN_ROOM = 4
-MOST_ROOM = 22
+TREE_ROOM = 9
+LONG_ROOM = 16
 BLANK_CELL = "(blank)"
 PRUNING = {
     Method.EARLY: "Grow the tree again with early pruning, from the top down and from left to right. Make each split "
@@ -81,7 +82,8 @@ def _impurity(training_set: TrainingSet) -> Task:
     return Task(asks, [Room(SHORT_ROOM)], answers.impurity)
 
 
-def _gain(training_set: TrainingSet, words: Words, feature: int) -> Task:
+def _gain(exercise: Exercise, words: Words, feature: int) -> Task:
+    training_set = exercise.training_set
     column = training_set.dataset.features[feature]
     name = words.feature(feature)
     if not column.field.categorical:
@@ -91,21 +93,15 @@ def _gain(training_set: TrainingSet, words: Words, feature: int) -> Task:
     else:
         opening = f"Split the rows by {name}."
     criterion = training_set.criterion
-    asks: list[Inline] = [
-        f"{opening} Work out each branch's {criterion.noun}, and then ",
-        Maths(f"{criterion.gain_symbol}(D, A)"),
-        ".",
-    ]
-    room = Room(min(GAIN_ROOM + column.distinct, MOST_ROOM))
-    return Task(asks, [room], partial(answers.gain, feature=feature))
-
-
-def _ratios(exercise: Exercise) -> Task:
-    table = exercise.root_gains
-    has_numbers = not all(field.categorical for field in exercise.training_set.schema.features)
-    penalty = ", its penalty if it is a number," if table.penalises_cuts and has_numbers else ""
-    asks: list[Inline] = ["For each feature, work out ", Maths("SplitInfo"), f"{penalty} and the gain ratio."]
-    return Task(asks, [Room(min(SHORT_ROOM * len(table), MOST_ROOM))], answers.ratios)
+    gain = Maths(f"{criterion.gain_symbol}(D, A)")
+    asks: list[Inline] = [f"{opening} Work out each branch's {criterion.noun}, then ", gain]
+    lines = GAIN_ROOM + column.distinct
+    if exercise.root_gains.penalises_cuts and not column.field.categorical:
+        asks.append(", the net gain")
+    if exercise.root_gains.selects_by_ratio:
+        asks += [", ", Maths("SplitInfo"), " and the ratio"]
+        lines += SHORT_ROOM
+    return Task([*asks, "."], [Room(min(lines, LONG_ROOM))], partial(answers.gain, feature=feature))
 
 
 def _root(exercise: Exercise, words: Words) -> Task:
@@ -115,12 +111,13 @@ def _root(exercise: Exercise, words: Words) -> Task:
     return Task([asks], [Table(Grid("", header, rows)), Room(SHORT_ROOM)], answers.root)
 
 
+def _nodes() -> Task:
+    asks = "Go on in the same way below the root. Show the figures that decide at each node."
+    return Task([asks], [Room(LONG_ROOM)], answers.nodes)
+
+
 def _tree() -> Task:
-    asks = (
-        "Go on in the same way at every node that is not a leaf, and show the figures that decide. Draw the whole "
-        "tree, unpruned, with what each leaf predicts."
-    )
-    return Task([asks], [Room(MOST_ROOM)], answers.tree)
+    return Task(["Draw the whole tree, unpruned, with what each leaf predicts."], [Room(TREE_ROOM)], answers.tree)
 
 
 def _prediction(exercise: Exercise, words: Words) -> Task:
@@ -133,17 +130,15 @@ def _prediction(exercise: Exercise, words: Words) -> Task:
 def _pruning(method: Method, validation: Dataset, training_set: TrainingSet) -> Task:
     measure = "error" if training_set.schema.regression else "accuracy"
     asks = f"{PRUNING[method]} Give the {measure} with and without each split, and draw the tree that is left."
-    return Task([asks], [Room(MOST_ROOM)], answers.pruning, given=[rows_table(validation)])
+    return Task([asks], [Room(LONG_ROOM)], answers.pruning, given=[rows_table(validation)])
 
 
 def tasks(exercise: Exercise) -> list[Task]:
     training_set = exercise.training_set
     words = Words(training_set.schema)
     found = [_counts(training_set, words), _impurity(training_set)]
-    found += [_gain(training_set, words, feature) for feature in range(len(words.schema.features))]
-    if exercise.root_gains.selects_by_ratio:
-        found.append(_ratios(exercise))
-    found += [_root(exercise, words), _tree(), _prediction(exercise, words)]
+    found += [_gain(exercise, words, feature) for feature in range(len(words.schema.features))]
+    found += [_root(exercise, words), _nodes(), _tree(), _prediction(exercise, words)]
     if exercise.pruning and (validation := training_set.dataset.validation):
         found.append(_pruning(exercise.pruning, validation, training_set))
     return found

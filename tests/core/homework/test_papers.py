@@ -99,11 +99,14 @@ def test_a_student_who_works_the_sheet_reaches_the_key(algorithm):
                 winner, figures = worked(here, features, by_ratio)
                 expected.append(sorted((name, f"{abs(value):.3f}") for name, value in figures.items()))
                 waiting += parts(here, winner).values()
+            elif entropy(here, "play") > 0:
+                # Its table shows that no feature can split it.
+                expected.append([])
         measure = "ratio" if by_ratio else "gain"
         printed = [
             sorted((line["feature"], f"{float(line[measure]):.3f}") for line in grid if line[measure] != "–")
             for grid in grids(key)
-            if "feature" in grid[0]
+            if "best split" in grid[0]
         ]
         assert sorted(printed) == sorted(expected)
 
