@@ -18,6 +18,11 @@ def text_of(name):
     return PAGES[name].read_text("utf-8")
 
 
+def anchor_of(heading):
+    """As GitHub makes it: lower case, without punctuation, and with hyphens for spaces."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 def blocks(name):
     return re.findall(r"^```(sh|python)\n(.*?)^```", text_of(name), re.DOTALL | re.MULTILINE)
 
@@ -41,7 +46,7 @@ def test_links_lead_somewhere(name):
     for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text_of(name)):
         target = PAGES[name].parent / (file or name)
         headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in map(anchor_of, headings)
 
 
 def test_every_key_option_and_format_is_listed():
