@@ -52,7 +52,7 @@ GROUPS = {
         Key("w", "w", "what_if", "what if", "Follow one row down the tree, and change its values"),
         Key("f", "f", "forest", "forest", "A random forest beside this tree"),
         Key("b", "b", "stability", "how sure", "How often each feature wins here in bootstrap resamples"),
-        Key("i", "i", "practice", "practice", "Hide the gains, and work them out yourself"),
+        Key("i", "i", "practice", "practice", "Work the tree out yourself, with marks and a score"),
     ],
     "See": [
         Key("1", "1", "tab(0)", "working", "The highlighted split's arithmetic"),
@@ -83,7 +83,6 @@ def _keys_for(*actions: str) -> tuple[Key, ...]:
 AT_START = _keys_for("step", "run", "drawing", "tab(4)", "settings", "target", "data", "play", "app.open")
 WHILE_GROWING = _keys_for("step", "back", "run", "drawing", "tab(4)", "settings", "play", "prune", "practice")
 WHEN_FINISHED = _keys_for("back", "scores", "what_if", "export", "drawing", "tab(4)", "sizes", "settings", "compare")
-IN_PRACTICE = _keys_for("step", "back", "practice", "drawing", "settings")
 # These come first while there are edits to lose.
 WHILE_UNSAVED = _keys_for("save", "undo")
 ALWAYS = _keys_for("app.help", "app.quit")

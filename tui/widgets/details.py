@@ -19,7 +19,7 @@ from ...core.explain.prunes import prune_working
 from ...core.explain.rules import rule_of
 from ...core.explain.true_counts import true_mix
 from ...core.explain.validation_effects import effect_lines
-from ...core.explain.working import GAP, Line, arithmetic, counts_only, working
+from ...core.explain.working import GAP, Line, arithmetic, working
 from ...core.workbench.view import View
 from ..runner import Runner
 from ..styled_text import plain, wrapped
@@ -46,9 +46,6 @@ class Focus:
     view: View
     feature: int
     measure: Measure
-    # In practice: whether the gains are hidden, and the marks for the learner's answer.
-    hidden: bool = False
-    marks: Sequence[Line] = ()
 
 
 class Tab(Container, Generic[Content]):
@@ -82,11 +79,7 @@ class WorkingTab(LinesTab):
     def _lines(self, focus: Focus) -> list[Line]:
         view, criterion = focus.view, focus.measure.criterion
         words, table = view.words, view.table
-        if focus.hidden:
-            return counts_only(words, table, focus.feature)
         lines = []
-        if focus.marks:
-            lines += [*focus.marks, GAP]
         if view.validation_effect:
             lines += [*effect_lines(table.training_set.criterion, view.validation_effect), GAP]
         if view.prune:
@@ -117,8 +110,6 @@ class CurveTab(Tab[Chart | Mix | str]):
             mix = true_mix(table.rows, feature)
             cut_off = f", the first {MOST_CATEGORIES}" if len(mix.levels) > MOST_CATEGORIES else ""
             return mix, f"each {name}{cut_off}"
-        if focus.hidden:
-            return "The curve is hidden until you answer.", name
         cuts = Cuts.of(table.rows, feature)
         if not len(cuts):
             return f"{name} has fewer than two values here.", name
@@ -184,10 +175,9 @@ class RuleTab(LinesTab):
             lines.append(Line("classes", words.classes_in(node)))
             if node.is_weighted and node.counts_known:
                 lines.append(Line("by weight", words.counts(node.class_weights)))
-        if not focus.hidden:
-            noun = measure_name(view.table.training_set.criterion.noun, node.is_weighted)
-            lines.append(Line(noun, figure(node.impurity)))
-            lines.append(Line("why", words.say(view.story)))
+        noun = measure_name(view.table.training_set.criterion.noun, node.is_weighted)
+        lines.append(Line(noun, figure(node.impurity)))
+        lines.append(Line("why", words.say(view.story)))
         if node.has_surrogates:
             lines.append(Line("blanks", words.surrogates_of(node)))
         return lines, "y copies the rule"
@@ -206,31 +196,25 @@ class MapTab(Tab[None]):
         return None, HINT
 
     def draw(self, focus: Focus, content: None) -> None:
-        self.query_one(MapPanel).show(focus.view, focus.hidden)
+        self.query_one(MapPanel).show(focus.view)
 
 
-class CandidatesTab(Tab[CandidateTable | None]):
+class CandidatesTab(Tab[CandidateTable]):
     title_word = "All"
 
     def compose(self) -> ComposeResult:
         yield CandidatesPanel("candidates")
 
-    def prepare(self, focus: Focus) -> tuple[CandidateTable | None, str]:
+    def prepare(self, focus: Focus) -> tuple[CandidateTable, str]:
         words, table = focus.view.words, focus.view.table
-        if focus.hidden:
-            return None, "hidden until you answer"
         if len(table.rows.sample.rows) * len(table) > MOST_LISTED_CELLS:
             listed = CandidateTable(words, table, [focus.feature])
             return listed, listed.caveat or f"every candidate of {words.feature(focus.feature)}"
         listed = CandidateTable(words, table, range(len(table)))
         return listed, listed.caveat or "every candidate, and the impurity that it leaves"
 
-    def draw(self, focus: Focus, content: CandidateTable | None) -> None:
-        panel = self.query_one(CandidatesPanel)
-        if content is None:
-            panel.set_lines(0)
-        else:
-            panel.show(content, focus.feature)
+    def draw(self, focus: Focus, content: CandidateTable) -> None:
+        self.query_one(CandidatesPanel).show(content, focus.feature)
 
 
 TABS: list[type[Tab[Any]]] = [WorkingTab, CurveTab, RowsTab, RuleTab, MapTab, CandidatesTab]

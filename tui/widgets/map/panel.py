@@ -21,7 +21,6 @@ from .palette import Palette
 # What the border says without the focus, and with it.
 HINT = "tab here to change the axes"
 KEYS_HINT = "←→ ↑↓ change the axes · enter the best two"
-HIDDEN = " The map is hidden until you answer."
 
 
 class MapPanel(Widget, can_focus=True):
@@ -57,7 +56,6 @@ class MapPanel(Widget, can_focus=True):
         self._view: View | None = None
         self._subject: Subject | None = None
         self._mapper: Mapper | None = None
-        self._hidden = False
         self._runner = Runner(self)
 
     def on_mount(self) -> None:
@@ -78,14 +76,13 @@ class MapPanel(Widget, can_focus=True):
     def on_show(self) -> None:
         self._repaint()
 
-    def show(self, view: View, hidden: bool = False) -> None:
-        """The workbench's tree, with its cursor and step. `hidden` is for practice, where the axes would tell."""
-        if view is self._view and hidden == self._hidden:
+    def show(self, view: View) -> None:
+        """The workbench's tree, with its cursor and step."""
+        if view is self._view:
             return
         if not self._axes_are_chosen and self._view and _has_leapt(self._view, view):
             self.axes = None
         self._view = view
-        self._hidden = hidden
         self._take(Subject.of_view(view))
 
     def show_model(self, experiment: Experiment, model: Model, axes: Axes | None = None) -> None:
@@ -126,9 +123,6 @@ class MapPanel(Widget, can_focus=True):
         if subject is None or mapper is None or not self.is_mounted or not self.display or not self.size.area:
             return
         palette, (width, height) = Palette.of(self), self.size
-        if self._hidden:
-            self._draw((axes, [plain(HIDDEN)]))
-            return
 
         def work() -> tuple[Axes | None, list[Text]]:
             shown = axes or (axes_for(view) if view else leading_axes(subject.model))
