@@ -12,7 +12,12 @@ HERE = Path(__file__).parent
 SHOTS = {
     "growing": ("iris.csv", (132, 34), {"max_leaf_nodes": 4}, ["D 5", "n", "n", "n", ""]),
     "workbench": ("titanic.csv", (120, 36), {}, ["n n n n n n n n"]),
-    "practice": ("weather.csv", (80, 24), {"algorithm": "id3"}, ["i enter 0 full_stop 1 7 1 enter"]),
+    "practice": (
+        "weather.csv",
+        (80, 24),
+        {"algorithm": "id3"},
+        ["i 0 full_stop 9 4 enter tab tab tab 0 full_stop 1 7 1 enter"],
+    ),
     "pruning": ("titanic.csv", (100, 30), {"test_size": 0.25}, ["z equals_sign 8 enter"]),
 }
 

@@ -36,7 +36,7 @@ GROUPS = {
         Key("o", "o", "app.open", "open", "Open a table or a saved tree"),
         Key("ctrl+s", "^s", "save", "save", "Save the tree"),
         Key("S", "S", "save_as", "save as", "Save the tree under another name"),
-        Key("e", "e", "export", "export", "Export a picture, a report, rules or code"),
+        Key("e", "e", "export", "export", "Export a picture, a report, a derivation, rules or code"),
     ],
     "Steer": [
         Key("m", "m", "move", "move cut", "Move the highlighted cut, or choose its categories"),

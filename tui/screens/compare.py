@@ -11,7 +11,7 @@ from textual.widget import Widget
 from ...core.base.errors import counted
 from ...core.base.text import figure
 from ...core.experiment.scores import LABELS
-from ...core.explain.working import Line
+from ...core.explain.lines import Line
 from ...core.workbench.comparing import (
     FOR_CLASSES,
     FOR_VALUES,

@@ -11,7 +11,8 @@ from textual.widget import Widget
 from ...core.analysis.profile import Mix
 from ...core.base.errors import TreelabError
 from ...core.base.text import figure
-from ...core.explain.working import Line, arithmetic
+from ...core.explain.lines import Line
+from ...core.explain.working import arithmetic
 from ...core.tree.split import Split
 from ...core.workbench.manual_splits import CategoryDraft, CutDraft, Draft, Side, right_levels, typed_cut
 from ...core.workbench.view import View

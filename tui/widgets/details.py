@@ -15,11 +15,12 @@ from ...core.base.arrays import Array, Floats
 from ...core.base.text import figure
 from ...core.explain.candidate_table import CandidateTable
 from ...core.explain.labels import Words, measure_name
+from ...core.explain.lines import GAP, Line
 from ...core.explain.prunes import prune_working
 from ...core.explain.rules import rule_of
 from ...core.explain.true_counts import true_mix
 from ...core.explain.validation_effects import effect_lines
-from ...core.explain.working import GAP, Line, arithmetic, working
+from ...core.explain.working import arithmetic, working
 from ...core.workbench.view import View
 from ..runner import Runner
 from ..styled_text import plain, wrapped
