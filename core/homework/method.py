@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from ..base.errors import counted, listing
 from ..base.text import amount, printable
-from ..criteria.base import ClassCriterion, Criterion, Statistics, ValueCriterion
-from ..export.document import Inline, Maths, Paragraph
+from ..export.derivation.definitions import definitions, leaf_value_name
+from ..export.document import Paragraph
 from ..growing.params import GUARD_SLACK, MANY_LEVELS
 from ..growing.training_set import TrainingSet
 from ..settings.algorithms import Branching, Cutting, Guard, LeafLimit, Selection, Stopping, Threshold
@@ -30,34 +30,6 @@ BLANKS = {
     "gain most. At a node that had none, a blank takes the larger branch.",
     "impute": "A blank is first filled with its column's mean, or with its commonest category.",
 }
-
-
-def leaf_value_name(criterion: Criterion) -> str:
-    return "median" if criterion.statistics is Statistics.SORTED_VALUES else "mean"
-
-
-def _impurity(criterion: Criterion) -> list[Inline]:
-    if isinstance(criterion, ValueCriterion):
-        formula = f"Σ{criterion.written_loss.format(leaf='m')}/|D|"
-        legend: list[Inline] = [Maths("m"), f" is the {leaf_value_name(criterion)} of their targets ", Maths("y")]
-    else:
-        assert isinstance(criterion, ClassCriterion)
-        sign, _, term = criterion.written_term.format(p="pₖ").partition(" ")
-        formula = f"{criterion.written_opening} {sign} Σ {term}".strip()
-        legend = [Maths("pₖ"), " is the share of class ", Maths("k")]
-    return ["For a set of rows ", Maths("D"), ", ", Maths(f"{criterion.symbol}(D) = {formula}"), ", where ", *legend]
-
-
-def _measures(training_set: TrainingSet) -> Iterator[Paragraph]:
-    criterion = training_set.criterion
-    symbol = criterion.symbol
-    gain = Maths(f"{criterion.gain_symbol}(D, A) = {symbol}(D) − Σ |Dᵥ|/|D|·{symbol}(Dᵥ)")
-    yield Paragraph(
-        *_impurity(criterion), ". A split on feature ", Maths("A"), " into branches ", Maths("Dᵥ"), " gains ", gain, "."
-    )
-    if training_set.settings.method.selection is Selection.GAIN_RATIO:
-        ratio = Maths("GainRatio = Gain/SplitInfo")
-        yield Paragraph(Maths("SplitInfo"), " is the entropy of the branches' sizes, and ", ratio, ".")
 
 
 def _splits(training_set: TrainingSet) -> Iterator[str]:
@@ -152,4 +124,4 @@ def method_paragraphs(training_set: TrainingSet, blank_in_new_row: bool) -> list
         stopping.append(blanks)
     elif has_subsets:
         stopping.append("A blank takes the larger branch.")
-    return [*_measures(training_set), Paragraph(" ".join(growing)), Paragraph(" ".join(stopping))]
+    return [*definitions(training_set), Paragraph(" ".join(growing)), Paragraph(" ".join(stopping))]

@@ -6,16 +6,15 @@ from dataclasses import replace
 from ...base.errors import counted, listing
 from ...base.notes import Note, Setting
 from ...base.text import amount, printable
-from ...criteria.base import ClassCriterion, Criterion, ValueCriterion
 from ...explain.labels import MOST_LEVELS_DRAWN, WEIGHTS_LEGEND, Words
 from ...explain.tables import Grid
 from ...growing.training_set import TrainingSet
 from ...pruning.held_back import growing_rows
 from ...pruning.record import Method
 from ...pruning.steps import STOP_AFTER
-from ...settings.algorithms import Selection
-from ..document import Block, Document, Drawing, Heading, Maths, Paragraph, Table
+from ..document import Block, Document, Drawing, Heading, Paragraph, Table
 from ..request import ExportRequest
+from .definitions import definitions
 from .disclosure import is_textbook_sized, named_rivals
 from .growth import MOST_FEATURES, MOST_WORKED, Growth
 from .history import History, history_of
@@ -68,32 +67,9 @@ def _rows(request: ExportRequest, words: Words, training_set: TrainingSet) -> It
     yield Table(_rows_grid(words, training_set, features))
 
 
-def _definition(criterion: Criterion) -> Paragraph:
-    if isinstance(criterion, ValueCriterion):
-        formula = f"Σ{criterion.written_loss.format(leaf='c')}/|D|"
-        legend = (Maths("y"), " is a row's target and ", Maths("c"), " the value that the node predicts")
-    else:
-        assert isinstance(criterion, ClassCriterion)
-        sign, term = criterion.written_term.format(p="pₖ").split(" ", 1)
-        formula = f"{criterion.written_opening} {sign} Σₖ {term}".strip()
-        legend = (Maths("pₖ"), " is the share of class ", Maths("k"), " in them")
-    impurity = Maths(f"{criterion.symbol}(D) = {formula}")
-    return Paragraph(f"The {criterion.noun} of a node's rows ", Maths("D"), " is ", impurity, ", where ", *legend, ".")
-
-
 def _measure(request: ExportRequest, training_set: TrainingSet) -> Iterator[Block]:
-    criterion = training_set.criterion
-    symbol = criterion.symbol
     yield Heading("The measure")
-    yield _definition(criterion)
-    yield Paragraph(
-        *("A feature ", Maths("A"), " divides them into branches ", Maths("D₁, D₂, …"), ", which leave "),
-        *(Maths(f"{symbol}(D|A) = Σᵢ |Dᵢ|/|D|·{symbol}(Dᵢ)"), ". It gains "),
-        *(Maths(f"{criterion.gain_symbol}(D, A) = {symbol}(D) − {symbol}(D|A)"), "."),
-    )
-    if training_set.settings.method.selection is Selection.GAIN_RATIO:
-        information = Maths("SplitInfo = −Σᵢ |Dᵢ|/|D|·log₂(|Dᵢ|/|D|)")
-        yield Paragraph("C4.5 ranks by ", Maths("GainRatio = Gain/SplitInfo"), ", where ", information, ".")
+    yield from definitions(training_set)
     if training_set.schema.with_blanks:
         yield Paragraph(request.blanks)
     if request.single.root.is_weighted:
