@@ -15,12 +15,10 @@ from ..criteria.entropy import ENTROPY
 from ..criteria.gini import GINI
 from .derivations import gain_lines, net_ratio_lines, ratio_lines, set_symbol, share_removed
 from .labels import Words
-from .lines import GAP, Line, spaced
+from .lines import Line, spaced
 from .reasons import average_name, guarded_gain, search_note, why_feature
 from .sums import compared, listed
 from .true_counts import are_weighted, true_division
-
-__all__ = ["GAP", "Line", "arithmetic", "branch_names", "counts_only", "working"]
 
 # How many branches are written out.
 MOST_BRANCHES = 12
@@ -159,15 +157,3 @@ def working(words: Words, table: GainTable, feature: int, first: Criterion | Non
         return spaced([opening + verdict, *rest])
     # A loser's own figures do not say why it lost, so the reason comes first, where even a small panel shows it.
     return spaced([verdict + opening, *rest])
-
-
-def counts_only(words: Words, table: GainTable, feature: int) -> list[Line]:
-    """What a learner needs to work out a gain: the counts, and none of the arithmetic."""
-    division = table.division(feature)
-    if division is None:
-        return [Line("", why_feature(words, table, feature).why)]
-    lines = _counts(words, table, division)
-    unit = "by weight" if are_weighted(table.rows) else "rows"
-    if division.left_out:
-        lines.append(Line("blanks", f"{amount(division.left_out)} {unit}"))
-    return _weights(table) + lines

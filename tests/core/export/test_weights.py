@@ -10,7 +10,7 @@ from treelab.core.analysis.gains import GainTable
 from treelab.core.experiment import model_file
 from treelab.core.explain.labels import Words
 from treelab.core.explain.true_counts import true_mix
-from treelab.core.explain.working import counts_only, working
+from treelab.core.explain.working import working
 from treelab.core.export import FORMATS, ExportRequest, export
 from treelab.core.export.predictions import explanations
 from treelab.core.models.model import fit
@@ -71,9 +71,9 @@ def test_an_explanation_gives_the_true_rate_and_the_probability_stays_weighted()
 def test_the_working_and_the_mix():
     experiment, model = loans(weight="w")
     table, words = GainTable.at(experiment.training_set, model.trees[0], 0), Words(model.schema)
-    for lines in (working(words, table, 0), counts_only(words, table, 0)):
-        assert lines[0].label == "weighted"
-        assert "bad: 4, good: 5; by weight, bad: 20, good: 5" in [line.text for line in lines]
+    lines = working(words, table, 0)
+    assert lines[0].label == "weighted"
+    assert "bad: 4, good: 5; by weight, bad: 20, good: 5" in [line.text for line in lines]
     mix = true_mix(table.rows, 0)
     assert (mix.weights.tolist(), mix.answers[0, 0]) == ([9, 11], pytest.approx(4 / 9))
 
