@@ -15,6 +15,7 @@ from ..explain.lines import Line
 from ..explain.reasons import average_name, why_feature
 from ..explain.rules import rule_of
 from ..explain.tables import Grid
+from ..export.derivation.definitions import leaf_value_name
 from ..export.derivation.growth import STOPPED_BY_GAINS
 from ..export.derivation.measures import feature_lines, node_impurity, trial_lines
 from ..export.document import Block, Drawing, Maths, Paragraph, Strong, Table, Working
@@ -25,7 +26,6 @@ from ..pruning.record import UNPRUNED
 from ..tree.node import Node
 from ..tree.tree import Tree
 from .exercise import MOST_ROWS, Exercise
-from .method import leaf_value_name
 from .pruning import pruned_by
 
 

@@ -14,13 +14,13 @@ from ..data.columns import Column, show_number
 from ..data.dataset import Dataset
 from ..explain.labels import Words
 from ..explain.tables import Grid
+from ..export.derivation.definitions import leaf_value_name
 from ..export.document import Block, Inline, Maths, Room, Table
 from ..growing.training_set import TrainingSet
 from ..pruning.record import Method
 from ..settings.algorithms import Branching
 from . import answers
 from .exercise import Exercise
-from .method import leaf_value_name
 
 # Lines of handwriting.
 SHORT_ROOM = 2
