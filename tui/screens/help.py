@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from ...core.base.text import width as text_width
-from ..keys import GROUPS, PANEL_KEYS
+from ..keys import GROUPS, PANEL_KEYS, TABLE_KEYS
 from ..styled_text import fitted, hanging, plain, spaced, theme_styles
 from ..widgets.lines import Page
 from .full_screen import FullScreen, titled
@@ -37,6 +37,7 @@ class Help(FullScreen):
     def _key_sections(self, width: int) -> list[list[Text]]:
         groups = {title: [(key.shown, key.about) for key in keys] for title, keys in GROUPS.items()}
         groups["In a panel"] = PANEL_KEYS
+        groups["In the table editor"] = [(key.shown, key.about) for key in TABLE_KEYS]
         return [self._section(title, pairs, width) for title, pairs in groups.items()]
 
     def _keys_in_two_columns(self, width: int) -> list[Text]:
