@@ -97,7 +97,7 @@ def test_help_version_and_completion():
     assert output_of("--version").startswith("treelab 0.")
     for words, place, wanted in [
         ("treelab pre", 1, "predict"),
-        ("treelab fit --algorithm c4", 3, "c45"),
+        ("treelab fit --algorithm ca", 3, "cart"),
         ("treelab fit x.csv --max-d", 3, "--max-depth"),
         ("treelab x.csv --max-d", 2, "--max-depth"),
     ]:
