@@ -45,7 +45,7 @@ class WhatIfScreen(FullScreen):
     heading = "What if"
     keys = (("← →", "change"), ("enter", "type"), ("n p", "next row"), ("#", "pick a row"))
     # The row after every change so far. Only the runner's thread reads and sets it.
-    _latest: WhatIf
+    _latest: WhatIf | None = None
 
     def __init__(self, view: View, row: int | None = None) -> None:
         """With no row of the table given, it starts from the first in the view's node."""
@@ -70,14 +70,7 @@ class WhatIfScreen(FullScreen):
 
     def on_mount(self) -> None:
         self._values.styles.width = self._name_width + VALUE_ROOM
-
-        def first() -> WhatIf:
-            row = self._first_row
-            if row is None:
-                row = int(self._view.table_rows().min(initial=len(self._view.experiment.table) - 1))
-            return self._of_row(row)
-
-        self._become(first)
+        self._become(self._current)
 
     def on_resize(self) -> None:
         """The drawing takes what the longest path leaves, so that the panels keep still from row to row."""
@@ -89,6 +82,15 @@ class WhatIfScreen(FullScreen):
 
     def _of_row(self, row: int) -> WhatIf:
         return WhatIf.of(self._view.experiment, self._view.timeline.model, row)
+
+    def _current(self) -> WhatIf:
+        """The row as last changed. A quick key can ask for it before the first row has been made."""
+        if self._latest is not None:
+            return self._latest
+        row = self._first_row
+        if row is None:
+            row = int(self._view.table_rows().min(initial=len(self._view.experiment.table) - 1))
+        return self._of_row(row)
 
     def _become(self, make: Callable[[], WhatIf]) -> None:
         """A nudge reads the whole column, so the runner makes every change, in the order of the keys."""
@@ -148,11 +150,11 @@ class WhatIfScreen(FullScreen):
 
     def action_nudge(self, by: int) -> None:
         feature = self._features[self._values.cursor]
-        self._become(lambda: self._latest.nudged(feature, by))
+        self._become(lambda: self._current().nudged(feature, by))
 
     def action_row(self, by: int) -> None:
         size = len(self._view.experiment.table)
-        self._become(lambda: self._of_row((self._latest.row + by) % size))
+        self._become(lambda: self._of_row((self._current().row + by) % size))
 
     def action_pick(self) -> None:
         size = len(self._view.experiment.table)
@@ -164,7 +166,7 @@ class WhatIfScreen(FullScreen):
         def use(text: str) -> None:
             # Read here first, so that the prompt can refuse it.
             read_typed(self._view.tree.schema.features[feature], text)
-            self._become(lambda: self._latest.with_value(feature, text))
+            self._become(lambda: self._current().with_value(feature, text))
 
         value = self._drawn.texts[feature] if self._drawn else ""
         self.app.push_screen(Prompt(self._view.words.feature(feature), "Nothing stands for a blank.", use, value))
