@@ -49,7 +49,7 @@ def test_a_saved_tree_comes_back_the_same(values):
 def test_the_file_holds_no_rows_and_no_unused_categories():
     saved_as("m.treelab", TITANIC, features=["Sex", "Embarked", "Pclass"], max_depth=1)
     record = json.loads(Path("m.treelab").read_bytes())
-    assert [feature["levels"] for feature in record["features"]] == [[], ["female", "male"], []]
+    assert [feature["levels"] for feature in record["features"]] == [["female", "male"], [], []]
     assert Path("m.treelab").stat().st_size - len(json.dumps(record["choices"])) < 2000
 
 

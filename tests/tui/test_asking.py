@@ -3,6 +3,7 @@ import re
 import pytest
 from driving import workbench
 from making import DIABETES, IRIS, TITANIC, WEATHER
+from treelab.tui.screens.what_if import WhatIfScreen
 
 BOTH = pytest.mark.parametrize(
     ("path", "measure"), [(TITANIC, "accuracy"), (DIABETES, "RMSE")], ids=["classes", "regression"]
@@ -83,9 +84,9 @@ async def test_the_forest(path, measure):
 async def test_compare():
     async with workbench(TITANIC, max_depth=3) as screen:
         text = await screen.press("c")
-        assert len(re.findall(r"cross-validated accuracy 0\.\d+, \d leaves", text)) == 3
+        assert len(re.findall(r"cross-validated accuracy 0\.\d+, \d leaves", text)) == 4
         assert "at Sex = male" in text
-        assert (await screen.press("d")).count("◀") == 3
+        assert (await screen.press("d")).count("◀") == 4
         assert "891 rows · C4.5" in await screen.press("tab a")
 
 
@@ -117,3 +118,9 @@ async def test_the_screen_names_its_own_forms_and_no_flag():
         await screen.find("blank values")
         await screen.press("right")
         assert screen.notices.startswith("“Blank values: learned side” needs CART")
+
+
+async def test_what_if_takes_a_key_that_comes_before_its_first_row(monkeypatch):
+    monkeypatch.setattr(WhatIfScreen, "on_mount", lambda screen: None)
+    async with workbench(WEATHER, algorithm="id3") as screen:
+        assert "Row 2" in await screen.press("r w n")

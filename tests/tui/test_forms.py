@@ -41,7 +41,7 @@ async def test_values_read_in_words_and_the_list_follows_the_algorithm():
         text = await screen.press("a")
         assert "cost-complexity (auto)" in line_with(text, "Pruning method")
         assert "a single tree" in line_with(text, "Trees in a forest")
-        text = await screen.press("left")
+        text = await screen.press("left left")
         assert "C4.5" in line_with(text, "▌ Algorithm")
         assert listed(text, ["confidence", "cp"]) == {"confidence"}
 

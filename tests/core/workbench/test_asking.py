@@ -18,8 +18,8 @@ def finished(source, **values):
 def test_the_first_disagreement_on_titanic():
     rivals = contenders(experiment_of(TITANIC, max_depth=4))
     found = first_disagreement(rivals)
-    assert [node.path for node in found.nodes] == [(1,)] * 3
-    assert found.reasons[2].startswith("splits on Age ≤ 6.5")
+    assert [node.path for node in found.nodes] == [(1,)] * 4
+    assert found.reasons[-1].startswith("splits on Age ≤ 6.5")
     assert "Not Age" in found.reasons[0]
 
 
