@@ -36,7 +36,7 @@ def _pandas_values(column: Column) -> Any:
 def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     """Read any file that treelab reads, with its columns typed as treelab types them.
 
-    The options are those for reading a file, such as `sep` and `skip_rows`, and `categorical` and `numeric`.
+    The options are those for reading a file, such as `sep`, `sheet` and `query`, and `categorical` and `numeric`.
     What was guessed, skipped or read as a blank is listed in `frame.attrs["notes"]`.
     """
     allowed = [each.name for each in declared(ReadOptions)] + ["categorical", "numeric"]

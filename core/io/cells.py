@@ -152,3 +152,6 @@ class Sheet:
     left_out: frozenset[int] = frozenset()
     # A Parquet file's own table, so that its columns can be written back unaltered.
     native: Any = None
+    is_database: bool = False
+    # For the result of a query over a file that is no database: the file's own table.
+    before_query: "Sheet | None" = None

@@ -25,8 +25,8 @@ def _holds_anything(cells: Cells) -> bool:
     return any(map(trim, cells.texts(0, 10))) or any(map(trim, cells.listed().distinct))
 
 
-def _distinct_names(given: list[str]) -> tuple[list[str], list[str]]:
-    """A name for each column, and those of the names that had to be numbered."""
+def distinct_names(given: list[str]) -> tuple[list[str], list[Note]]:
+    """A name for each column, and a note on the names that had to be numbered."""
     # A made-up name must not take one that the file gives to a later column.
     reserved = set(given)
     used: set[str] = set()
@@ -42,7 +42,19 @@ def _distinct_names(given: list[str]) -> tuple[list[str], list[str]]:
             numbered.append(name)
         used.add(name)
         names.append(name)
-    return names, numbered
+    if not numbered:
+        return names, []
+    return names, [Note(f"Names that stand twice are numbered: {listing(numbered)}", code="names-numbered")]
+
+
+def sheet_name(given: str, names: list[str], noun: str = "sheet") -> str:
+    """A sheet is given by its name or, if none has that name, by its number."""
+    if given in names:
+        return given
+    by_number = {str(place): name for place, name in enumerate(names, 1)}
+    if given not in by_number:
+        raise unknown(noun, given, names)
+    return by_number[given]
 
 
 def name_columns(
@@ -61,16 +73,14 @@ def name_columns(
     if not header:
         # With no header a column is known by its place, so an empty one between others must keep that.
         kept = list(range(kept[0], kept[-1] + 1))
-    names, renamed = _distinct_names([given[index] for index in kept])
-    if renamed:
-        notes = [*notes, Note(f"Names that stand twice are numbered: {listing(renamed)}", code="names-numbered")]
+    names, renaming_notes = distinct_names([given[index] for index in kept])
     nameless = frozenset(place for place, index in enumerate(kept) if header and not given[index])
     name_at: dict[int | None, str] = dict(zip(kept, names, strict=True))
     return Sheet(
         names,
         [cells[i] for i in kept],
         lines,
-        notes,
+        notes + renaming_notes,
         header=header is not None,
         declared=frozenset(place for place, index in enumerate(kept) if index in declarations.categories),
         nameless=nameless,

@@ -37,6 +37,7 @@ def csv_reading(options: ReadOptions, separator: str) -> ReadOptions:
         sep=separator,
         encoding="utf-8",
         sheet=None,
+        query=None,
         header=True,
         skip_rows=0,
         keep_rows=True,

@@ -1,10 +1,23 @@
 """Finding the files of a table that is a folder of Parquet, as Spark, Dask and Arrow write one."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..base.errors import TreelabError
+
+# Path leaves one of the two slashes. A single letter before the colon is a drive.
+URL = re.compile(r"([a-z][a-z0-9+.:-]+):[/\\]", re.IGNORECASE)
+
+
+def refuse_url(path: Path) -> None:
+    """The message has only the scheme, since the rest may hold a password."""
+    if (url := URL.match(str(path))) and not os.path.lexists(path):
+        raise TreelabError(
+            f"treelab reads files, and not a {url[1]}:// address. Save the rows as CSV, Parquet or SQLite.",
+            code="url-not-read",
+        )
 
 
 def _is_beside_the_table(name: str) -> bool:
@@ -49,7 +62,8 @@ def parquet_files(folder: Path) -> list[Path]:
 
 
 def could_be_table(path: Path) -> bool:
-    """Whether there is a file here, or a folder of Parquet."""
+    """Whether there is a file here, or a folder of Parquet. A URL is refused, before a caller can quote it."""
+    refuse_url(path)
     if not os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
         return os.path.isfile(path)  # noqa: PTH113
     try:

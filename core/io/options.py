@@ -8,6 +8,8 @@ from ..base.options import NAMES, SWITCH, TEXT, Domain, labelled, one_of, option
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 # In place of a column's name: no column has the role, and none is guessed.
 NO_COLUMN = "none"
+# In place of a query: not even the one that a model was trained through.
+NO_QUERY = "none"
 
 
 def _is_encoding(name: object) -> bool:
@@ -38,9 +40,17 @@ class ReadOptions:
         None,
         TEXT,
         "Reading",
-        "A workbook's sheet, by name or number from 1; or a JSON key.",
-        label="Sheet or JSON key",
+        "A workbook's sheet, by name or number from 1; a database's table; or a JSON key.",
+        label="Sheet, table or JSON key",
         unset="detected",
+    )
+    query: str | None = option(
+        None,
+        replace(TEXT, metavar="SQL"),
+        "Reading",
+        "Read the result of this SELECT. A file that is no database is the table 'data'.",
+        label="SQL query",
+        unset="none",
     )
     header: bool | None = option(
         None,
@@ -97,6 +107,11 @@ class ReadOptions:
     # No option, but a fact about a saved model: it was fitted under the rules of reading of treelab 0.1.0. Wherever
     # a later rule would give its files other rows, names or values, a reader keeps to the first one.
     first_rules: bool = False
+
+    @property
+    def sql(self) -> str | None:
+        """The query to run, if there is one."""
+        return None if self.query is None or self.query.strip() in ("", NO_QUERY) else self.query
 
     @property
     def separator(self) -> str | None:

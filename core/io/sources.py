@@ -13,8 +13,8 @@ from pathlib import Path
 from ..base.errors import TreelabError
 from ..base.progress import stage
 from .cells import Sheet
-from .folders import parquet_files
-from .formats.recognition import read_any
+from .folders import parquet_files, refuse_url
+from .formats.recognition import database_of, read_any
 from .options import ReadOptions
 from .size import check_fits, read_while_it_fits
 
@@ -31,6 +31,7 @@ def _unzipped(data: bytes) -> bytes:
 
 
 def read_bytes(path: Path) -> bytes:
+    refuse_url(path)
     try:
         if path == STANDARD_INPUT:
             return read_while_it_fits(sys.stdin.buffer)
@@ -40,6 +41,19 @@ def read_bytes(path: Path) -> bytes:
         raise TreelabError(f"Cannot read {path}: {error.strerror}.") from None
     except ValueError as error:
         raise TreelabError(f"Cannot read {path}: {error}") from None
+
+
+def _journals(path: Path, data: bytes) -> dict[str, bytes]:
+    """A database that is in use, or was not closed, has its latest changes in files beside it."""
+    database = database_of(data)
+    if database is None or not path.is_file():
+        return {}
+    beside = {ending: Path(f"{path.resolve()}{ending}") for ending in database.journal_endings}
+    journals = {ending: read_bytes(file) for ending, file in beside.items() if file.is_file()}
+    # No lock is held, so a writer could have left us a part of each of two states.
+    if read_bytes(path) != data:
+        raise TreelabError(f"{path} was written to while it was being read. Try again, or read a backup of it.")
+    return {ending: content for ending, content in journals.items() if content}
 
 
 @dataclass(frozen=True)
@@ -60,19 +74,23 @@ class Source:
     data: bytes
     # A folder has no bytes of its own, but those of each file, by its path within the folder.
     files: Mapping[str, bytes] = field(default_factory=dict)
+    # A database's journals, by what their names add to its own.
+    journals: Mapping[str, bytes] = field(default_factory=dict)
 
     @classmethod
     def open(cls, path: Path) -> "Source":
+        refuse_url(path)
         with stage(f"Reading {path.name}"):
             if path == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (Path's raises on a long name)
-                return cls(path, read_bytes(path))
+                data = read_bytes(path)
+                return cls(path, data, journals=_journals(path, data))
             files = parquet_files(path)
             check_fits(sum(file.stat().st_size for file in files))
             return cls(path, b"", {file.relative_to(path).as_posix(): read_bytes(file) for file in files})
 
     def _sha256(self) -> str:
         digest = hashlib.sha256(self.data)
-        for name, data in self.files.items():
+        for name, data in {**self.files, **self.journals}.items():
             # A file's path may hold the values of columns.
             digest.update(os.fsencode(name) + b"\0" + hashlib.sha256(data).digest())
         return digest.hexdigest()
@@ -82,6 +100,14 @@ class Source:
 
     def sheet(self, options: ReadOptions, known: Collection[str]) -> Sheet:
         """`known` holds the names that a model expects in the header."""
+        sheet = self._read(options, known)
+        if options.sql is None or sheet.is_database:
+            return sheet
+        from .querying import queried
+
+        return queried(sheet, options.sql, options)
+
+    def _read(self, options: ReadOptions, known: Collection[str]) -> Sheet:
         if self.files:
             from .formats.parquet import read_parquet_folder
 
@@ -89,4 +115,6 @@ class Source:
         data = _unzipped(self.data) if self.data.startswith(GZIP_START) else self.data
         if not data or data.isspace():
             raise TreelabError("the file is empty.")
+        if database := database_of(data):
+            return database.read(data, self.journals, options, known)
         return read_any(data, options, known)

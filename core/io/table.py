@@ -1,7 +1,8 @@
 """A table that has been read, and its columns under any choice of kinds."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +18,7 @@ from ..data.columns import NO_LEVEL, Column, ColumnKind, Field, blanks
 from ..data.dataset import check_classes
 from .cells import Sheet
 from .column_names import Names
+from .formats.recognition import database_of
 from .inference.blanks_and_levels import trim
 from .inference.conventions import Conventions
 from .inference.infer_types import read_column
@@ -26,6 +28,7 @@ from .inference.unlike_training import unlike_training
 from .layout import LONG
 from .options import SEPARATORS, ColumnOptions, ReadOptions
 from .sources import Origin, Source
+from .training_query import read_as_trained, without_query
 
 # A header of c1, c2 …, the names that columns get when a file has none.
 MADE_UP_HEADER = re.compile(rb"\W*c\d+\b")
@@ -60,6 +63,28 @@ class Trained:
             options = replace(options, header=False)
         return options
 
+    def sheet_of(self, source: Source, options: ReadOptions) -> Sheet:
+        """The training query is used, unless the user gave this file a query, or named a table of its database."""
+        known = frozenset(self.names)
+        has_own_table = options.sheet is not None and database_of(source.data) is not None
+        if self.options.sql is None or options.query is not None:
+            return source.sheet(options, known)
+        if has_own_table:
+            why = Note("a table was named.", code="table-named")
+            return without_query(source.sheet(options, known), self.options.sql, self.names, why)
+        return read_as_trained(
+            lambda query: source.sheet(replace(options, query=query), known), self.options.sql, self.names
+        )
+
+
+@contextmanager
+def _reading(origin: Origin) -> Iterator[None]:
+    with stage(f"Reading {origin.name}"):
+        try:
+            yield
+        except TreelabError as error:
+            raise TreelabError(error.note.about(origin.name), code=error.note.code) from None
+
 
 class Table:
     def __init__(self, sheet: Sheet, options: ReadOptions, origin: Origin | None = None) -> None:
@@ -74,18 +99,17 @@ class Table:
     def read(cls, source: Source, options: ReadOptions, known: Collection[str] = (), hashed: bool = True) -> Self:
         """Only a table that a saved model may come from needs its hash."""
         origin = source.origin(hashed)
-        with stage(f"Reading {origin.name}"):
-            try:
-                return cls(source.sheet(options, known), options, origin)
-            except TreelabError as error:
-                raise TreelabError(error.note.about(origin.name), code=error.note.code) from None
+        with _reading(origin):
+            return cls(source.sheet(options, known), options, origin)
 
     @classmethod
     def like_training(cls, path: Path, trained: Trained, given: Mapping[str, Any] | None = None) -> "Table":
         """A file to predict or score. `given` holds the reading options that the user gave for this file."""
         source = Source.open(path)
         options = updated(trained.options_for(source.data), given or {})
-        table = cls.read(source, options, frozenset(trained.names), hashed=False)
+        origin = source.origin(hashed=False)
+        with _reading(origin):
+            table = cls(trained.sheet_of(source, options), options, origin)
         width = len(table.sheet.names)
         lacks_target = width + 1 == trained.width and f"c{trained.width}" not in trained.names
         if trained.width and not table.sheet.header and width != trained.width and not lacks_target:

@@ -50,6 +50,10 @@ def _idle_pruning(in_force: Mapping[str, Any]) -> Iterator[str]:
 
 
 def idle_reading(sheet: Sheet) -> tuple[str, ...]:
+    if sheet.before_query is not None:
+        return idle_reading(sheet.before_query)
+    if sheet.is_database:
+        return tuple(name for name in LAYOUT_OPTIONS if name != "sheet")
     if sheet.native is not None:
         return TEXT_OPTIONS if isinstance(sheet.native, SheetValues) else LAYOUT_OPTIONS
     return ("sheet",) if sheet.separator else ()

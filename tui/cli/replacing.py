@@ -20,6 +20,7 @@ Inputs = Iterable[Path | None]
 TABLE_ENDINGS = (
     *(".csv", ".tsv", ".gz", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods", ".arff"),
     *(".parquet", ".feather", ".arrow", ".dta", ".sas7bdat", ".xpt", ".sav", ".zsav", ".por"),
+    *(".sqlite", ".sqlite3", ".db", ".duckdb"),
 )
 
 

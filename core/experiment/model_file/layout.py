@@ -30,6 +30,7 @@ ADDED_OPTIONS: dict[str, Any] = {
     # Neither was guessed: a weight was a weight, and rows were dealt one by one.
     "count": "none",
     "group": "none",
+    "query": None,
     "time": None,
     "first_year": None,
     "validation": None,

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -44,6 +44,27 @@ class Refused:
         raise TreelabError(*parts, code="format-not-read")
 
 
+@dataclass(frozen=True)
+class Database:
+    """A format that holds several tables and runs its own queries."""
+
+    start: bytes
+    module: str
+    reader: str
+    # How the names of the files end that lie beside it and hold its latest changes.
+    journal_endings: tuple[str, ...]
+
+    def read(self, data: bytes, journals: Mapping[str, bytes], options: ReadOptions, known: Collection[str]) -> Sheet:
+        reader = getattr(import_module(f".database.{self.module}", __package__), self.reader)
+        sheet: Sheet = reader(data, journals, options, known)
+        return sheet
+
+
+DATABASES = (
+    Database(rb"SQLite format 3\0", "sqlite", "read_sqlite", ("-wal", "-journal")),
+    Database(rb".{8}DUCK.{0,3}\0", "duck", "read_duckdb", (".wal",)),
+)
+
 Format = Readable | Refused
 
 TEXT_TABLE = Readable("delimited", "read_delimited")
@@ -63,8 +84,6 @@ BINARY: dict[bytes, Format] = {
     rb"\0{12}\xc2\xea\x81\x63": Refused("a SAS catalog of formats", "Open the .sas7bdat file."),
     rb"\*\*COMPRESSED\*\*": Refused("a SAS CPORT file"),
     rb"PARE[^ -~]": Refused("an encrypted Parquet file"),
-    rb"SQLite format 3\0": Refused("an SQLite database"),
-    rb".{8}DUCK.\0": Refused("a DuckDB database"),
     rb"\0\x01\0\0Standard (?:Jet|ACE)": Refused("an Access database"),
     rb"\x80[\x02-\x05].*\.\Z": Refused("a Python pickle"),
     rb"RD[ABX][23]\n|[XB]\n\0\0\0[\x02\x03]": Refused("an R data file (RData or RDS)"),
@@ -131,6 +150,10 @@ def _zip_format(data: bytes) -> Format:
     if members and all(name.endswith(".npy") for name in members):
         return Refused("a NumPy archive")
     return Refused("a zip archive", UNPACK)
+
+
+def database_of(data: bytes) -> Database | None:
+    return next((database for database in DATABASES if re.match(database.start, data, re.DOTALL)), None)
 
 
 def format_of(data: bytes, options: ReadOptions) -> Format:

@@ -4,10 +4,8 @@ import io
 import json
 import pickle
 import shutil
-import sqlite3
 import sys
 import zipfile
-from contextlib import closing
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -153,15 +151,8 @@ def zipped(name):
     return stream.getvalue()
 
 
-def database():
-    with closing(sqlite3.connect(":memory:")) as connection:
-        connection.execute("create table t (a)")
-        return connection.serialize()
-
-
 REFUSED = {
     "libsvm": b"# made by hand\n+1 1:0.5 7:1e-3\n-1\n-1 qid:2 2:1 # a remark\n",
-    "SQLite": database(),
     "pickle": pickle.dumps(FRAME),
     "RData": gzip.compress(b"RDX3\nX\n\0\0\0\3"),
     "HDF5": b"\x89HDF\r\n\x1a\n\0",

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, cast
 
-from ....base.errors import TreelabError, listing, unknown
+from ....base.errors import TreelabError, listing
 from ....base.notes import Note, Setting
 from ...cells import Sheet
+from ...column_names import sheet_name
 from ...layout import find_layout, sheet_of
 from ...options import ReadOptions
 from ...rows import MOST_TITLES, Row
@@ -51,16 +52,6 @@ def _survey(data: bytes) -> Survey:
     return survey_xls(data)
 
 
-def _sheet_name(given: str, names: list[str]) -> str:
-    """A sheet is given by its name or, if none has that name, by its number."""
-    if given in names:
-        return given
-    by_number = {str(place): name for place, name in enumerate(names, 1)}
-    if given not in by_number:
-        raise unknown("sheet", given, names)
-    return by_number[given]
-
-
 def _load(book: "CalamineWorkbook", name: str, hidden: bool, survey: SheetSurvey) -> _Candidate:
     from python_calamine import CalamineError, MergedCellsNotSupported
 
@@ -99,7 +90,7 @@ def _choose(data: bytes, options: ReadOptions, known: Collection[str]) -> tuple[
         raise TreelabError("the workbook is empty.")
     hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
     passed_over = set() if options.first_rules else hidden
-    wanted = names if options.sheet is None else [_sheet_name(options.sheet, names)]
+    wanted = names if options.sheet is None else [sheet_name(options.sheet, names)]
     candidates = (_load(book, name, name in passed_over, survey.sheet(name)) for name in wanted)
     chosen = max(candidates, key=lambda candidate: candidate.merit(known))
 

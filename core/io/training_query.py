@@ -1,0 +1,56 @@
+"""What becomes of a model's query when another file is read for that model."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from ..base.errors import TreelabError, counted, listing
+from ..base.notes import Note, Setting
+from .cells import Sheet
+from .column_names import Names
+from .options import NO_QUERY
+
+# What stands before a name that is given to a result: AS, or the end of an expression.
+BEFORE_ALIAS = r"""(?:\bAS|\bEND|[)']|\b\d+|(?:[-+*/%|<>=]|::)\s*[\w."]+(?=\s))\s*"""
+ADVICE = (
+    " To predict, give this file its own ",
+    Setting("query"),
+    ", or ",
+    Setting("query", NO_QUERY),
+    " if it already holds what the model's query would give.",
+)
+
+
+def redefines(query: str, name: str) -> bool:
+    """Whether the query seems to make a column out of another of the same name, as in ln(pay) AS pay."""
+    word = rf"""["`\[]?(?<!\w){re.escape(name)}(?!\w)["`\]]?"""
+    is_alias = re.search(rf"{BEFORE_ALIAS}{word}\s*(?:[,)]|\bFROM\b|--|/\*)", query, re.IGNORECASE)
+    return is_alias is not None and len(re.findall(word, query, re.IGNORECASE)) > 1
+
+
+def without_query(sheet: Sheet, query: str, features: Collection[str], why: Note) -> Sheet:
+    names = Names(sheet.names)
+    opening = ("The model was trained through a query, which was not run on this file",)
+    cause = (" Cause: ", why)
+    if absent := [f"'{name}'" for name in features if names.get(name) is None]:
+        raise TreelabError(*opening, f", and the file lacks {listing(absent)}.", *cause, *ADVICE)
+    if changed := [f"'{name}'" for name in sheet.names if redefines(query, name)]:
+        raise TreelabError(
+            *opening, f". It changes {listing(changed)}, which this file may hold unchanged.", *cause, *ADVICE
+        )
+    note = Note(*opening, ". The file has the model's columns, so all its rows are read.", *cause, code="query-not-run")
+    return replace(sheet, notes=[*sheet.notes, note])
+
+
+def read_as_trained(read: Callable[[str | None], Sheet], query: str, features: Collection[str]) -> Sheet:
+    """Through the query if that runs on the file. If not, the file must be able to stand for the query's result."""
+    try:
+        sheet = read(query)
+    except TreelabError as error:
+        if error.note.code == "query-empty":
+            raise TreelabError("the model's query gives no rows here.", *ADVICE, code=error.note.code) from None
+        if error.note.code != "query-failed":
+            raise
+        return without_query(read(None), query, features, error.note)
+    text = f"Read through the model's query, which gives {counted(len(sheet.lines), 'row')}"
+    return replace(sheet, notes=[*sheet.notes, Note(text, code="query-run")])
