@@ -58,7 +58,7 @@ def labelled_like(table: Table, roles: Roles) -> tuple[Dataset, list[Note]]:
 
 def _file_like(path: str, roles: Roles, choices: Choices) -> tuple[Dataset, list[Note]]:
     features = [column.name for column in roles.dataset.features]
-    trained = Trained(choices.reading, features, roles.table.nameless_width)
+    trained = Trained(choices.reading, features, roles.table.nameless_width, roles.table.sheet.query_dialect)
     return labelled_like(Table.like_training(Path(path), trained), roles)
 
 

@@ -153,5 +153,7 @@ class Sheet:
     # A Parquet file's own table, so that its columns can be written back unaltered.
     native: Any = None
     is_database: bool = False
+    # For the result of a query: the engine that ran it.
+    query_dialect: str | None = None
     # For the result of a query over a file that is no database: the file's own table.
     before_query: "Sheet | None" = None

@@ -43,6 +43,8 @@ class Trained:
     names: Collection[str]
     # Its count of columns, if it had no header; else 0.
     width: int
+    # The engine that ran its query, if it had one.
+    query_dialect: str | None = None
 
     def options_for(self, data: bytes) -> ReadOptions:
         """The options to read another file with. Its layout is its own, but words mean what they meant in training."""
@@ -72,9 +74,11 @@ class Trained:
         if has_own_table:
             why = Note("a table was named.", code="table-named")
             return without_query(source.sheet(options, known), self.options.sql, self.names, why)
-        return read_as_trained(
-            lambda query: source.sheet(replace(options, query=query), known), self.options.sql, self.names
-        )
+
+        def read(query: str | None) -> Sheet:
+            return source.sheet(replace(options, query=query), known)
+
+        return read_as_trained(read, self.options.sql, self.query_dialect, self.names)
 
 
 @contextmanager

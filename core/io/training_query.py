@@ -42,7 +42,9 @@ def without_query(sheet: Sheet, query: str, features: Collection[str], why: Note
     return replace(sheet, notes=[*sheet.notes, note])
 
 
-def read_as_trained(read: Callable[[str | None], Sheet], query: str, features: Collection[str]) -> Sheet:
+def read_as_trained(
+    read: Callable[[str | None], Sheet], query: str, dialect: str | None, features: Collection[str]
+) -> Sheet:
     """Through the query if that runs on the file. If not, the file must be able to stand for the query's result."""
     try:
         sheet = read(query)
@@ -52,5 +54,9 @@ def read_as_trained(read: Callable[[str | None], Sheet], query: str, features: C
         if error.note.code != "query-failed":
             raise
         return without_query(read(None), query, features, error.note)
+    if dialect is not None and sheet.query_dialect != dialect:
+        # The same words can give other values: 3 / 2 is 1 in SQLite, and 1.5 in DuckDB.
+        why = Note(f"it was written for {dialect}, and {sheet.query_dialect} would run it here.", code="other-dialect")
+        return without_query(read(None), query, features, why)
     text = f"Read through the model's query, which gives {counted(len(sheet.lines), 'row')}"
     return replace(sheet, notes=[*sheet.notes, Note(text, code="query-run")])

@@ -197,6 +197,8 @@ def _saved(record: Record, folder: Path) -> Saved:
         nameless_width=int(record["nameless_width"]),
         label_type=_label_type(record, schema),
         inputs=_inputs(record, schema),
+        # A file without the key had no query.
+        query_dialect=record.get("query_dialect"),
     )
 
 

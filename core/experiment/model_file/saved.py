@@ -70,6 +70,8 @@ class Saved:
     label_type: LabelType | None = None
     # All the columns that an estimator was fitted on, used or not, in their order. None if no estimator made the model.
     inputs: tuple[str, ...] | None = None
+    # The engine that ran the training query, if there was one.
+    query_dialect: str | None = None
 
     @classmethod
     def of(cls, model: Model, experiment: Experiment) -> "Saved":
@@ -77,7 +79,8 @@ class Saved:
         if origin and origin.path == STANDARD_INPUT:
             origin = None
         choices = replace(experiment.choices, settings=model.settings)
-        saved = cls(model, choices, origin, experiment.table.nameless_width)
+        table = experiment.table
+        saved = cls(model, choices, origin, table.nameless_width, query_dialect=table.sheet.query_dialect)
         if isinstance(experiment.table, ReopenedTable):
             return saved._called_like(experiment.table.saved)
         return saved
@@ -96,7 +99,8 @@ class Saved:
 
     @property
     def trained(self) -> Trained:
-        return Trained(self.choices.reading, [field.name for field in self.model.schema.features], self.nameless_width)
+        names = [field.name for field in self.model.schema.features]
+        return Trained(self.choices.reading, names, self.nameless_width, self.query_dialect)
 
     @property
     def input_names(self) -> Sequence[str]:

@@ -105,6 +105,7 @@ def encoded(saved: Saved, folder: Path) -> bytes:
         "data": saved.origin and {"path": _relative(saved.origin.path, folder), "sha256": saved.origin.sha256},
         "nameless_width": saved.nameless_width,
         "reading_rules": FIRST_RULES if saved.choices.reading.first_rules else READING_RULES,
+        "query_dialect": saved.query_dialect,
         "inputs": saved.inputs,
         "choices": choices,
         "resolved": {name: getattr(resolved, name) for name in OPEN_SETTINGS},

@@ -13,6 +13,7 @@ import pytest
 from making import output_of
 from treelab.core import TreelabError, read_table
 from treelab.core.base.progress import Cancelled, Monitor
+from treelab.core.experiment import model_file
 from treelab.core.io.options import ReadOptions
 from treelab.core.io.table import Table, Trained
 from treelab.core.io.training_query import redefines
@@ -220,3 +221,11 @@ def test_a_redefined_column_is_told_from_a_plain_one():
         assert redefines(f"SELECT {columns} FROM t", "x")
     for columns in ("x", "y, x", "y * x AS z, x", "t.x"):
         assert not redefines(f"SELECT {columns} FROM t WHERE x > 1", "x")
+
+
+def test_a_query_is_not_run_in_another_dialect():
+    query = "SELECT x / 2 AS half, y FROM data"
+    output_of("fit", database(ROWS), "--query", query, "--features", "half", "-o", "m.treelab")
+    Path("labelled.csv").write_text("x,y\n3,b\n")
+    with pytest.raises(TreelabError, match="written for SQLite, and DuckDB would run it"):
+        Table.like_training(Path("labelled.csv"), model_file.load(Path("m.treelab")).trained)

@@ -108,7 +108,7 @@ def query_sheet(engine: Engine, query: str, form: str, options: ReadOptions) -> 
     # A join repeats names, and Arrow's conversions go by name.
     names, notes = distinct_names(table.column_names)
     sheet = arrow_sheet(table.rename_columns(names), f"{form}, through a query", options)
-    return replace(sheet, notes=notes + sheet.notes)
+    return replace(sheet, notes=notes + sheet.notes, query_dialect=engine.name)
 
 
 def database_sheet(engine: Engine, options: ReadOptions, known: Collection[str]) -> Sheet:
