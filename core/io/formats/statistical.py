@@ -130,7 +130,7 @@ def _by_pyreadstat(data: bytes, options: ReadOptions, ending: str, form: str) ->
         import pyreadstat
     except ImportError:
         raise TreelabError(
-            f"{form} files need a package that is not installed. Run: pip install 'treelab[stats]'", code="needs-extra"
+            f"{form} files need a package that is not installed. Run: pip install pyreadstat", code="needs-extra"
         ) from None
     read = getattr(pyreadstat, f"read_{ending}")
     # A portable file has an alphabet of its own.

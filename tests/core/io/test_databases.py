@@ -180,7 +180,7 @@ def test_only_sqlite_works_without_the_extra(monkeypatch):
     Path("t.csv").write_text("x,y\n1,2\n", "utf-8")
     monkeypatch.setitem(sys.modules, "duckdb", None)
     assert len(read_table(database(ROWS), query="SELECT * FROM data")) == 4
-    with pytest.raises(TreelabError, match=r"treelab\[databases\]"):
+    with pytest.raises(TreelabError, match="pip install duckdb"):
         read_table("t.csv", query="SELECT * FROM data")
 
 
@@ -226,6 +226,6 @@ def test_a_redefined_column_is_told_from_a_plain_one():
 def test_a_query_is_not_run_in_another_dialect():
     query = "SELECT x / 2 AS half, y FROM data"
     output_of("fit", database(ROWS), "--query", query, "--features", "half", "-o", "m.treelab")
-    Path("labelled.csv").write_text("x,y\n3,b\n")
+    Path("labelled.csv").write_text("x,y\n3,b\n", "utf-8")
     with pytest.raises(TreelabError, match="written for SQLite, and DuckDB would run it"):
         Table.like_training(Path("labelled.csv"), model_file.load(Path("m.treelab")).trained)

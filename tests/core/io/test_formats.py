@@ -140,7 +140,7 @@ def test_statas_short_floats_read_as_stata_shows_them():
 def test_a_missing_extra_is_named(monkeypatch):
     WRITERS["spss"]("data")
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    with pytest.raises(TreelabError, match=r"SPSS.*treelab\[stats\]"):
+    with pytest.raises(TreelabError, match=r"SPSS.*pip install pyreadstat"):
         read_table("data")
 
 

@@ -121,7 +121,7 @@ def locked_engine(file: Path | None, tables: Mapping[str, pa.Table]) -> Iterator
     except ImportError:
         raise TreelabError(
             "DuckDB files, and queries over files other than SQLite's, need a package that is not installed. "
-            "Run: pip install 'treelab[databases]'",
+            "Run: pip install duckdb",
             code="needs-extra",
         ) from None
     limit = f"{free_memory() // 2}B"
