@@ -2,207 +2,32 @@
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import check_array, check_consistent_length, check_random_state
+from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.utils import check_array, check_consistent_length
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
+from ..analysis.segments import Segments
 from ..base.arrays import Array, Floats
 from ..base.errors import TreelabError
-from ..base.files import write_bytes
-from ..base.options import declared, is_whole, updated
+from ..base.options import declared
 from ..data.columns import Column, ColumnKind, Field
-from ..data.dataset import Dataset
 from ..experiment import model_file
-from ..experiment.importance import by_impurity
-from ..experiment.metrics import score
-from ..experiment.named_rows import part_named
-from ..explain.leaf_reasons import why_one_leaf
-from ..export import ExportRequest, export, format_for
-from ..growing.training_set import TrainingSet
-from ..io.formats.frames import as_pandas, cell_text, frame_sheet
-from ..io.options import ColumnOptions, ReadOptions
-from ..io.table import Table
-from ..models.model import Model, fit
-from ..settings.choices import Choices, Scoring
-from ..settings.model_settings import Settings, TreeSettings
-from ..tree.routing import Rows
-from .examples import LEFT_OUT, examples, pruning_folds
-from .inputs import array_sheet, is_frame, name_of, row_groups, row_weights, target_values
-
-COLUMN_LISTS = ("features", "ignore", "categorical")
-ROW_ROLES = ("count", "group", "time")
+from ..experiment.sign_off import sign_off_table
+from ..export.segments import segment_records, summary_record
+from ..io.formats.frames import cell_text
+from ..settings.model_settings import TreeSettings
+from .base_estimator import COLUMN_LISTS, ROW_ROLES, Estimator
+from .inputs import target_values
 
 
-def _out_of_bag_score(model: Model, dataset: Dataset) -> float | None:
-    if (answers := model.out_of_bag) is None:
-        return None
-    seen = np.flatnonzero(~np.isnan(answers[:, 0]))
-    figures = score(answers[seen], dataset.take(seen), dataset).figures if len(seen) else {}
-    return figures.get("accuracy", figures.get("r2", np.nan))
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class _Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
-    features: Sequence[str] | None = None
-    ignore: Sequence[str] | None = None
-    categorical: Sequence[str] | None = None
-    count: str | None = None
-    group: str | None = None
-    time: str | None = None
-    # The rows of X, counted from 1, that early and reduced-error pruning judge by, such as "4,5,8-11".
-    validation_rows: str | None = None
-    # The folds that choose the pruning strength, in any form that scikit-learn takes.
-    cv: Any = None
-    random_state: Any = 0
-    n_jobs: int | None = None
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
-        return tags
-
-    def _settings(self) -> Settings:
-        seed = self.random_state
-        if not is_whole(seed):
-            seed = check_random_state(seed).randint(2**31)
-        values = {each.name: getattr(self, each.name) for each in declared(TreeSettings)}
-        if isinstance(self.class_weight, Mapping):
-            values["class_weight"] = {cell_text(name): weight for name, weight in self.class_weight.items()}
-        return updated(
-            Settings(), values | {"seed": int(seed), "jobs": self.n_jobs, "forest": getattr(self, "n_estimators", None)}
-        )
-
-    def _target(self, name: str, y: Array) -> tuple[Column, Array | None]:
-        """The target as a column, and its classes as the user's own values."""
-        raise NotImplementedError
-
-    def _column_options(self) -> ColumnOptions:
-        values = {option: getattr(self, option) for option in ROW_ROLES}
-        for option in COLUMN_LISTS:
-            if (names := getattr(self, option)) is not None:
-                values[option] = [names] if isinstance(names, str) else list(names)
-        return updated(ColumnOptions(), values)
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Rows of one group stay on one side of every fold. A fit that fails leaves the estimator as it was."""
-        if y is None:
-            raise TreelabError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        X = as_pandas(X)
-        options, settings = self._column_options(), self._settings()
-        table = Table(frame_sheet(X) if is_frame(X) else array_sheet(X, None), ReadOptions())
-        values = target_values(y)
-        check_consistent_length(table.sheet.lines, values)
-        target, classes = self._target(name_of(y) or "target", values)
-        weights = row_weights(sample_weight, values)
-        group = row_groups(groups, values)
-        given = examples(table, options, settings, target, weights=weights, groups=group, guess=is_frame(X))
-        for note in given.notes:
-            if note.code in LEFT_OUT:
-                warnings.warn(str(note), stacklevel=2)
-        scoring = updated(Scoring(), {"validation_rows": self.validation_rows})
-        if scoring.validation_rows:
-            rest, validation = part_named(given.dataset, scoring.validation_rows, len(values))
-            given = replace(given, dataset=replace(rest, validation=validation))
-        training_set = TrainingSet(given.dataset, settings, pruning_folds(self.cv, given, values, settings.seed))
-        model = fit(training_set)
-        if (weight := name_of(sample_weight)) not in (target.name, *table.sheet.names):
-            # By this name the weights are found again when the model is reopened with its table.
-            options = replace(options, weight=weight)
-        saved = model_file.Saved(
-            model,
-            Choices(columns=options, settings=model.settings, scoring=scoring),
-            nameless_width=0 if is_frame(X) else len(table.sheet.names),
-            label_type=None if classes is None else model_file.LabelType.of(classes.tolist()),
-            inputs=tuple(table.sheet.names),
-        )
-        self._adopt(
-            saved,
-            classes_=classes,
-            oob_score_=_out_of_bag_score(model, given.dataset),
-            set_aside_={name: str(role.note) for name, role in given.set_aside.items()},
-            notes_=[str(note) for note in (*given.notes, why_one_leaf(training_set, model)) if note],
-        )
-        return self
-
-    def _adopt(self, saved: model_file.Saved, **more: Any) -> None:
-        """Replace all that an earlier fit left. An attribute that is given as None does not apply."""
-        self._saved = saved
-        self.model_ = saved.model
-        self.n_features_in_ = len(saved.input_names)
-        more["feature_names_in_"] = None if saved.nameless_width else np.array(saved.input_names, object)
-        for name, value in more.items():
-            if value is None:
-                self.__dict__.pop(name, None)
-            else:
-                setattr(self, name, value)
-
-    def _rows(self, X: Any) -> Rows:
-        """A DataFrame's columns are matched by name, and an array's by position."""
-        check_is_fitted(self)
-        X = as_pandas(X)
-        by_name = is_frame(X) and hasattr(self, "feature_names_in_")
-        sheet = frame_sheet(X) if by_name else array_sheet(X, self._saved.input_names)
-        if not by_name and len(sheet.names) != self.n_features_in_:
-            raise TreelabError(
-                f"X has {len(sheet.names)} features, but {type(self).__name__} is expecting {self.n_features_in_}"
-                " features as input."
-            )
-        reading = ReadOptions(first_rules=self._saved.choices.reading.first_rules)
-        rows, columns = self.model_.read(Table(sheet, reading))
-        for column in columns:
-            for note in column.notes:
-                warnings.warn(str(note.about(column.name)), stacklevel=3)
-        return rows
-
-    @property
-    def feature_importances_(self) -> Floats:
-        """Each column's share of the impurity that the splits remove."""
-        check_is_fitted(self)
-        own = dict(zip((field.name for field in self.model_.schema.features), by_impurity(self.model_), strict=True))
-        return np.array([own.get(name, 0.0) for name in self._saved.input_names])
-
-    def get_n_leaves(self) -> float:
-        """For a forest, the mean over its trees."""
-        check_is_fitted(self)
-        return self.model_.leaves
-
-    def get_depth(self) -> int:
-        check_is_fitted(self)
-        return max(tree.depth for tree in self.model_.trees)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a .treelab file, which the command line and `load` read."""
-        check_is_fitted(self)
-        model_file.save(self._saved, Path(path))
-
-    def export(
-        self, path: str | os.PathLike[str] | None = None, format: str | None = None, **options: Any
-    ) -> str | None:
-        """Write the model to a file, or with no path return it as text. The options are `table`, `renames`,
-        `depth` and `tree`, as for `treelab export`."""
-        check_is_fitted(self)
-        target = None if path is None else Path(path)
-        form = format_for(format, target)
-        if form.binary and target is None:
-            raise TreelabError(f"{form.name} is not text, so it needs a path.")
-        result = export(ExportRequest(self.model_, label_type=self._saved.label_type, **options), form)
-        for note in result.notes:
-            warnings.warn(str(note), stacklevel=2)
-        if target is None:
-            return result.data.decode()
-        write_bytes(target, result.data)
-        return None
-
-
-class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
+class TreeClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     """One decision tree for classes. The parameters are the command line's flags, with underscores."""
 
     classes_: Array
@@ -225,8 +50,32 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         rows = self._rows(X)
         return self.model_.answer(rows)
 
+    def segments(self, X: Any = None, y: Any = None) -> pd.DataFrame:
+        """The leaves by the event's falling rate in training. X, and y if it is known, are set against them.
 
-class TreeRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
+        The figures of all the leaves together, such as `psi`, `ks` and `auc`, are in the frame's `attrs`.
+        """
+        check_is_fitted(self)
+        if X is None and y is not None:
+            raise TreelabError("y needs the X that it labels.")
+        segments = Segments.of(self.model_, self._event_name())
+        signed = None
+        if X is not None:
+            table = self._table(X)
+            target = None
+            if y is not None:
+                values = target_values(y)
+                check_consistent_length(table.sheet.lines, values)
+                target, _ = self._target(self.model_.schema.target.name, values)
+            signed, notes = sign_off_table(segments, self._saved, table, target)
+            for note in notes:
+                warnings.warn(str(note), stacklevel=2)
+        frame = pd.DataFrame(segment_records(segments, signed))
+        frame.attrs.update(summary_record(segments, signed))
+        return frame
+
+
+class TreeRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
     """One regression tree. The parameters are the command line's flags, with underscores."""
 
     def _target(self, name: str, y: Array) -> tuple[Column, None]:
@@ -272,5 +121,7 @@ def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
     classes = None
     if not schema.regression:
         classes = np.array(saved.labels, object if saved.resolved_label_type is model_file.LabelType.TEXT else None)
+    if settings.event in schema.classes:
+        estimator.event = saved.resolved_label_type.label(str(settings.event))
     estimator._adopt(saved, classes_=classes)
     return estimator

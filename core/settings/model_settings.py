@@ -6,7 +6,19 @@ from typing import Any
 
 from ..base.errors import TreelabError
 from ..base.notes import Note, Part, Setting
-from ..base.options import SWITCH, Domain, checked, count_or_share, is_number, is_whole, labelled, number, option, whole
+from ..base.options import (
+    SWITCH,
+    TEXT,
+    Domain,
+    checked,
+    count_or_share,
+    is_number,
+    is_whole,
+    labelled,
+    number,
+    option,
+    whole,
+)
 from ..criteria import CRITERIA
 from .algorithms import ALGORITHMS, Algorithm, Branching, Cutting
 
@@ -43,6 +55,7 @@ CLASS_WEIGHTS = Domain(
     _class_weights,
     "balanced|A=W",
 )
+CLASS = replace(TEXT, words="the name of a class", metavar="CLASS")
 ALGORITHM = labelled({name: method.title for name, method in ALGORITHMS.items()})
 CRITERION = labelled({name: name.replace("_", " ") for name in CRITERIA})
 MISSING = labelled(
@@ -123,6 +136,14 @@ class TreeSettings:
         "'balanced', or weights by class such as yes=5,no=1.",
         label="Class weights",
         unset="equal",
+    )
+    event: str | None = option(
+        None,
+        CLASS,
+        "Algorithm",
+        "The class whose rate the segments report. Default: the rarer of two.",
+        label="Event class",
+        unset="the rarer of two",
     )
     min_impurity_split: float = option(
         0.0, LEAST_AMOUNT, "Size", "A node whose impurity is below this stays a leaf.", label="Impurity needed to split"
@@ -241,6 +262,8 @@ class Settings(TreeSettings):
             yield "splitter", (Setting("splitter", "random"), why)
         if regression and self.class_weight is not None:
             yield "class_weight", (Setting("class_weight"), " does not suit regression.")
+        if regression and self.event is not None:
+            yield "event", (Setting("event"), " names a class, and does not suit regression.")
 
     def _pruning_clashes(self, regression: bool) -> Iterator[Clash]:
         prune = Setting("prune", self.prune)

@@ -7,7 +7,7 @@ import pytest
 from making import model_of, shape
 from sklearn.model_selection import GroupKFold
 from treelab.core import TreeClassifier, TreelabError, load
-from treelab.core.api import estimators
+from treelab.core.api import base_estimator
 
 
 def customers():
@@ -23,8 +23,8 @@ def customers():
 @pytest.fixture
 def fitted_on(monkeypatch):
     """The training sets that the estimators go on to fit."""
-    seen, fit = [], estimators.fit
-    monkeypatch.setattr(estimators, "fit", lambda training_set: seen.append(training_set) or fit(training_set))
+    seen, fit = [], base_estimator.fit
+    monkeypatch.setattr(base_estimator, "fit", lambda training_set: seen.append(training_set) or fit(training_set))
     return seen
 
 

@@ -16,6 +16,7 @@ COMMANDS = {
     "gains": "gains",
     "fit": "fit",
     "predict": "predict",
+    "segments": "segments",
     "export": "export",
     "worksheet": "worksheet",
 }

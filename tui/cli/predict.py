@@ -16,7 +16,7 @@ from ...core.io.table import Table
 from ...core.io.writing import write_table
 from .flags import Given, ModelFile, TableFile, command
 from .output import print_notes
-from .replacing import Force, check_predictions_output
+from .replacing import Force, check_table_output
 from .running import watched
 
 
@@ -52,7 +52,7 @@ def predict(
         saved = model_file.load(model)
         if output:
             inputs = [model, file, saved.origin.path if saved.origin else None]
-            check_predictions_output(output, inputs, name, force)
+            check_table_output(output, inputs, name, "predictions", force)
         table = Table.like_training(file, saved.trained, given)
         result, notes = predict_table(saved.model, table, wanted)
         with writing(output) if output else nullcontext(sys.stdout.buffer) as stream:

@@ -80,8 +80,8 @@ def _header(path: Path, column: str) -> list[str]:
         return []
 
 
-def check_predictions_output(path: Path, inputs: Inputs, column: str, force: bool) -> None:
-    """Earlier predictions may be replaced. They are known by the column that holds them."""
+def check_table_output(path: Path, inputs: Inputs, column: str, what: str, force: bool) -> None:
+    """Earlier predictions or segments, as `what` says, may be replaced. They are known by one of their columns."""
     inputs = list(inputs)
     check_output(path, inputs)
     for folder in inputs:
@@ -92,4 +92,4 @@ def check_predictions_output(path: Path, inputs: Inputs, column: str, force: boo
     if model_file.is_model(path):
         raise _refusal(path, "is a treelab model")
     if column not in _header(path, column):
-        raise _refusal(path, f"exists, and has no column '{column}' as earlier predictions would")
+        raise _refusal(path, f"exists, and has no column '{column}' as earlier {what} would")

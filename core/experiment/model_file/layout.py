@@ -33,6 +33,7 @@ ADDED_OPTIONS: dict[str, Any] = {
     "query": None,
     "time": None,
     "first_year": None,
+    "event": None,
     "validation": None,
     "validation_rows": None,
 }

@@ -5,7 +5,7 @@ from making import WEATHER, output_of, treelab
 from treelab.core.base.errors import TreelabError
 from treelab.core.base.files import write_bytes
 from treelab.core.experiment import model_file
-from treelab.tui.cli.replacing import check_export_output, check_model_output, check_predictions_output
+from treelab.tui.cli.replacing import check_export_output, check_model_output, check_table_output
 
 
 @pytest.fixture
@@ -75,4 +75,4 @@ def test_an_export_replaces_an_earlier_one_but_no_json_table(model):
 def test_predictions_are_not_written_into_the_folder_that_they_are_for():
     Path("table").mkdir()
     with pytest.raises(TreelabError, match="a part of the table"):
-        check_predictions_output(Path("table/out.parquet"), [Path("table")], "prediction", force=True)
+        check_table_output(Path("table/out.parquet"), [Path("table")], "prediction", "predictions", force=True)

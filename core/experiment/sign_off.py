@@ -1,0 +1,175 @@
+"""Other rows set against a tree's segments: whether they fall as the training rows did, and fare as expected."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..analysis.segments import Segments, Tally
+from ..base.arrays import Bools, Floats
+from ..base.errors import TreelabError, counted, did_you_mean, listing
+from ..base.notes import Note
+from ..data.columns import NO_LEVEL, Column, blanks
+from ..data.dataset import Dataset
+from ..io.options import NO_COLUMN
+from ..io.row_roles import counts_in
+from ..io.table import Table
+from ..models.model import Model
+from ..tree.routing import Rows, visits_in_batches
+from .metrics import roc_auc
+from .model_file import Saved
+from .unseen_classes import UNSEEN_CLASSES
+
+# A smaller share counts as this in the PSI, which an empty leaf would otherwise make infinite.
+LEAST_SHARE = 0.0001
+
+
+@dataclass(frozen=True)
+class Arrivals:
+    """The other rows in one segment, or in all."""
+
+    rows: float
+    share: float
+    psi: float
+    # Those of the rows that have a label, and the events that the training rates lead one to expect among them.
+    labelled: Tally
+    expected: float
+
+
+@dataclass(frozen=True, eq=False)
+class SignOff:
+    # In the order of the segments.
+    by_segment: Sequence[Arrivals]
+    total: Arrivals
+    # NaN unless the labels hold both events and other rows.
+    ks: float
+    auc: float
+
+    @property
+    def has_labels(self) -> bool:
+        return self.total.labelled.rows > 0
+
+
+def _psi_term(expected: float, actual: float) -> float:
+    expected, actual = max(expected, LEAST_SHARE), max(actual, LEAST_SHARE)
+    return (actual - expected) * math.log(actual / expected)
+
+
+def _ks(scores: Floats, is_event: Bools, cases: Floats) -> float:
+    """The widest gap between the share of events and the share of other rows that score up to some value."""
+    _, places = np.unique(scores, return_inverse=True)
+    events = np.bincount(places, cases * is_event)
+    others = np.bincount(places, cases * ~is_event)
+    if not events.any() or not others.any():
+        return math.nan
+    return float(np.abs(events.cumsum() / events.sum() - others.cumsum() / others.sum()).max())
+
+
+def sign_off(segments: Segments, rows: Rows, target: Column | None, counts: Floats | None) -> SignOff:
+    """`counts` holds the cases that each row stands for. A row is scored by the training rate of its leaf."""
+    tree = segments.tree
+    cases = np.ones(rows.size) if counts is None else counts
+    labelled_cases = np.zeros(rows.size)
+    is_event = np.zeros(rows.size, bool)
+    if target is not None:
+        labelled_cases = np.where(blanks(target.values), 0.0, cases)
+        is_event = target.coded_as(tree.schema.target) == segments.event
+    rates = np.zeros(len(tree))
+    for segment in segments.ranked:
+        rates[segment.leaf.id] = segment.leaf.rates[segments.event]
+
+    arrived, labelled, events = np.zeros((3, len(tree)))
+    scores = np.zeros(rows.size)
+    for found in visits_in_batches(tree, rows):
+        labelled_parts = found.fraction * labelled_cases[found.row]
+        arrived += np.bincount(found.leaf, found.fraction * cases[found.row], len(tree))
+        labelled += np.bincount(found.leaf, labelled_parts, len(tree))
+        events += np.bincount(found.leaf, labelled_parts * is_event[found.row], len(tree))
+        np.add.at(scores, found.row, found.fraction * rates[found.leaf])
+
+    size = float(cases.sum())
+    by_segment = []
+    for segment in segments.ranked:
+        leaf = segment.leaf.id
+        share = float(arrived[leaf] / size)
+        tally = Tally(float(labelled[leaf]), float(events[leaf]))
+        expected = float(tally.rows * rates[leaf])
+        by_segment.append(Arrivals(float(arrived[leaf]), share, _psi_term(segment.share, share), tally, expected))
+    psi = sum(each.psi for each in by_segment)
+    all_labelled = Tally(float(labelled_cases.sum()), float(labelled_cases @ is_event))
+    total = Arrivals(size, 1.0, psi, all_labelled, float(labelled @ rates))
+    return SignOff(by_segment, total, _ks(scores, is_event, labelled_cases), roc_auc(scores, is_event, labelled_cases))
+
+
+def sign_off_held_out(segments: Segments, test: Dataset) -> SignOff:
+    return sign_off(segments, Rows.of([segments.tree], test.features, len(test)), test.target, test.counts)
+
+
+def _rows_weigh_alike(model: Model) -> bool:
+    """Whether the tree shows no sign of weights, other than those of its classes."""
+    tree = model.trees[0]
+    if model.settings.class_weight is None:
+        return not tree.root.is_weighted
+    counts, weights = tree.nodes.counts, tree.nodes.value
+    return np.allclose(weights * counts[tree.root.id], counts * weights[tree.root.id])
+
+
+def _count_name(saved: Saved, table: Table) -> str | None:
+    """A tally's weights are read as counts. A model file does not say so, but its tree is then unweighted."""
+    options = saved.choices.columns
+    if options.count is not None:
+        return None if options.count == NO_COLUMN else options.count
+    weight = options.weight or table.sheet.weight
+    return weight if weight != NO_COLUMN and _rows_weigh_alike(saved.model) else None
+
+
+def _counts(saved: Saved, table: Table) -> tuple[Floats | None, list[Note]]:
+    name = _count_name(saved, table)
+    if name is None:
+        return None, []
+    index = table.names.get(name)
+    if index is None:
+        return None, [Note(f"There is no '{name}' in {table.name}, so each row is one case.", code="no-count")]
+    counts = counts_in(table.column(index))
+    # A dataset knows what a count may be, whatever its target holds.
+    no_target = Column(saved.model.schema.target, np.full(len(table), NO_LEVEL, np.int32))
+    return replace(Dataset.of([], no_target), counts=counts).checked().counts, []
+
+
+def _label_notes(classes: Sequence[str], target: Column | None) -> list[Note]:
+    """Refuses labels of which training saw none, since every rate would then be zero."""
+    if target is None:
+        return []
+    notes = []
+    if target.missing:
+        text = f"{target.name} is blank in {counted(target.missing, 'row')}, which the actual rates leave out."
+        notes.append(Note(text, code="blank-target"))
+    unseen = [name for name in target.field.levels if name not in classes]
+    if not unseen:
+        return notes
+    text = f"Training never saw {listing([repr(str(name)) for name in unseen])} as {target.name}"
+    labels = np.unique(target.values[~blanks(target.values)]).tolist()
+    if all(target.field.levels[code] not in classes for code in labels):
+        raise TreelabError(
+            f"{text}, and these rows have none of its classes: {listing(classes)}.", code="no-class-seen"
+        )
+    return [
+        *notes,
+        Note(f"{text}, so those rows are no events.", did_you_mean(unseen[0], classes), code=UNSEEN_CLASSES),
+    ]
+
+
+def labels_in(table: Table, model: Model) -> Column | None:
+    target = model.schema.target
+    return None if table.names.get(target.name) is None else table.target_like(target)
+
+
+def sign_off_table(segments: Segments, saved: Saved, table: Table, target: Column | None) -> tuple[SignOff, list[Note]]:
+    """The sign-off on a table's rows, and the notes on how they were read."""
+    if not len(table):
+        raise TreelabError(f"There are no rows in {table.name} to set against the training rows.")
+    rows, columns = saved.model.read(table)
+    counts, count_notes = _counts(saved, table)
+    notes = [*table.notes(columns), *count_notes, *_label_notes(saved.model.schema.classes, target)]
+    return sign_off(segments, rows, target, counts), notes
