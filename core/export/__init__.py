@@ -31,6 +31,7 @@ class Format:
     write: Callable[[ExportRequest], Export]
     binary: bool = False
     needs_rows: bool = False
+    adds_columns: bool = False
 
 
 FORMATS = {
@@ -54,7 +55,7 @@ FORMATS = {
         ),
         Format("text", (".txt",), "the tree, indented", as_text),
         Format("rules", (".rules",), "an if-then line for each leaf", as_rules),
-        Format("sql", (".sql",), "one SELECT that predicts", as_sql),
+        Format("sql", (".sql",), "one SELECT that predicts", as_sql, adds_columns=True),
         Format("python", (".py",), "a module that predicts, with no dependencies", as_python),
         Format("json", (".json",), "a flat table of nodes", as_json),
         Format("dot", (".dot", ".gv"), "Graphviz source", as_dot),
@@ -83,5 +84,8 @@ def format_for(name: str | None, path: Path | None) -> Format:
 
 
 def export(request: ExportRequest, form: Format) -> Export:
+    if (request.leaf or request.proba) and not form.adds_columns:
+        asked = Setting("leaf" if request.leaf else "proba")
+        raise TreelabError(asked, f" adds to the columns of SQL, and does not suit {form.name}.", code="needs-sql")
     with stage(f"Exporting {form.name}"):
         return form.write(request)

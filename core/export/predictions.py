@@ -24,6 +24,7 @@ from ..models.model import Model
 from ..tree.node import Node
 from ..tree.routing import Rows, Visits, visits_in_batches
 from ..tree.tree import Tree, decided
+from .leaves import leaf_numbers, require_one_tree
 
 # How many of a fractional row's paths are spelt out.
 MOST_PATHS = 4
@@ -37,6 +38,7 @@ class Wanted:
     explain: bool = False
     keep: tuple[str, ...] | None = None
     name: str = "prediction"
+    leaf: bool = False
 
 
 def path_words(words: Words, leaf: Node) -> str:
@@ -136,13 +138,20 @@ def _apart_from(names: list[str], new_names: Collection[str]) -> tuple[list[str]
     return [name + suffix if name in new_names else name for name in names], [note]
 
 
-def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, list[Part]]:
-    """The output, and notes on how the table was read."""
-    schema, sheet = model.schema, table.sheet
-    if wanted.proba and schema.regression:
+def require_classes(schema: Schema) -> None:
+    if schema.regression:
         raise TreelabError(
             Setting("proba"), " gives class shares, and this model predicts a number.", code="needs-classes"
         )
+
+
+def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, list[Part]]:
+    """The output, and notes on how the table was read."""
+    schema, sheet = model.schema, table.sheet
+    if wanted.proba:
+        require_classes(schema)
+    if wanted.leaf:
+        require_one_tree(model.trees)
     if wanted.explain and len(model.trees) > 1:
         raise TreelabError(
             Setting("explain"), " follows one tree's path, and this model is a forest.", code="needs-one-tree"
@@ -152,6 +161,10 @@ def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, l
     shares = model.answer(rows) if wanted.proba else None
     said = model.predict(rows) if shares is None else decided(schema, shares)
     new = _answer_columns(schema, wanted.name, said, shares)
+    if wanted.leaf:
+        if "leaf" in new:
+            raise TreelabError(Setting("leaf"), " adds the column 'leaf', so the prediction needs another name.")
+        new["leaf"] = Typed(ColumnKind.NUMERIC, leaf_numbers(model.trees[0], rows))
     if wanted.explain:
         new["explanation"] = explanations(model.trees[0], rows)
 

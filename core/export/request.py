@@ -52,6 +52,9 @@ class ExportRequest:
     naming: Naming = in_python
     # Whether to show the values of columns that the model never uses. They may be such as people's names.
     all_values: bool = False
+    # Whether the SQL also selects the number of the leaf, and each class's share.
+    leaf: bool = False
+    proba: bool = False
 
     def __post_init__(self) -> None:
         names = self.model.schema.names

@@ -1,12 +1,15 @@
 """The model as one SELECT, for SQLite, DuckDB and PostgreSQL."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from ..base.errors import TreelabError
 from ..base.progress import checkpoint
 from ..tree.branches import Blanks, Branch
 from ..tree.node import Node
 from ..tree.tree import TIED, Tree
+from .leaves import TIE_DIGITS, TIE_NUDGE, require_one_tree
+from .predictions import require_classes
 from .request import Export, ExportRequest
 from .sql_literals import chain, double, name, string
 from .sql_reading import LEGEND, read_row
@@ -82,6 +85,15 @@ class _TreeSql:
         """One class's share, or the value."""
         return self.case(lambda leaf: double(leaf.answer[column]), lambda: self.blend(column))
 
+    def leaf_number(self) -> str:
+        """By the rule in leaves.py."""
+        return self.case(lambda leaf: str(leaf.id), self._leaf_with_most)
+
+    def _leaf_with_most(self) -> str:
+        parts = {leaf.id: chain(" * ", factors) for leaf, factors in self._leaves(self._factor, skip_last=False)}
+        numbers = sorted(parts)
+        return _likeliest([str(number) for number in numbers], lambda place: parts[numbers[place]])
+
 
 def _likeliest(labels: Sequence[str], share: Callable[[int], str]) -> str:
     """The class with the largest share; the first, on a tie."""
@@ -92,24 +104,39 @@ def _likeliest(labels: Sequence[str], share: Callable[[int], str]) -> str:
     classes = f"SELECT 0 AS code, {labels[0]} AS label UNION ALL SELECT * FROM (VALUES {rows}) AS v"
     shares = " ".join(f"\n      WHEN {code} THEN {share(code)}" for code in range(len(labels)))
     scored = f"SELECT c.code, c.label, CASE c.code {shares} END AS share FROM ({classes}) AS c"
-    # Rounding makes near shares tie. The odd nudge keeps simple fractions off the rounding's edge.
-    return f"(SELECT s.label FROM ({scored}) AS s ORDER BY ROUND(s.share + {double(TIED / 7)}, 9) DESC, s.code LIMIT 1)"
+    rounded = f"ROUND(s.share + {double(TIE_NUDGE)}, {TIE_DIGITS})"
+    return f"(SELECT s.label FROM ({scored}) AS s ORDER BY {rounded} DESC, s.code LIMIT 1)"
+
+
+def _mean(trees: Sequence[_TreeSql], column: int) -> str:
+    """One class's share, or the value. A forest's follows the rule in models/combining.py."""
+    if len(trees) == 1:
+        return trees[0].answer(column)
+    return f"({chain(' + ', [each.answer(column) for each in trees])}) / {len(trees)}"
 
 
 def _prediction(request: ExportRequest, trees: Sequence[_TreeSql]) -> str:
     schema = request.model.schema
     labels = [string(label) if isinstance(label, str) else str(label) for label in request.labels]
-
-    def mean(column: int) -> str:
-        """A forest's answer, by the rule in models/combining.py."""
-        return f"({chain(' + ', [each.answer(column) for each in trees])}) / {len(trees)}"
-
-    if len(trees) > 1:
-        return mean(0) if schema.regression else _likeliest(labels, mean)
-    own = trees[0]
     if schema.regression:
-        return own.answer(0)
+        return _mean(trees, 0)
+    if len(trees) > 1:
+        return _likeliest(labels, partial(_mean, trees))
+    own = trees[0]
     return own.case(lambda leaf: labels[int(leaf.prediction)], lambda: _likeliest(labels, own.blend))
+
+
+def _new_columns(request: ExportRequest, trees: Sequence[_TreeSql]) -> dict[str, str]:
+    """Each one's expression, under its name as SQL writes it."""
+    columns = {"prediction": _prediction(request, trees)}
+    if request.proba:
+        require_classes(request.model.schema)
+        for code, label in enumerate(request.model.schema.classes):
+            columns[name(f"p_{label}")] = _mean(trees, code)
+    if request.leaf:
+        require_one_tree(request.trees)
+        columns["leaf"] = trees[0].leaf_number()
+    return columns
 
 
 def as_sql(request: ExportRequest) -> Export:
@@ -122,14 +149,13 @@ def as_sql(request: ExportRequest) -> Export:
                 f"SQL cannot tell '{fields[feature].name}' from the column whose name differs only by case. Rename one."
             )
     terms = [Term(field) for field in fields]
-    prediction = _prediction(request, [_TreeSql(tree, terms) for tree in request.trees])
+    columns = _new_columns(request, [_TreeSql(tree, terms) for tree in request.trees])
+    row = read_row(request.trees, request.reading)
+    selected = ["\n".join(["(", f"  SELECT {value}", *row, f") AS {alias}"]) for alias, value in columns.items()]
     lines = [
         f"-- {request.heading}",
         *LEGEND,
-        "SELECT *, (",
-        f"  SELECT {prediction}",
-        *read_row(request.trees, request.reading),
-        ") AS prediction",
+        f"SELECT *, {', '.join(selected)}",
         f"FROM {'.'.join(map(name, request.table.split('.')))} AS t",
         # DuckDB runs the subquery as a join, which would shuffle a large table.
         "ORDER BY ROW_NUMBER() OVER ()",

@@ -54,6 +54,8 @@ def export(
     table: Annotated[
         str, typer.Option("--table", metavar="NAME", help="The table that the SQL selects from.")
     ] = "data",
+    leaf: Annotated[bool, typer.Option("--leaf", help="In SQL, add the number of each row's leaf.")] = False,
+    proba: Annotated[bool, typer.Option("--proba", help="In SQL, add each class's share.")] = False,
     data: DataFile = None,
     rename: Annotated[
         list[str] | None,
@@ -94,6 +96,8 @@ def export(
             label_type=saved.label_type,
             naming=as_flag,
             all_values=all_values,
+            leaf=leaf,
+            proba=proba,
         )
         notes: Sequence[Part] = []
         if chosen.needs_rows:

@@ -30,6 +30,7 @@ def predict(
         typer.Option("--output", "-o", metavar="FILE", help="Write .csv, .tsv, .xlsx or .parquet.", readable=False),
     ] = None,
     proba: Annotated[bool, typer.Option("--proba", help="Add each class's share.")] = False,
+    leaf: Annotated[bool, typer.Option("--leaf", help="Add the number of each row's leaf.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Add each row's path in words.")] = False,
     keep: Annotated[
         str | None, typer.Option("--keep", metavar="A,B", help="Keep only these of the input's columns.")
@@ -46,7 +47,7 @@ def predict(
 
     Example: treelab predict titanic.treelab test.csv --keep PassengerId --as Survived -o submission.csv
     """
-    wanted = Wanted(proba, explain, None if keep is None else NAMES.parse(keep), name)
+    wanted = Wanted(proba, explain, None if keep is None else NAMES.parse(keep), name, leaf)
 
     def work() -> list[Part]:
         saved = model_file.load(model)
