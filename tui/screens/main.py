@@ -28,6 +28,7 @@ from .picker import Picker
 from .practice import Practice
 from .saving import ask_export, save, save_as
 from .scores import ScoresScreen
+from .segments import SegmentsScreen
 from .sizes import SizeChooser
 from .what_if import WhatIfScreen
 
@@ -210,6 +211,9 @@ class Main(MainLayout):
             self.act(lambda session: session.change({"test_size": 0.25}), reopen)
 
         self._open(lambda view: ScoresScreen(view, hold_out))
+
+    def action_segments(self) -> None:
+        self._open(lambda view: SegmentsScreen(view, self.write))
 
     def action_what_if(self) -> None:
         self._open(WhatIfScreen)

@@ -1,0 +1,114 @@
+"""The leaves by the event's rate, with the held-out rows beside the training ones."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from ...core.analysis.segments import Segments
+from ...core.base.errors import counted
+from ...core.experiment.sign_off import SignOff, sign_off_held_out
+from ...core.explain.segments import caveats, segment_grid, segment_rule, sign_off_summary, training_summary
+from ...core.explain.tables import laid_out
+from ...core.export.segments import write_segments
+from ...core.workbench.session import Session
+from ...core.workbench.view import View
+from ..naming import on_screen
+from ..styled_text import hanging, plain, theme_styles, wrapped
+from ..widgets.lines import Page
+from .full_screen import FullScreen, titled
+from .saving import Write, ask_path
+
+MOST_SHOWN = 300
+# With less room than this beside its figures, a rule goes below them.
+LEAST_RULE_WIDTH = 40
+RULE_INDENT = " " * 5
+NOTHING_HELD_OUT = "No rows are held out, and rates on training rows flatter the tree."
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The segments, with all the text that is drawn of them."""
+
+    segments: Segments
+    held_out: SignOff | None
+    summaries: list[str]
+    header: str
+    figures: list[str]
+    rules: list[str]
+
+    @classmethod
+    def of(cls, view: View) -> "Listing":
+        segments = Segments.of(view.timeline.model)
+        test = view.experiment.test
+        held_out = sign_off_held_out(segments, test) if test else None
+        summaries = [
+            training_summary(view.words, segments),
+            sign_off_summary("Held out", held_out) if held_out else NOTHING_HELD_OUT,
+        ]
+        header, *figures = laid_out(segment_grid(segments, held_out, MOST_SHOWN))
+        rules = [segment_rule(view.words, each.leaf) for each in segments.ranked[:MOST_SHOWN]]
+        return cls(segments, held_out, summaries, header, figures, rules)
+
+
+class SegmentsScreen(FullScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("L", "close", show=False), Binding("e", "write", show=False)]
+    heading = "Segments"
+    keys = (("↑ ↓", "scroll"), ("e", "write a workbook"))
+
+    def __init__(self, view: View, write: Write) -> None:
+        super().__init__()
+        self._view = view
+        self._write = write
+        self._page = Page()
+        self._listing: Listing | None = None
+
+    def body(self) -> Iterable[Widget]:
+        yield titled(self._page, f"The tree as it stands · {on_screen(self._view.progress)}")
+
+    def on_mount(self) -> None:
+        self.wait_for("The leaves are being ranked.", lambda: Listing.of(self._view), self._show)
+
+    def _show(self, listing: Listing) -> None:
+        self._listing = listing
+        self._page.show(lambda width: self._lines(listing, width))
+
+    def _lines(self, listing: Listing, width: int) -> list[Text]:
+        muted = theme_styles(self).muted
+        lines = [line for summary in listing.summaries for line in wrapped(self, summary, width)]
+        for caveat in caveats(listing.segments):
+            lines += wrapped(self, caveat, width, muted)
+        lines += [Text(), *self._table_lines(listing, width)]
+        if left_out := len(listing.segments.ranked) - len(listing.rules):
+            lines.append(plain(f"… and {counted(left_out, 'more segment')}, which the workbook has.", muted))
+        return lines
+
+    def _table_lines(self, listing: Listing, width: int) -> list[Text]:
+        styles = theme_styles(self)
+        beside = width - len(listing.header) >= LEAST_RULE_WIDTH
+        lines = [plain(f"{listing.header}  rule" if beside else listing.header, styles.muted)]
+        for figures, rule in zip(listing.figures, listing.rules, strict=True):
+            if beside:
+                lines += hanging(self, plain(f"{figures} "), plain(rule), width)
+            else:
+                lines += [plain(figures, "bold"), *hanging(self, plain(RULE_INDENT), plain(rule), width)]
+        return lines
+
+    def action_write(self) -> None:
+        if (listing := self._listing) is None:
+            return
+
+        def write_to(path: Path) -> None:
+            def act(session: Session) -> None:
+                notes = write_segments(listing.segments, listing.held_out, path)
+                session.tell(f"Wrote {path}", *notes)
+
+            # The main screen writes, so that quitting waits for the file, and it says how that went.
+            self.app.call_later(self.action_close)
+            self._write(act)
+
+        ask_path(self.app, "Write the segments", self._view.experiment, "-segments.xlsx", write_to)
