@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from ..analysis.segments import require_known_event
 from ..base.errors import TreelabError
 from ..base.notes import Note
 from ..data.columns import Column
@@ -92,6 +93,7 @@ class Experiment:
     def begin(cls, roles: Roles, choices: Choices) -> "Experiment":
         """An experiment to grow a new tree in. A saved tree's needs no trial or check, and comes from `of`."""
         experiment = cls.of(with_thin_text_tried(roles, choices), choices)
+        require_known_event(experiment.train.schema, choices.settings.event)
         if choices.scoring.test and experiment.test:
             require_a_seen_class(experiment.train, experiment.test, Path(choices.scoring.test).name)
         return experiment

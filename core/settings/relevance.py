@@ -24,6 +24,7 @@ def idle_settings(in_force: Mapping[str, Any]) -> Iterator[str]:
         yield "splitter"
     if CRITERIA[in_force["criterion"]].regression:
         yield "class_weight"
+        yield "event"
     yield from _idle_pruning(in_force)
     if in_force["test"]:
         yield "test_size"

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.segments import require_known_event
 from ..analysis.split_counts import NodeRows
 from ..base.errors import TreelabError
 from ..base.notes import Act, Note, Setting
@@ -46,6 +47,8 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
         roles = assign_roles(table, choices.columns)
     if roles.target != experiment.roles.target and isinstance(choices.settings.class_weight, Mapping):
         choices = choices.changed({"class_weight": None})
+    if roles.target != experiment.roles.target and "event" not in values:
+        choices = choices.changed({"event": None})
     choices, notes = _without_clashes(choices, roles.regression, values)
     same_rows = (
         roles is experiment.roles
@@ -53,6 +56,7 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
         and choices.settings.seed == experiment.choices.settings.seed
     )
     if same_rows:
+        require_known_event(experiment.train.schema, choices.settings.event)
         return replace(experiment, choices=choices), notes
     return Experiment.begin(roles, choices), notes
 

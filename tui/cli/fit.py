@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from ...core.analysis.segments import require_known_event
 from ...core.base.arrays import Floats
 from ...core.base.notes import Note
 from ...core.base.text import printable
@@ -102,7 +101,6 @@ def fit(
     """
     choices = Choices().changed(given)
     experiment = watched(lambda: Experiment.open(file, choices))
-    require_known_event(experiment.train.schema, choices.settings.event)
     if output:
         check_model_output(output, experiment.inputs, force)
     print_notes([*experiment.notes, *experiment.roles.guesses])

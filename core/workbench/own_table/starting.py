@@ -29,7 +29,7 @@ def _rows_of(sheet: Sheet) -> tuple[Row, ...]:
 
 def _for_another_table(choices: Choices) -> Choices:
     """The algorithm's settings, and nothing that speaks of rows, columns or classes."""
-    return Choices(settings=replace(choices.settings, class_weight=None))
+    return Choices(settings=replace(choices.settings, class_weight=None, event=None))
 
 
 def empty_draft(choices: Choices) -> Draft:
