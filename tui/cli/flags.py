@@ -22,8 +22,8 @@ TableFile = Annotated[
     Path,
     typer.Argument(
         metavar="FILE",
-        help="A table: CSV or other text, JSON, a workbook, Parquet or a folder of it, Feather, ARFF, Stata, SAS or "
-        "SPSS; sample:titanic; or - for standard input.",
+        help="A table: CSV or other text, JSON, a workbook, Parquet or a folder of it, Feather, ARFF, Stata, SAS, "
+        "SPSS, SQLite or DuckDB; sample:titanic; or - for standard input.",
         readable=False,
     ),
 ]

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ...core.base.errors import TreelabError, did_you_mean
+from ...core.io.folders import refuse_url
 from ...core.io.sources import STANDARD_INPUT
 from ...core.settings.choices import Choices
 from ...sample_data import SAMPLES
@@ -14,6 +15,7 @@ from .flags import ALL_GROUPS, DataFile, Given, command
 
 
 def _check_exists(file: Path) -> None:
+    refuse_url(file)
     if file == STANDARD_INPUT:
         raise TreelabError("The workbench takes its keys from standard input. Name a file, or use `treelab fit -`.")
     if not Path(file).exists():

@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import pytest
-from making import output_of
+from making import output_of, treelab
 from treelab.core import TreelabError, read_table
 from treelab.core.base.progress import Cancelled, Monitor
 from treelab.core.experiment import model_file
@@ -188,6 +188,8 @@ def test_a_url_is_refused_without_its_password():
     with pytest.raises(TreelabError, match="postgresql://") as refusal:
         read_table("postgresql://ann:secret@host.invalid/shop")
     assert "secret" not in str(refusal.value)
+    done = treelab("postgresql://ann:secret@host.invalid/shop")
+    assert (done.returncode, "secret" in str(done.stderr), "postgresql://" in str(done.stderr)) == (2, False, True)
 
 
 def test_predict_runs_the_models_query_unless_given_another(source):
