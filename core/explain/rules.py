@@ -115,6 +115,10 @@ def _say(words: Words, feature: int, condition: Condition) -> str:
     return f"({text} {OR_BLANK[condition.blanks]})"
 
 
+def premise(words: Words, conditions: Conditions) -> str:
+    return " and ".join(_say(words, feature, condition) for feature, condition in conditions.items())
+
+
 def if_then(words: Words, node: Node, conditions: Conditions) -> str:
     outcome = f"{words.target} = {words.answer(node.prediction)}"
     if not node.is_leaf:
@@ -122,8 +126,7 @@ def if_then(words: Words, node: Node, conditions: Conditions) -> str:
         outcome = f"split further (as a leaf it would say {outcome})"
     if not conditions:
         return f"always {outcome}" if node.is_leaf else f"all rows are {outcome}"
-    premise = " and ".join(_say(words, feature, condition) for feature, condition in conditions.items())
-    return f"if {premise} then {outcome}"
+    return f"if {premise(words, conditions)} then {outcome}"
 
 
 def rule_of(words: Words, node: Node) -> str:

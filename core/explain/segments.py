@@ -8,15 +8,14 @@ from ..base.text import amount, figure
 from ..experiment.sign_off import Arrivals, SignOff
 from ..tree.node import Node
 from .labels import Words
-from .rules import _say, conditions_of
+from .rules import conditions_of, premise
 from .tables import Grid
 
 UNDEFINED = "–"
 
 
 def segment_rule(words: Words, leaf: Node) -> str:
-    said = [_say(words, feature, condition) for feature, condition in conditions_of(leaf).items()]
-    return " and ".join(said) or "all rows"
+    return premise(words, conditions_of(leaf)) or "all rows"
 
 
 def _rate(share: float) -> str:
