@@ -91,4 +91,4 @@ def write_segments(segments: Segments, signed: SignOff | None, path: Path, raw: 
     cells = [_cells([record[name] for record in records]) for name in names]
     sheet = Sheet(names, cells, np.arange(1, len(records) + 1))
     with writing(path) as stream:
-        return write_table(Output(names, cells, len(records), sheet, kept=()), stream, path, raw)
+        return write_table(Output(names, cells, len(records), sheet, kept=(), title="segments"), stream, path, raw)

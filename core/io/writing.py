@@ -46,6 +46,8 @@ class Output:
     # The table that the first columns came from, and their places in it. A typed file's columns keep their types.
     source: Sheet
     kept: Sequence[int]
+    # What a workbook calls its sheet.
+    title: str = "predictions"
 
     def chunks(self) -> Iterator[list[list[str]]]:
         """The columns' texts, a few rows at a time."""
@@ -162,7 +164,7 @@ def write_workbook(output: Output, stream: BinaryIO) -> None:
     stored = output.workbook_values()
     options = {"in_memory": True, "nan_inf_to_errors": True}
     with xlsxwriter.Workbook(buffer, options) as book, stage("Writing", len(output.names)) as progress:
-        sheet = book.add_worksheet("predictions")
+        sheet = book.add_worksheet(output.title)
         style = cache(lambda code: book.add_format({"num_format": code}))
         for column, name in enumerate(output.names):
             values = stored[column] if column < len(stored) else _as_values(output.cells[column])
