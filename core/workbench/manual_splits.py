@@ -9,9 +9,9 @@ from ..analysis.profile import Cuts, Mix
 from ..base.errors import TreelabError
 from ..data.dataset import Schema
 from ..explain.true_counts import true_mix
+from ..io.typed_value import read_typed
 from ..tree.split import Split
 from .view import View
-from .what_if import read_typed
 
 # So many leaps take a cut from one end to the other.
 LEAPS = 20

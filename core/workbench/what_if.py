@@ -8,32 +8,15 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import TreelabError
 from ..base.notes import Note
-from ..data.clock import HOUR, MINUTE
-from ..data.columns import Column, ColumnKind, Field
+from ..data.columns import Column
 from ..experiment.experiment import Experiment
-from ..io.cells import Listed, Sheet, Stored
-from ..io.options import ReadOptions
-from ..io.table import Table
+from ..io.cells import Stored
+from ..io.typed_value import read_typed
 from ..models.model import Model
 from ..tree.routing import Rows, answer, visits
 
 # A row to start from is sought among so many.
 CANDIDATE_ROWS = 500
-
-
-def _example(field: Field) -> str:
-    if field.clock:
-        return f" such as {field.clock.show(9 * HOUR + 30 * MINUTE)}"
-    return " such as 2021-04-03" if field.kind is ColumnKind.DATE else ""
-
-
-def read_typed(field: Field, text: str) -> Column:
-    """One typed value, read as a cell of the field's column."""
-    sheet = Sheet([field.name], [Listed.of([text])], np.ones(1, np.int64), separator=",")
-    try:
-        return Table(sheet, ReadOptions()).like([field])[0]
-    except TreelabError:
-        raise TreelabError(f"{field.name} takes a {field.noun}{_example(field)}.") from None
 
 
 def most_disputed_row(experiment: Experiment, forest: Model) -> int:

@@ -13,9 +13,10 @@ from textual.widgets import Static
 from ...core.base.text import percent
 from ...core.base.text import width as text_width
 from ...core.explain.labels import weighted_share
+from ...core.io.typed_value import read_typed
 from ...core.tree.tree import decided
 from ...core.workbench.view import View
-from ...core.workbench.what_if import WhatIf, read_typed
+from ...core.workbench.what_if import WhatIf
 from ..naming import on_screen
 from ..styled_text import BOLD, class_bar, fitted, plain, spaced, theme_styles
 from ..widgets.drawing.panel import DrawingPanel
