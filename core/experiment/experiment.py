@@ -18,7 +18,7 @@ from ..io.table import Table, Trained
 from ..settings.choices import FILE_OPTIONS, Choices
 from ..settings.model_settings import Settings
 from .folds import hold_out
-from .named_rows import part_named
+from .named_rows import part_marked, part_named
 from .unseen_classes import require_a_seen_class, unseen_class_notes
 
 
@@ -29,6 +29,8 @@ def with_thin_text_tried(roles: Roles, choices: Choices) -> Roles:
     thin = roles.dataset_of(roles.on_trial)
     if choices.scoring.validation_rows:
         thin, _ = part_named(thin, choices.scoring.validation_rows, len(roles.table))
+    if choices.columns.test_where:
+        thin, _ = part_marked(thin, roles, choices.columns.test_where)
     training = thin.cases
     if choices.scoring.test_size:
         (training, _), _ = hold_out(thin, choices.scoring.test_size, choices.settings.seed)
@@ -107,6 +109,8 @@ class Experiment:
             (kept, held), remarks = hold_out(rows, scoring.test_size, choices.settings.seed)
             train, test = rows.with_only(kept).checked(), rows.with_only(held)
             notes += remarks
+        elif choices.columns.test_where:
+            train, test = part_marked(rows, roles, choices.columns.test_where)
         elif scoring.test:
             test, remarks = _file_like(scoring.test, roles, choices)
             notes += remarks

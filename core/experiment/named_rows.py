@@ -1,10 +1,12 @@
-"""Parting the rows that the user names by number from the others."""
+"""Parting the rows that the user names by number or by a value from the others."""
 
 import numpy as np
 
 from ..base.errors import TreelabError, counted
 from ..base.notes import Setting
 from ..data.dataset import Dataset
+from ..io.marked_rows import marker_and_value, rows_holding
+from ..io.roles import Roles
 from ..settings.row_numbers import ranges_in
 
 
@@ -22,3 +24,15 @@ def part_named(dataset: Dataset, numbers: str, table_rows: int) -> tuple[Dataset
     if not is_named.any():
         raise TreelabError(setting, f" names only rows with a blank {dataset.target.name}.")
     return dataset.take(np.flatnonzero(~is_named)).checked(), dataset.take(np.flatnonzero(is_named))
+
+
+def part_marked(dataset: Dataset, roles: Roles, condition: str) -> tuple[Dataset, Dataset]:
+    """The other rows, and those that meet the condition."""
+    setting = Setting("test_where", condition)
+    marker, value = marker_and_value(roles.table, condition)
+    is_marked = rows_holding(roles.columns[marker], value)[dataset.rows]
+    if is_marked.all():
+        raise TreelabError(setting, " leaves no row to train on.", code="nothing-to-train-on")
+    if not is_marked.any():
+        raise TreelabError(setting, f" marks no row that has a {dataset.target.name}.", code="cannot-hold-out")
+    return dataset.take(np.flatnonzero(~is_marked)).checked(), dataset.take(np.flatnonzero(is_marked))

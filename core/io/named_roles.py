@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from ..base.errors import TreelabError
 from ..base.notes import Note, Setting
+from .marked_rows import marker_and_value
 from .options import NO_COLUMN, ColumnOptions
 from .role_guesses import Role
 from .table import Table
@@ -16,7 +17,10 @@ def named_row_roles(table: Table, options: ColumnOptions) -> dict[Role, int]:
     for role, name in ((Role.COUNT, options.count), (Role.GROUP, options.group)):
         if name != NO_COLUMN:
             named[role] = name
-    return {role: table.names.find(name) for role, name in named.items() if name is not None}
+    found = {role: table.names.find(name) for role, name in named.items() if name is not None}
+    if options.test_where is not None:
+        found[Role.MARKER], _ = marker_and_value(table, options.test_where)
+    return found
 
 
 def declared_column(table: Table, name: str | None, spoken_for: Collection[int]) -> int | None:
@@ -42,6 +46,6 @@ def refuse_clashes(table: Table, target: int, chosen: Collection[int], row_roles
             raise TreelabError(
                 f"'{names[index]}' is the {role_of[index].value}, so it cannot also be the {role.value}."
             )
-        if index in chosen and role in (Role.WEIGHT, Role.COUNT):
+        if index in chosen and role.bars_a_feature:
             raise TreelabError(f"'{names[index]}' is the {role.value}, so it cannot also be a feature.")
         role_of[index] = role

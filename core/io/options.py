@@ -26,6 +26,9 @@ SEPARATOR = Domain(
 )
 ENCODING = Domain("an encoding that Python knows, such as utf-8 or latin-1", _is_encoding, metavar="NAME")
 COLUMN = replace(TEXT, words="a column's name", metavar="COLUMN")
+CONDITION = Domain(
+    "a column and a value, such as part=test", lambda v: isinstance(v, str) and "=" in v, metavar="COLUMN=VALUE"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,5 +182,13 @@ class ColumnOptions:
         "Columns",
         "Hold out the latest rows by this, and run folds forward.",
         label="Time column",
+        unset="none",
+    )
+    test_where: str | None = option(
+        None,
+        CONDITION,
+        "Scoring",
+        "Hold out the rows where a column has a value, such as part=test. The column is no feature.",
+        label="Held-out rows",
         unset="none",
     )

@@ -30,6 +30,7 @@ class Role(Enum):
     COUNT = "count"
     GROUP = "group"
     TIME = "time"
+    MARKER = "hold-out marker"
     # Set aside by the user.
     IGNORED = "ignored"
     NOT_CHOSEN = "not chosen"
@@ -43,7 +44,11 @@ class Role(Enum):
 
     @property
     def is_used(self) -> bool:
-        return self in (Role.FEATURE, Role.TARGET, Role.WEIGHT, Role.COUNT, Role.GROUP, Role.TIME)
+        return self in (Role.FEATURE, Role.TARGET, Role.WEIGHT, Role.COUNT, Role.GROUP, Role.TIME, Role.MARKER)
+
+    @property
+    def bars_a_feature(self) -> bool:
+        return self in (Role.TARGET, Role.WEIGHT, Role.COUNT, Role.MARKER)
 
     @property
     def is_set_aside_by_user(self) -> bool:

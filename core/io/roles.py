@@ -51,7 +51,7 @@ class Roles:
     why_target: WhyTarget
     # The columns before a target of numbers became classes.
     as_read: list[Column]
-    # The columns of the weight, count, group and time. The last two may be features as well.
+    # The columns of the weight, count, marker, group and time. The last two may be features as well.
     row_roles: Mapping[Role, int]
     # The thin text. It is set aside until `after_trial` has seen it predict.
     on_trial: list[int]

@@ -52,6 +52,8 @@ class Scoring:
     )
 
 
+# The ways to give the rows to score on.
+HOLD_OUTS = ("test", "test_size", "test_where")
 # The options that name a file.
 FILE_OPTIONS = ("test", "validation")
 OPTIONS = {each.name: each for record in (ReadOptions, ColumnOptions, Settings, Scoring) for each in declared(record)}
@@ -66,10 +68,10 @@ class Choices:
 
     def changed(self, values: Mapping[str, Any]) -> "Choices":
         scoring = updated(self.scoring, values)
-        if scoring.test and scoring.test_size:
-            raise TreelabError(
-                Setting("test"), " and ", Setting("test_size"), " each give the rows to score on; give one."
-            )
+        in_force = self.values | dict(values)
+        given = [Setting(name) for name in HOLD_OUTS if in_force[name]]
+        if len(given) > 1:
+            raise TreelabError(given[0], " and ", given[1], " each give the rows to score on; give one.")
         if scoring.validation and scoring.validation_rows:
             text = " each give the rows to prune by; give one."
             raise TreelabError(Setting("validation"), " and ", Setting("validation_rows"), text)

@@ -7,6 +7,7 @@ from ..criteria import CRITERIA
 from ..io.cells import Sheet
 from ..io.formats.workbook.values import SheetValues
 from .algorithms import ALGORITHMS, Branching, Cutting
+from .choices import HOLD_OUTS
 
 TEXT_OPTIONS = ("sep", "encoding")
 # What a file with named, typed columns settles for itself.
@@ -26,10 +27,8 @@ def idle_settings(in_force: Mapping[str, Any]) -> Iterator[str]:
         yield "class_weight"
         yield "event"
     yield from _idle_pruning(in_force)
-    if in_force["test"]:
-        yield "test_size"
-    if in_force["test_size"]:
-        yield "test"
+    if any(in_force[name] for name in HOLD_OUTS):
+        yield from (name for name in HOLD_OUTS if not in_force[name])
 
 
 def _idle_pruning(in_force: Mapping[str, Any]) -> Iterator[str]:

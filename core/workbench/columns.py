@@ -6,7 +6,6 @@ from typing import Any
 from ..base.errors import TreelabError
 from ..data.columns import ColumnKind
 from ..experiment.experiment import Experiment
-from ..io.role_guesses import Role
 
 
 def _without(experiment: Experiment, names: Iterable[str], index: int) -> tuple[str, ...]:
@@ -29,7 +28,7 @@ def as_target(experiment: Experiment, index: int) -> dict[str, Any]:
 def toggled(experiment: Experiment, index: int) -> dict[str, Any]:
     """Turn a feature off, or bring a column in."""
     roles, options, names = experiment.roles, experiment.choices.columns, experiment.table.sheet.names
-    if roles.by_column[index] in (Role.TARGET, Role.WEIGHT, Role.COUNT):
+    if roles.by_column[index].bars_a_feature:
         raise TreelabError(f"'{names[index]}' is the {roles.by_column[index].note}, so it cannot be a feature.")
     if roles.features == [index]:
         raise TreelabError("A tree needs at least one feature.")

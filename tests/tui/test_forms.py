@@ -50,7 +50,7 @@ async def test_the_cursor_steps_over_headings():
     async with workbench(WEATHER, size=(80, 24)) as screen:
         assert "▌ Algorithm" in await screen.press("a up")
         assert "▌ Trees in a forest" in await screen.press("down " * 8)
-        assert "▌ Random seed" in await screen.press("down")
+        assert "▌ Held-out rows" in await screen.press("down")
         assert "▌ Trees in a forest" in await screen.press("up")
         assert "Algorithm ──" in await screen.press("end home")
 

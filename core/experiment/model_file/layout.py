@@ -36,6 +36,7 @@ ADDED_OPTIONS: dict[str, Any] = {
     "event": None,
     "validation": None,
     "validation_rows": None,
+    "test_where": None,
 }
 # The rules by which the training file was read. A file that does not say was fitted under the first.
 FIRST_RULES = 1
