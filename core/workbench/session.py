@@ -164,10 +164,6 @@ class Session:
     def select(self, path: NodePath) -> None:
         self.state = replace(self.state, cursor=path)
 
-    def select_next(self) -> None:
-        """Put the cursor on the node of the coming step."""
-        self.select(self.timeline.tree.path(self.timeline.node_of(self.timeline.position + 1) or 0))
-
     def step(self) -> None:
         if not self.timeline.finished:
             timeline = self.timeline.forward()
