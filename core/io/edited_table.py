@@ -1,16 +1,14 @@
 """An edited table as CSV, and the files that hold it."""
 
 import io
-import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ..base.errors import TreelabError
 from ..base.files import unused_path, write_bytes
+from ..base.rescuing import write_recovered
 from .cells import Listed, Sheet
 from .options import ReadOptions
 from .sources import Source
@@ -115,11 +113,7 @@ class TableFiles:
         return path
 
     def rescue(self, data: bytes) -> Path | None:
-        """Write a copy in the first folder that will take it."""
-        for folder in (Path(), Path(tempfile.gettempdir())):
-            with suppress(TreelabError, OSError):
-                return self.write_copy(data, folder, f"{self.path.stem}-recovered")
-        return None
+        return write_recovered(self.path.stem, ENDING, lambda path: self._write(data, path))
 
 
 class EditedTable(Table):

@@ -1,15 +1,12 @@
 """Starting a session on a table or a saved tree, and saving one that is about to be lost."""
 
-import tempfile
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..base.errors import TreelabError
-from ..base.files import unused_path
 from ..base.notes import Naming, Note, in_python
+from ..base.rescuing import write_recovered
 from ..experiment import model_file
 from ..experiment.experiment import Experiment
 from ..experiment.reopening import reopen
@@ -58,11 +55,5 @@ def work_at_risk(session: Session) -> list[State]:
 
 
 def rescue(session: Session, state: State) -> Path | None:
-    """Save a state under a new name, in the first folder that will take it."""
     stem = Path(state.experiment.table.name).stem
-    for folder in (Path(), Path(tempfile.gettempdir())):
-        with suppress(TreelabError, OSError):
-            path = unused_path(folder, f"{stem}-recovered", model_file.ENDING)
-            session.saves.write(state, path)
-            return path
-    return None
+    return write_recovered(stem, model_file.ENDING, lambda path: session.saves.write(state, path))
