@@ -6,76 +6,27 @@ from typing import Any
 
 from ..base.errors import TreelabError
 from ..base.notes import Note, Part, Setting
-from ..base.options import (
-    SWITCH,
-    TEXT,
-    Domain,
-    checked,
-    count_or_share,
-    is_number,
-    is_whole,
-    labelled,
-    number,
-    option,
-    whole,
-)
+from ..base.options import SWITCH, checked, number, option, whole
 from ..criteria import CRITERIA
 from .algorithms import ALGORITHMS, Algorithm, Branching, Cutting
+from .domains import (
+    ALGORITHM,
+    AMOUNT,
+    CLASS,
+    CLASS_WEIGHTS,
+    CRITERION,
+    FEATURE_COUNT,
+    JOBS,
+    LEAST_AMOUNT,
+    LEAST_SHARE,
+    MISSING,
+    PRUNING,
+    SPLITTER,
+    row_count,
+)
 
 # The setting that has to give way, and the reason.
 Clash = tuple[str, tuple[Part, ...]]
-
-
-def _rows(least: int) -> Domain:
-    return Domain(
-        f"a whole number of {least} or more, or a share of the rows",
-        lambda v: least <= v <= 10**9 if is_whole(v) else is_number(v) and 0 < v <= 1,
-        count_or_share,
-        "N",
-    )
-
-
-def _class_weights(text: str) -> str | dict[str, float]:
-    if text == "balanced":
-        return text
-    pairs = [pair.rsplit("=" if "=" in pair else ":", 1) for pair in text.split(",")]
-    return {name.strip(): float(weight) for name, weight in pairs}
-
-
-FEATURE_COUNT = Domain(
-    "sqrt, log2, a count or a share of the features",
-    lambda v: v in ("sqrt", "log2") or _rows(1).holds(v),
-    lambda text: text if text in ("sqrt", "log2") else count_or_share(text),
-    "sqrt|log2|N",
-    labels=(("sqrt", "square root of all"), ("log2", "log₂ of all")),
-)
-CLASS_WEIGHTS = Domain(
-    "'balanced', or weights by class such as yes=5,no=1",
-    lambda v: v == "balanced" or (isinstance(v, Mapping) and all(is_number(w) and w >= 0 for w in v.values())),
-    _class_weights,
-    "balanced|A=W",
-)
-CLASS = replace(TEXT, words="the name of a class", metavar="CLASS")
-ALGORITHM = labelled({name: method.title for name, method in ALGORITHMS.items()})
-CRITERION = labelled({name: name.replace("_", " ") for name in CRITERIA})
-MISSING = labelled(
-    {"learned": "learned side", "surrogate": "surrogate splits", "fractional": "fractional rows", "impute": "imputed"}
-)
-SPLITTER = labelled({"best": "the best", "random": "at random"})
-PRUNING = labelled(
-    {
-        "auto": "automatic",
-        "none": "none",
-        "cost-complexity": "cost-complexity",
-        "early": "early, while growing",
-        "reduced-error": "reduced error",
-        "pessimistic": "pessimistic",
-    }
-)
-AMOUNT = number("of 0 or more", lambda v: v >= 0)
-LEAST_AMOUNT = replace(AMOUNT, labels=(("0.0", "any"),))
-LEAST_SHARE = replace(number("from 0 to 0.5", lambda v: 0 <= v <= 0.5), labels=LEAST_AMOUNT.labels)
-JOBS = Domain("a number of threads, or -1 for all cores", lambda v: is_whole(v) and 0 < abs(v) <= 4096, int, "N")
 
 
 # Not frozen, because scikit-learn's estimators inherit these fields and set them in place.
@@ -115,13 +66,17 @@ class TreeSettings:
     )
     min_samples_split: int | float = option(
         2,
-        _rows(0),
+        row_count(0),
         "Size",
         "The fewest rows in a node that is split. 0 splits even parts of rows.",
         label="Rows needed to split",
     )
     min_samples_leaf: int | float | None = option(
-        None, _rows(0), "Size", "The fewest rows in a leaf. Default: 1, or 2 for C4.5.", label="Rows needed in a leaf"
+        None,
+        row_count(0),
+        "Size",
+        "The fewest rows in a leaf. Default: 1, or 2 for C4.5.",
+        label="Rows needed in a leaf",
     )
     min_weight_fraction_leaf: float = option(
         0.0, LEAST_SHARE, "Size", "The least share of all weight in a leaf.", label="Share needed in a leaf"
