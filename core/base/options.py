@@ -29,6 +29,8 @@ class Domain:
     choices: tuple[str, ...] = ()
     # The values that read better in other words than they are typed in, each with those words.
     labels: tuple[tuple[str, str], ...] = ()
+    # For a value that is a list, what stands between its items. Its flag may then be repeated.
+    separator: str = ""
 
 
 def is_whole(value: object) -> bool:
@@ -68,7 +70,11 @@ def _names(text: str) -> tuple[str, ...]:
 TEXT = Domain("text", lambda v: isinstance(v, str))
 SWITCH = Domain("True or False", lambda v: v in (True, False), lambda text: text == "True")
 NAMES = Domain(
-    "a list of names", lambda v: isinstance(v, tuple | list) and all(isinstance(n, str) for n in v), _names, "A,B"
+    "a list of names",
+    lambda v: isinstance(v, tuple | list) and all(isinstance(n, str) for n in v),
+    _names,
+    "A,B",
+    separator=",",
 )
 
 

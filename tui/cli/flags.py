@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ...core.base.errors import unknown
-from ...core.base.options import NAMES, SWITCH, Option
+from ...core.base.options import SWITCH, Option
 from ...core.settings.choices import OPTIONS
 from ...sample_data import FOLDER, SAMPLES
 from .naming import flags_of
@@ -60,7 +60,7 @@ def _parameter(option: Option) -> inspect.Parameter:
     kind: object
     if domain is SWITCH:
         kind = bool | None
-    elif domain is NAMES:
+    elif domain.separator:
         kind = list[str] | None
     else:
         kind = str | None
@@ -79,8 +79,7 @@ def _value(option: Option, typed: bool | str | list[str]) -> Any:
     if isinstance(typed, bool):
         return typed
     if isinstance(typed, list):
-        # A flag that takes names may be repeated.
-        return option.parse(",".join(typed))
+        return option.parse(option.domain.separator.join(typed))
     return option.parse(typed)
 
 
