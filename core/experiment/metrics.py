@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..analysis.targeting import Targeting
 from ..base.arrays import Array, Floats
 from ..data.columns import as_floats
 from ..data.dataset import Dataset, Schema
@@ -90,24 +91,11 @@ def by_class(confusion: Floats) -> dict[str, Floats]:
     }
 
 
-def roc_auc(shares: Floats, positive: Array, weight: Floats) -> float:
-    """The chance that a positive row gets a higher share than a negative one; a tie counts half."""
-    # A tree gives few distinct shares, so a search among them is quicker than an argsort.
-    distinct = np.unique(shares)
-    places = np.searchsorted(distinct, shares)
-    # The weight of the negative rows and of the positive rows at each distinct share.
-    negatives, positives = np.bincount(2 * places + positive, weight, 2 * len(distinct)).reshape(-1, 2).T
-    if not negatives.any() or not positives.any():
-        return math.nan
-    beaten = np.cumsum(negatives) - negatives / 2
-    return float(positives / positives.sum() @ beaten / negatives.sum())
-
-
 def _mean_roc_auc(answers: Floats, codes: Array, weight: Floats, actual: Floats) -> float:
     """Each known class that occurs, against the rest. With two classes both give one figure, so it is taken once."""
     known = answers.shape[1]
     ranked = [1] if len(actual) == known == 2 else np.flatnonzero(actual[:known]).tolist()
-    areas = [roc_auc(answers[:, code], codes == code, weight) for code in ranked]
+    areas = [Targeting.of_rows(answers[:, code], codes == code, weight).auc for code in ranked]
     return float(np.mean(areas)) if areas else math.nan
 
 

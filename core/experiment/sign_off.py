@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..analysis.segments import Segments, Tally
-from ..base.arrays import Bools, Floats
+from ..analysis.targeting import Targeting
+from ..base.arrays import Floats
 from ..base.errors import TreelabError, counted, did_you_mean, listing
 from ..base.notes import Note
 from ..data.columns import NO_LEVEL, Column, blanks
@@ -17,7 +18,6 @@ from ..io.row_roles import counts_in
 from ..io.table import Table
 from ..models.model import Model
 from ..tree.routing import Rows, visits_in_batches
-from .metrics import roc_auc
 from .model_file import Saved
 from .unseen_classes import UNSEEN_CLASSES
 
@@ -56,16 +56,6 @@ def _psi_term(expected: float, actual: float) -> float:
     return (actual - expected) * math.log(actual / expected)
 
 
-def _ks(scores: Floats, is_event: Bools, cases: Floats) -> float:
-    """The widest gap between the share of events and the share of other rows that score up to some value."""
-    _, places = np.unique(scores, return_inverse=True)
-    events = np.bincount(places, cases * is_event)
-    others = np.bincount(places, cases * ~is_event)
-    if not events.any() or not others.any():
-        return math.nan
-    return float(np.abs(events.cumsum() / events.sum() - others.cumsum() / others.sum()).max())
-
-
 def sign_off(segments: Segments, rows: Rows, target: Column | None, counts: Floats | None) -> SignOff:
     """`counts` holds the cases that each row stands for. A row is scored by the training rate of its leaf."""
     tree = segments.tree
@@ -99,7 +89,8 @@ def sign_off(segments: Segments, rows: Rows, target: Column | None, counts: Floa
     psi = sum(each.psi for each in by_segment)
     all_labelled = Tally(float(labelled_cases.sum()), float(labelled_cases @ is_event))
     total = Arrivals(size, 1.0, psi, all_labelled, float(labelled @ rates))
-    return SignOff(by_segment, total, _ks(scores, is_event, labelled_cases), roc_auc(scores, is_event, labelled_cases))
+    ranking = Targeting.of_rows(scores, is_event, labelled_cases)
+    return SignOff(by_segment, total, ranking.ks, ranking.auc)
 
 
 def sign_off_held_out(segments: Segments, test: Dataset) -> SignOff:
