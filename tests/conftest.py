@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["servers"]
+
 settings.register_profile(
     "quick",
     max_examples=int(os.environ.get("EXAMPLES", 60)),
