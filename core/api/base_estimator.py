@@ -12,7 +12,6 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from ..analysis.segments import require_known_event
 from ..base.arrays import Array, Floats
 from ..base.errors import TreelabError
 from ..base.files import write_bytes
@@ -20,6 +19,7 @@ from ..base.options import declared, is_whole, updated
 from ..data.columns import Column
 from ..data.dataset import Dataset
 from ..experiment import model_file
+from ..experiment.experiment import require_fitting_classes
 from ..experiment.importance import by_impurity
 from ..experiment.metrics import score
 from ..experiment.named_rows import part_named
@@ -44,8 +44,15 @@ def _out_of_bag_score(model: Model, dataset: Dataset) -> float | None:
     if (answers := model.out_of_bag) is None:
         return None
     seen = np.flatnonzero(~np.isnan(answers[:, 0]))
-    figures = score(answers[seen], dataset.take(seen), dataset).figures if len(seen) else {}
+    figures = score(model, answers[seen], dataset.take(seen), dataset).figures if len(seen) else {}
     return figures.get("accuracy", figures.get("r2", np.nan))
+
+
+def _mistake_by_name(mistake: Any) -> str | tuple[str, ...]:
+    """A class, or a pair of them, as it stands in y."""
+    if isinstance(mistake, tuple):
+        return tuple(str(cell_text(label)) for label in mistake)
+    return str(cell_text(mistake))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -80,6 +87,8 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         values = {each.name: getattr(self, each.name) for each in declared(TreeSettings)}
         if isinstance(self.class_weight, Mapping):
             values["class_weight"] = {cell_text(name): weight for name, weight in self.class_weight.items()}
+        if isinstance(self.cost, Mapping):
+            values["cost"] = {_mistake_by_name(mistake): cost for mistake, cost in self.cost.items()}
         values["event"] = self._event_name()
         return updated(
             Settings(), values | {"seed": int(seed), "jobs": self.n_jobs, "forest": getattr(self, "n_estimators", None)}
@@ -112,7 +121,7 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         for note in given.notes:
             if note.code in LEFT_OUT:
                 warnings.warn(str(note), stacklevel=2)
-        require_known_event(given.dataset.schema, settings.event)
+        require_fitting_classes(given.dataset, settings)
         scoring = updated(Scoring(), {"validation_rows": self.validation_rows})
         if scoring.validation_rows:
             rest, validation = part_named(given.dataset, scoring.validation_rows, len(values))

@@ -22,6 +22,7 @@ from ..experiment import model_file
 from ..experiment.sign_off import sign_off_table
 from ..export.segments import segment_records, summary_record
 from ..io.formats.frames import cell_text
+from ..settings.costs import Costs, by_mistake
 from ..settings.model_settings import TreeSettings
 from .base_estimator import COLUMN_LISTS, ROW_ROLES, Estimator
 from .inputs import target_values
@@ -101,6 +102,13 @@ class ForestRegressor(TreeRegressor):
     n_estimators: int = 100
 
 
+def _costs_by_label(costs: Costs, saved: model_file.Saved) -> dict[Any, float]:
+    """With the classes as they stand in y."""
+    label = saved.resolved_label_type.label
+    given = by_mistake(costs, saved.model.schema.classes)
+    return {label(key) if isinstance(key, str) else tuple(map(label, key)): cost for key, cost in given.items()}
+
+
 def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
     """The fitted estimator in a .treelab file."""
     saved = model_file.load(Path(path))
@@ -123,5 +131,7 @@ def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
         classes = np.array(saved.labels, object if saved.resolved_label_type is model_file.LabelType.TEXT else None)
     if settings.event in schema.classes:
         estimator.event = saved.resolved_label_type.label(str(settings.event))
+    if settings.cost:
+        estimator.cost = _costs_by_label(settings.cost, saved)
     estimator._adopt(saved, classes_=classes)
     return estimator

@@ -122,7 +122,8 @@ class Option:
 def typed(value: object) -> str:
     """An option's value as one would type it."""
     if isinstance(value, Mapping):
-        return ",".join(f"{key}={item}" for key, item in value.items())
+        names = [":".join(key) if isinstance(key, tuple) else key for key in value]
+        return ",".join(f"{name}={item}" for name, item in zip(names, value.values(), strict=True))
     if isinstance(value, tuple | list):
         return ",".join(value)
     return "" if value is None else str(value)

@@ -16,10 +16,17 @@ from ..io.row_roles import counts_in
 from ..io.sources import Source
 from ..io.table import Table, Trained
 from ..settings.choices import FILE_OPTIONS, Choices
+from ..settings.deciding import require_decidable
 from ..settings.model_settings import Settings
 from .folds import hold_out
 from .named_rows import part_marked, part_named
 from .unseen_classes import require_a_seen_class, unseen_class_notes
+
+
+def require_fitting_classes(train: Dataset, settings: Settings) -> None:
+    """Refuses the settings that name a class which these rows lack, or that need one named."""
+    require_known_event(train.schema, settings.event)
+    require_decidable(settings, train)
 
 
 def with_thin_text_tried(roles: Roles, choices: Choices) -> Roles:
@@ -95,7 +102,7 @@ class Experiment:
     def begin(cls, roles: Roles, choices: Choices) -> "Experiment":
         """An experiment to grow a new tree in. A saved tree's needs no trial or check, and comes from `of`."""
         experiment = cls.of(with_thin_text_tried(roles, choices), choices)
-        require_known_event(experiment.train.schema, choices.settings.event)
+        require_fitting_classes(experiment.train, choices.settings)
         if choices.scoring.test and experiment.test:
             require_a_seen_class(experiment.train, experiment.test, Path(choices.scoring.test).name)
         return experiment

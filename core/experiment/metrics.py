@@ -9,8 +9,8 @@ import numpy as np
 from ..analysis.targeting import Targeting
 from ..base.arrays import Array, Floats
 from ..data.columns import as_floats
-from ..data.dataset import Dataset, Schema
-from ..tree.tree import decided
+from ..data.dataset import Dataset
+from ..models.model import Model
 
 NAMES = {
     "accuracy": "accuracy",
@@ -99,11 +99,12 @@ def _mean_roc_auc(answers: Floats, codes: Array, weight: Floats, actual: Floats)
     return float(np.mean(areas)) if areas else math.nan
 
 
-def _score_classes(schema: Schema, answers: Floats, truth: Dataset, commonest: int) -> Score:
+def _score_classes(model: Model, answers: Floats, truth: Dataset, commonest: int) -> Score:
+    schema = model.schema
     # Classes that training never saw follow the known ones.
     classes = list(dict.fromkeys([*schema.classes, *truth.schema.classes]))
     codes = truth.target.coded_as(replace(schema.target, levels=tuple(classes)))
-    said = decided(schema, answers)
+    said = model.decided(answers)
     weight = weights_of(truth)
     size = len(classes)
     confusion = np.bincount(codes * size + said, weight, size * size).reshape(size, size).astype(float)
@@ -149,13 +150,13 @@ def _is_weighted(dataset: Dataset) -> bool:
     return dataset.weights is not None and bool((dataset.weights != 1).any())
 
 
-def score(answers: Floats, truth: Dataset, train: Dataset) -> Score:
+def score(model: Model, answers: Floats, truth: Dataset, train: Dataset) -> Score:
     """The baseline is what the training rows alone suggest: their commonest class, or their mean."""
     if train.schema.regression:
         mean = float(np.average(train.target.values, weights=weights_of(train)))
-        return _score_values(decided(train.schema, answers), truth, mean)
+        return _score_values(model.decided(answers), truth, mean)
     commonest = int(np.bincount(train.target.values, weights_of(train)).argmax())
-    return _score_classes(train.schema, answers, truth, commonest)
+    return _score_classes(model, answers, truth, commonest)
 
 
 def averaged(scores: Sequence[Score], classes: Sequence[str]) -> Score:

@@ -10,6 +10,7 @@ from ..growing.training_set import TrainingSet
 from ..models.forest import recounted_on_its_sample
 from ..models.model import Model
 from ..pruning.held_back import growing_rows
+from ..settings.deciding import decision_for
 from ..tree.tree import Tree
 
 # Figures that are this close are the same, but for the order of a sum or for numbers written out as text.
@@ -17,7 +18,12 @@ ROUNDING = 1e-6
 
 
 def _trees_for(model: Model, training_set: TrainingSet) -> list[Tree]:
-    return [replace(tree, schema=training_set.schema) for tree in model.trees]
+    """The training set may hold more classes than the model. The event stays, whichever class is now the rarer."""
+    settings = training_set.settings
+    if model.decision.event is not None:
+        settings = replace(settings, event=model.schema.classes[model.decision.event])
+    decision = decision_for(training_set.dataset, settings)
+    return [replace(tree, schema=training_set.schema, decision=decision) for tree in model.trees]
 
 
 def _counted_as_grown(model: Model, number: int, training_set: TrainingSet) -> Tree:

@@ -15,6 +15,7 @@ from ..data.dealing import Fold, hold_back
 from ..growing.training_set import TrainingSet
 from ..io.thin_text import predicts
 from ..models.model import Model, fit
+from ..settings.deciding import spelled_out
 from ..settings.model_settings import Settings
 from ..tree.routing import Rows, visits_in_batches
 from ..tree.tree import Tree
@@ -37,7 +38,7 @@ LATER_SHARE = 0.2
 
 
 def score_on(model: Model, rows: Dataset, train: Dataset) -> Score:
-    return score(model.answer(model.rows_of(rows)), rows, train)
+    return score(model, model.answer(model.rows_of(rows)), rows, train)
 
 
 def _without_failed_trials(dataset: Dataset, training: Cases, seed: int) -> Dataset:
@@ -49,6 +50,7 @@ def _without_failed_trials(dataset: Dataset, training: Cases, seed: int) -> Data
 
 def _fold(dataset: Dataset, settings: Settings, fold: Fold) -> tuple[Score, float]:
     """The fold's score, and its model's leaves."""
+    settings = spelled_out(settings, dataset)
     dataset = _without_failed_trials(dataset, fold.training, settings.seed)
     train = dataset.with_only(fold.training)
     model = fit(TrainingSet(train, settings))
@@ -132,7 +134,7 @@ def usual_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | N
     if model.out_of_bag is not None:
         answered = np.flatnonzero(~np.isnan(model.out_of_bag[:, 0]))
         if len(answered):
-            scores["oob"] = score(model.out_of_bag[answered], train.take(answered), train)
+            scores["oob"] = score(model, model.out_of_bag[answered], train.take(answered), train)
     return scores
 
 

@@ -2,7 +2,7 @@
 
 The rule, which every export follows: a forest's answer for a row is the plain mean of its trees' answers, added up in
 the trees' order. An answer is the row's class shares, or its value. The class is then decided from the mean shares, as
-it is from one tree's (`tree.decided`). The trees do not vote.
+it is from one tree's (`tree/decision.py`). The trees do not vote.
 """
 
 from collections.abc import Sequence

@@ -19,8 +19,9 @@ from ..pruning.curve import FOLDS
 from ..pruning.plan import given_strength
 from ..pruning.record import UNPRUNED, Method, PruningRecord
 from ..settings.model_settings import Settings
+from ..tree.decision import Decision
 from ..tree.routing import Rows, answer, predictions
-from ..tree.tree import Tree, decided
+from ..tree.tree import Tree
 from .combining import forest_answer
 from .forest import fit_forest
 from .single_tree import fit_tree
@@ -40,6 +41,15 @@ class Model:
     @property
     def schema(self) -> Schema:
         return self.trees[0].schema
+
+    @property
+    def decision(self) -> Decision:
+        """All of a forest's trees have the same."""
+        return self.trees[0].decision
+
+    def decided(self, answers: Floats) -> Array:
+        """The class code, or value, that the model says for each row of answers."""
+        return self.trees[0].decided(answers)
 
     @cached_property
     def used(self) -> list[int]:
@@ -90,7 +100,7 @@ class Model:
         """Each row's class code, or its value."""
         if len(self.trees) == 1:
             return predictions(self.trees[0], rows, self.settings.jobs)
-        return decided(self.schema, self.answer(rows))
+        return self.decided(self.answer(rows))
 
 
 def expect_fit(training_set: TrainingSet) -> None:

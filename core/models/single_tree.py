@@ -1,9 +1,9 @@
 """Fitting one tree: grow it, then prune it."""
 
-from ..growing.grower import Grower, bare_root
+from ..growing.grower import Grower
 from ..growing.order import grown
 from ..growing.training_set import TrainingSet
-from ..pruning.plan import grower_for, plan_pruning
+from ..pruning.plan import grower_for, plan_pruning, root_for
 from ..pruning.record import PruningRecord
 from ..pruning.steps import after
 from ..tree.tree import Tree
@@ -14,7 +14,7 @@ def fit_tree(
 ) -> tuple[Tree, PruningRecord]:
     """The tree, and how it was pruned. A forest gives each of its trees a grower and a seed."""
     grower = grower or grower_for(training_set)
-    start = bare_root(training_set, seed)
+    start = root_for(training_set, seed)
     tree = grown(grower, start)
     plan = plan_pruning(training_set, tree, start)
     if len(plan.steps.node):

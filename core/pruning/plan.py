@@ -1,12 +1,13 @@
 """Which pruning the settings ask for, and its steps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..base.arrays import Bools
-from ..growing.grower import Grower
+from ..growing.grower import Grower, bare_root
 from ..growing.order import grown
 from ..growing.training_set import TrainingSet
+from ..settings.deciding import decision_for
 from ..settings.model_settings import Settings
 from ..tree.records import Stop
 from ..tree.tree import Tree
@@ -44,6 +45,11 @@ class PruningPlan:
 
     steps: Steps
     record: PruningRecord
+
+
+def root_for(training_set: TrainingSet, seed: int | None = None) -> Tree:
+    """A root that has seen no rows yet, with the decision that whatever grows from it keeps."""
+    return replace(bare_root(training_set, seed), decision=decision_for(training_set.dataset, training_set.settings))
 
 
 def grower_for(training_set: TrainingSet) -> Grower:

@@ -9,6 +9,7 @@ from ..base.notes import Note, Part, Setting
 from ..base.options import SWITCH, checked, number, option, whole
 from ..criteria import CRITERIA
 from .algorithms import ALGORITHMS, Algorithm, Branching, Cutting
+from .costs import COSTS
 from .domains import (
     ALGORITHM,
     AMOUNT,
@@ -99,6 +100,22 @@ class TreeSettings:
         "The class whose rate the segments report. Default: the rarer of two.",
         label="Event class",
         unset="the rarer of two",
+    )
+    cost: str | Mapping[Any, float] | None = option(
+        None,
+        COSTS,
+        "Algorithm",
+        "What a mistake on a class costs, as CLASS=N, or one mistake, as TRUE:SAID=N. Others cost 1.",
+        label="Costs of mistakes",
+        unset="1 each",
+    )
+    threshold: float | None = option(
+        None,
+        number("from 0 to 1", lambda v: 0 <= v <= 1),
+        "Algorithm",
+        "Say the event wherever its share is at least this.",
+        label="Threshold for the event",
+        unset="none",
     )
     min_impurity_split: float = option(
         0.0, LEAST_AMOUNT, "Size", "A node whose impurity is below this stays a leaf.", label="Impurity needed to split"
@@ -219,6 +236,10 @@ class Settings(TreeSettings):
             yield "class_weight", (Setting("class_weight"), " does not suit regression.")
         if regression and self.event is not None:
             yield "event", (Setting("event"), " names a class, and does not suit regression.")
+        if regression and self.cost:
+            yield "cost", (Setting("cost"), " prices wrong classes, and does not suit regression.")
+        if regression and self.threshold is not None:
+            yield "threshold", (Setting("threshold"), " is a class's share, and does not suit regression.")
 
     def _pruning_clashes(self, regression: bool) -> Iterator[Clash]:
         prune = Setting("prune", self.prune)

@@ -24,8 +24,7 @@ def idle_settings(in_force: Mapping[str, Any]) -> Iterator[str]:
     if method.cutting is Cutting.PENALISED:
         yield "splitter"
     if CRITERIA[in_force["criterion"]].regression:
-        yield "class_weight"
-        yield "event"
+        yield from ("class_weight", "event", "cost", "threshold")
     yield from _idle_pruning(in_force)
     if any(in_force[name] for name in HOLD_OUTS):
         yield from (name for name in HOLD_OUTS if not in_force[name])

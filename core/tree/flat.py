@@ -9,23 +9,12 @@ import numpy as np
 from ..base.arrays import Array, Bools, Floats, Ints, starts
 from ..data.dataset import Schema
 from .branching import share_of
+from .decision import PLAIN, Decision
 from .records import SHARED, Nodes, Stop, Tests
 from .split import Split, read_split
 
 # A node's address: the branch taken at each split from the root. Unlike its number, it survives edits.
 NodePath = tuple[int, ...]
-
-# Shares this close count as tied, and the first class wins, so that the order of a sum cannot decide.
-TIED = 1e-9
-
-
-def decided(schema: Schema, answers: Floats) -> Array:
-    """The predicted class code, or value, for each row of answers."""
-    if schema.regression:
-        return answers[:, 0]
-    if answers.shape[1] == 2:
-        return np.asarray(answers[:, 0] < answers[:, 1] - TIED, np.int64)
-    return np.asarray(np.argmax(answers >= answers.max(axis=1, keepdims=True) - TIED, axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +25,7 @@ class FlatTree:
     nodes: Nodes
     tests: Tests
     members: Ints
+    decision: Decision = PLAIN
 
     def __len__(self) -> int:
         return len(self.nodes.parent)
@@ -63,10 +53,14 @@ class FlatTree:
             return nodes.value[source]
         return nodes.value[source] / nodes.weight[source, None]
 
+    def decided(self, answers: Floats) -> Array:
+        """The class code, or value, that the tree says for each row of answers."""
+        return self.decision.said(self.schema, answers)
+
     @cached_property
     def predictions(self) -> Array:
         """Each node's class code, or its value."""
-        return decided(self.schema, self.answers)
+        return self.decided(self.answers)
 
     @cached_property
     def _value_range(self) -> tuple[float, float]:

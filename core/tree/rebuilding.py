@@ -37,7 +37,8 @@ def relink(tree: FlatTree, source: Ints, stop: Ints) -> tuple[FlatTree, Ints]:
     )
     tests = pick(tree.tests, ranges(old.first_test[giver], test_count))
     members = tree.members[ranges(tests.first_member, tests.members)]
-    return FlatTree(tree.schema, nodes, tests._replace(first_member=starts(tests.members)), members), kept
+    tests = tests._replace(first_member=starts(tests.members))
+    return FlatTree(tree.schema, nodes, tests, members, tree.decision), kept
 
 
 def graft(tree: FlatTree, pieces: Sequence[tuple[int, FlatTree]]) -> FlatTree:
@@ -68,4 +69,4 @@ def graft(tree: FlatTree, pieces: Sequence[tuple[int, FlatTree]]) -> FlatTree:
         for array, new in zip(nodes, moved, strict=True):
             if array is not nodes.parent:
                 array[leaf] = new[0]
-    return FlatTree(tree.schema, nodes, joined(test_parts), np.concatenate(member_parts))
+    return FlatTree(tree.schema, nodes, joined(test_parts), np.concatenate(member_parts), tree.decision)

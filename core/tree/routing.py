@@ -14,7 +14,7 @@ from ..data.columns import Column, as_floats, blanks, is_wide
 from .branching import branch_of, share_of
 from .records import SHARED, Kind, Nodes, Tests
 from .split import exact_cut
-from .tree import Tree, decided
+from .tree import Tree
 
 Result = TypeVar("Result")
 
@@ -255,6 +255,6 @@ def predictions(tree: Tree, rows: Rows, jobs: int | None = None) -> Array:
     def decide(found: Visits, start: int, stop: int) -> Array:
         if len(found.row) == stop - start:
             return tree.predictions[found.leaf]
-        return decided(tree.schema, _blended(tree, found, stop - start))
+        return tree.decided(_blended(tree, found, stop - start))
 
     return np.concatenate(each_batch(tree, rows, decide, jobs))

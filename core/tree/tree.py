@@ -6,12 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from ..base.arrays import Array, Ints, copied
-from .flat import TIED, FlatTree, NodePath, decided
+from .decision import PLAIN, TIED
+from .flat import FlatTree, NodePath
 from .node import Node
 from .rebuilding import graft, relink
 from .records import Stop
 
 __all__ = ["TIED", "NodePath", "Tree", "decided"]
+
+# The rule without costs or a threshold. `Tree.decided` and `Model.decided` follow those too.
+decided = PLAIN.said
 
 
 class Tree(FlatTree):
@@ -58,4 +62,4 @@ class Tree(FlatTree):
 
 
 def _as_tree(flat: FlatTree) -> Tree:
-    return Tree(flat.schema, flat.nodes, flat.tests, flat.members)
+    return Tree(flat.schema, flat.nodes, flat.tests, flat.members, flat.decision)

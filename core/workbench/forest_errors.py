@@ -13,7 +13,6 @@ from ..models.combining import CombinedAnswers
 from ..models.forest import leaves_rows_out, left_out_by
 from ..models.model import Model
 from ..tree.routing import answer
-from ..tree.tree import decided
 
 
 def _errors(forest: Model, dataset: Dataset, rows_for: Callable[[int], Ints]) -> Floats:
@@ -29,7 +28,7 @@ def _errors(forest: Model, dataset: Dataset, rows_for: Callable[[int], Ints]) ->
             answers = combined.result()
             answered = ~np.isnan(answers[:, 0])
             if answered.any():
-                said = decided(schema, answers[answered])
+                said = forest.decided(answers[answered])
                 figures[number] = headline_figure(schema.regression, said, truth[answered], weight[answered])
             progress.advance()
     return figures if schema.regression else 1 - figures

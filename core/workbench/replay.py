@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.segments import require_known_event
 from ..analysis.split_counts import NodeRows
 from ..base.errors import TreelabError
 from ..base.notes import Act, Note, Setting
 from ..data.dataset import Dataset
-from ..experiment.experiment import Experiment
+from ..experiment.experiment import Experiment, require_fitting_classes
 from ..io.edited_table import EditedTable
 from ..io.options import ReadOptions
 from ..io.roles import assign_roles
@@ -56,7 +55,7 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
         and choices.settings.seed == experiment.choices.settings.seed
     )
     if same_rows:
-        require_known_event(experiment.train.schema, choices.settings.event)
+        require_fitting_classes(experiment.train, choices.settings)
         return replace(experiment, choices=choices), notes
     return Experiment.begin(roles, choices), notes
 

@@ -9,13 +9,13 @@ import numpy as np
 from ..analysis.split_counts import SplitCounts
 from ..base.arrays import Bools, Ints, joined, pick
 from ..explain.prunes import Prune
-from ..growing.grower import Grower, bare_root
+from ..growing.grower import Grower
 from ..growing.order import best_first, grow_out, open_leaves, padded
 from ..growing.pieces import HandSplit
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, expect_fit
 from ..pruning.held_back import growing_rows
-from ..pruning.plan import Merits, PruningPlan, grower_for, merits, plan_pruning
+from ..pruning.plan import Merits, PruningPlan, grower_for, merits, plan_pruning, root_for
 from ..pruning.record import UNFINISHED, UNPRUNED, Method, PruningRecord
 from ..pruning.steps import NO_STEPS, Action, Steps, after, topmost
 from ..tree.records import Stop
@@ -38,7 +38,7 @@ def _root_sure_to_split(training_set: TrainingSet) -> Tree | None:
         return None
     one_feature = copy(training_set)
     one_feature.params = training_set.params._replace(max_features=1)
-    trial = Grower(one_feature, growing_rows(training_set)).grow(bare_root(training_set), np.array([0]), 1)
+    trial = Grower(one_feature, growing_rows(training_set)).grow(root_for(training_set), np.array([0]), 1)
     return trial.folded([0], Stop.OPEN) if len(trial) > 1 else None
 
 
@@ -61,7 +61,7 @@ class Timeline:
         no_splits = np.empty(0, np.int64)
         if (root := _root_sure_to_split(training_set)) is not None:
             return cls(training_set, root, no_splits)
-        return cls(training_set, bare_root(training_set), no_splits)._looked_ahead()
+        return cls(training_set, root_for(training_set), no_splits)._looked_ahead()
 
     @property
     def _root_is_waiting(self) -> bool:

@@ -14,7 +14,6 @@ from ...core.base.text import percent
 from ...core.base.text import width as text_width
 from ...core.explain.labels import weighted_share
 from ...core.io.typed_value import read_typed
-from ...core.tree.tree import decided
 from ...core.workbench.view import View
 from ...core.workbench.what_if import WhatIf
 from ..naming import on_screen
@@ -120,7 +119,7 @@ class WhatIfScreen(FullScreen):
         """How much of the row's leaves is of the predicted class, in words and as a bar."""
         tree = self._view.tree
         (shares,) = trial.answer
-        code = int(decided(tree.schema, trial.answer).item())
+        code = int(tree.decided(trial.answer).item())
         if not tree.root.is_weighted:
             return [plain(percent(shares[code])), class_bar(shares, 10)]
         if not tree.root.counts_known:
@@ -142,7 +141,7 @@ class WhatIfScreen(FullScreen):
         main_leaf = tree.node(int(np.argmax(trial.reach * tree.is_leaf)))
         self._drawing.show(tree, words, main_leaf)
         self._drawing.open_only(main_leaf)
-        parts = [plain(f"{words.target} → {words.answer(decided(tree.schema, trial.answer).item())}", styles.accent)]
+        parts = [plain(f"{words.target} → {words.answer(tree.decided(trial.answer).item())}", styles.accent)]
         if not tree.schema.regression:
             parts += self._share(trial)
         if trial.truth:

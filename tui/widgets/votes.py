@@ -11,7 +11,6 @@ from ...core.base.text import percent
 from ...core.base.text import width as text_width
 from ...core.explain.labels import Words
 from ...core.export.colours import class_colour
-from ...core.tree.tree import decided
 from ...core.workbench.what_if import WhatIf
 from ..styled_text import BOLD, bar, fitted, plain, spaced, theme_styles, wrapped
 from .lines import Page
@@ -37,8 +36,8 @@ class VotesPanel(Page):
 
     def _lines(self, trial: WhatIf, tree_in_hand: int, width: int) -> list[Text]:
         words, styles = self._words, theme_styles(self)
-        said = decided(words.schema, trial.votes)
-        verdict = [plain(f"The forest says {words.outcome(decided(words.schema, trial.answer).item())}", styles.accent)]
+        said = trial.model.decided(trial.votes)
+        verdict = [plain(f"The forest says {words.outcome(trial.model.decided(trial.answer).item())}", styles.accent)]
         if trial.truth:
             verdict.append(plain(f"· truly {trial.truth}"))
         verdict.append(plain(f"· tree {tree_in_hand + 1} says {words.answer(said[tree_in_hand])}", styles.muted))
@@ -48,6 +47,8 @@ class VotesPanel(Page):
         else:
             body = [*self._tally(trial, width), Text(), *self._ballots(said.tolist(), tree_in_hand, width)]
             rule = "A mark is a tree. The highest mean share wins."
+            if not trial.model.decision.is_plain:
+                rule = "A mark is a tree. The costs or the threshold decide from the mean shares."
         values = ", ".join(f"{words.feature(feature)} {text or 'blank'}" for feature, text in enumerate(trial.texts))
         return [
             *wrapped(self, spaced(*verdict), width),
@@ -60,7 +61,7 @@ class VotesPanel(Page):
     def _tally(self, trial: WhatIf, width: int) -> list[Text]:
         words = self._words
         (shares,) = trial.answer
-        votes = np.bincount(decided(words.schema, trial.votes), minlength=len(shares))
+        votes = np.bincount(trial.model.decided(trial.votes), minlength=len(shares))
         codes = sorted(np.flatnonzero(shares > 0).tolist(), key=lambda code: -shares[code])
         names = min(width // 3, max(text_width(name) for name in [words.target, *map(words.label, codes)]))
         heading = spaced(fitted(words.target, names + 2), "mean share", " votes").plain

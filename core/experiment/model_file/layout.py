@@ -34,6 +34,8 @@ ADDED_OPTIONS: dict[str, Any] = {
     "time": None,
     "first_year": None,
     "event": None,
+    "cost": None,
+    "threshold": None,
     "validation": None,
     "validation_rows": None,
     "test_where": None,

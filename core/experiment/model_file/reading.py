@@ -4,6 +4,7 @@ import json
 import math
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,7 +21,10 @@ from ...io.sources import Origin, read_bytes
 from ...models.model import Model
 from ...pruning.record import ChosenBy, Method, PruningRecord, Scale, Strength
 from ...settings.choices import FILE_OPTIONS, OPTIONS, Choices
+from ...settings.deciding import decision_among
+from ...settings.model_settings import Settings
 from ...tree.checking import check_tree
+from ...tree.decision import Decision
 from ...tree.records import new_nodes, new_tests
 from ...tree.tree import Tree
 from .layout import (
@@ -92,6 +96,8 @@ def _choices(record: Record, folder: Path, regression: bool) -> Choices:
     for name in FILE_OPTIONS:
         if values[name]:
             values[name] = os.path.normpath(folder / values[name])
+    if isinstance(values["cost"], list):
+        values["cost"] = {key if isinstance(key, str) else tuple(key): cost for key, cost in values["cost"]}
     reading = ReadOptions(first_rules=record.get("reading_rules", FIRST_RULES) == FIRST_RULES)
     choices = Choices(reading).changed(values)
     # A setting that was left to the algorithm stays so, unless the algorithm would now decide otherwise.
@@ -134,7 +140,15 @@ def _fill(array: Array, record: Record, name: str) -> None:
     array[:] = values
 
 
-def _tree(schema: Schema, record: Record) -> Tree:
+def _decision(record: Record, schema: Schema, settings: Settings) -> Decision:
+    if settings.threshold is not None:
+        settings = replace(settings, event=record["threshold_event"])
+        if settings.event not in schema.classes:
+            raise ValueError("its threshold is for none of its classes")
+    return decision_among(schema.classes, settings)
+
+
+def _tree(schema: Schema, decision: Decision, record: Record) -> Tree:
     stored = record["nodes"]
     nodes = new_nodes(len(stored["children"]), len(schema.classes))
     for name in NODE_ARRAYS:
@@ -152,7 +166,7 @@ def _tree(schema: Schema, record: Record) -> Tree:
         _fill(getattr(tests, name), record["tests"], name)
     tests.first_member[:] = starts(tests.members)
 
-    tree = Tree(schema, nodes, tests, np.array(record["members"], np.int64))
+    tree = Tree(schema, nodes, tests, np.array(record["members"], np.int64), decision)
     check_tree(tree)
     # This fills in each node's parent and depth.
     return tree.folded()
@@ -186,7 +200,8 @@ def _inputs(record: Record, schema: Schema) -> tuple[str, ...] | None:
 def _saved(record: Record, folder: Path) -> Saved:
     schema = _schema(record)
     choices = _choices(record, folder, schema.regression)
-    trees = [_tree(schema, tree) for tree in record["trees"]]
+    decision = _decision(record, schema, choices.settings)
+    trees = [_tree(schema, decision, tree) for tree in record["trees"]]
     if not trees:
         raise ValueError("it holds no tree")
     rows_are_weights = any(tree["nodes"]["rows"] is None for tree in record["trees"])

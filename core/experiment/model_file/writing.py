@@ -3,6 +3,7 @@
 import json
 import math
 import os
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -87,6 +88,9 @@ def _choices_record(choices: Choices, folder: Path) -> dict[str, Any]:
     for name in FILE_OPTIONS:
         if values[name]:
             values[name] = _relative(Path(values[name]), folder)
+    if isinstance(values["cost"], Mapping):
+        # JSON has no key for a pair of classes.
+        values["cost"] = list(values["cost"].items())
     return values
 
 
@@ -109,6 +113,7 @@ def encoded(saved: Saved, folder: Path) -> bytes:
         "inputs": saved.inputs,
         "choices": choices,
         "resolved": {name: getattr(resolved, name) for name in OPEN_SETTINGS},
+        "threshold_event": None if model.decision.event is None else schema.classes[model.decision.event],
         "pruning": asdict(model.pruning),
         "target": _field_record(replace(schema.target, extent=None)),
         "label_type": None if schema.regression else saved.resolved_label_type,

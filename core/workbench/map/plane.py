@@ -12,7 +12,6 @@ from ...experiment.experiment import Experiment
 from ...explain.labels import Words
 from ...models.model import Model
 from ...tree.node import Node
-from ...tree.tree import decided
 from ..view import View
 from .axis import Axis, Spread
 from .dots import MOST_DOTS, Dots, by_density, one_by_one
@@ -147,7 +146,7 @@ class Mapper:
         grid = Grid(axes, across.cell_values, up.cell_values, held)
         shape = up.size, across.size
         answers = answers_on(subject.model.trees, grid)
-        predictions = decided(schema, answers.reshape(math.prod(shape), -1)).reshape(shape)
+        predictions = subject.model.decided(answers.reshape(math.prod(shape), -1)).reshape(shape)
         regions = np.zeros(shape, np.int64) if schema.regression else predictions
         in_cursor = np.ones(shape, np.bool_)
         lit_branches = np.full(shape, OUTSIDE)
