@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from ..analysis.distributions import distributions_of
 from ..base.arrays import Array, Floats
 from ..base.errors import TreelabError
 from ..base.files import write_bytes
@@ -137,6 +138,7 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             nameless_width=0 if is_frame(X) else len(table.sheet.names),
             label_type=None if classes is None else model_file.LabelType.of(classes.tolist()),
             inputs=tuple(table.sheet.names),
+            distributions=distributions_of(model, given.dataset),
         )
         self._adopt(
             saved,

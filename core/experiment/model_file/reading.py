@@ -27,6 +27,7 @@ from ...tree.checking import check_tree
 from ...tree.decision import Decision
 from ...tree.records import new_nodes, new_tests
 from ...tree.tree import Tree
+from .distributions import read_distributions
 from .layout import (
     ADDED_OPTIONS,
     ENDING,
@@ -205,8 +206,9 @@ def _saved(record: Record, folder: Path) -> Saved:
     if not trees:
         raise ValueError("it holds no tree")
     rows_are_weights = any(tree["nodes"]["rows"] is None for tree in record["trees"])
+    model = Model(trees, choices.settings, _pruning(record["pruning"]), rows_are_weights=rows_are_weights)
     return Saved(
-        model=Model(trees, choices.settings, _pruning(record["pruning"]), rows_are_weights=rows_are_weights),
+        model=model,
         choices=choices,
         origin=_origin(record["data"], folder),
         nameless_width=int(record["nameless_width"]),
@@ -214,6 +216,7 @@ def _saved(record: Record, folder: Path) -> Saved:
         inputs=_inputs(record, schema),
         # A file without the key had no query.
         query_dialect=record.get("query_dialect"),
+        distributions=read_distributions(record.get("distributions"), model),
     )
 
 

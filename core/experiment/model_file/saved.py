@@ -1,9 +1,10 @@
 """What a model file holds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from ...analysis.distributions import Distribution, distributions_of
 from ...data.dataset import Schema
 from ...io.cells import names_by_place
 from ...io.sources import STANDARD_INPUT, Origin
@@ -72,6 +73,8 @@ class Saved:
     inputs: tuple[str, ...] | None = None
     # The engine that ran the training query, if there was one.
     query_dialect: str | None = None
+    # How the training rows fell in each used feature. None if that is unknown.
+    distributions: Mapping[int, Distribution] | None = None
 
     @classmethod
     def of(cls, model: Model, experiment: Experiment) -> "Saved":
@@ -81,6 +84,7 @@ class Saved:
         choices = replace(experiment.choices, settings=model.settings)
         table = experiment.table
         saved = cls(model, choices, origin, table.nameless_width, query_dialect=table.sheet.query_dialect)
+        saved = replace(saved, distributions=distributions_of(model, experiment.train))
         if isinstance(experiment.table, ReopenedTable):
             return saved._called_like(experiment.table.saved)
         return saved

@@ -17,6 +17,7 @@ from ...data.columns import Field, all_whole
 from ...models.model import Model
 from ...settings.choices import FILE_OPTIONS, Choices
 from ...tree.tree import Tree
+from .distributions import distribution_records
 from .layout import (
     ADDED_OPTIONS,
     FIRST_RULES,
@@ -118,6 +119,7 @@ def encoded(saved: Saved, folder: Path) -> bytes:
         "target": _field_record(replace(schema.target, extent=None)),
         "label_type": None if schema.regression else saved.resolved_label_type,
         "features": _feature_records(model),
+        "distributions": distribution_records(saved.distributions),
         "trees": [_tree_record(tree, model.rows_are_weights) for tree in model.trees],
     }
     lines = [f"{_json(key)}: {_json(value)}" for key, value in record.items()]

@@ -1,0 +1,56 @@
+"""What a model keeps of its columns, and how other rows are set against that."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from treelab.core import TreeClassifier, TreelabError, load
+from treelab.core.analysis.round_numbers import roundest
+
+
+def customers(rows=600, seed=0):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame({"income": random.lognormal(10, 1, rows), "plan": random.choice(list("abc"), rows)})
+    return X, (X.income > 30_000) | (X.plan == "a")
+
+
+def fitted():
+    return TreeClassifier(max_depth=2).fit(*customers())
+
+
+@pytest.mark.parametrize(
+    ("above", "up_to", "number"),
+    [
+        (0.2871, 0.4133, 0.4),
+        (0.41, 0.48, 0.45),
+        (0, 1, 1),
+        (-3.2, 7, 0),
+        (-0.38, -0.31, -0.35),
+        (0.3, 0.1 + 0.2, 0.1 + 0.2),
+    ],
+)
+def test_the_roundest_number_in_a_range(above, up_to, number):
+    assert roundest(above, up_to) == number
+
+
+def test_a_model_file_holds_counts_between_round_edges_and_no_value_of_a_row():
+    fitted().save("m.treelab")
+    X, _ = customers()
+    income, plan = json.loads(Path("m.treelab").read_bytes())["distributions"]
+    assert all(edge % 100 == 0 for edge in income["edges"])
+    assert income["rows"] == [*np.histogram(X.income, [0, *income["edges"], np.inf])[0], 0]
+    assert min(income["rows"][:-1]) >= 30
+    assert plan["rows"] == [*X.plan.value_counts().sort_index(), 0, 0]
+    assert load("m.treelab")._saved.distributions == fitted()._saved.distributions
+
+
+@pytest.mark.parametrize("damage", [{"rows": [1]}, {"edges": [2, 1]}, {"levels": [7]}, {"feature": 9}])
+def test_a_damaged_record_is_refused(damage):
+    fitted().save("m.treelab")
+    record = json.loads(Path("m.treelab").read_bytes())
+    record["distributions"][0] |= damage
+    Path("m.treelab").write_text(json.dumps(record), encoding="utf-8")
+    with pytest.raises(TreelabError, match="is damaged"):
+        load("m.treelab")
