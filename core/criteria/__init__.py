@@ -4,6 +4,6 @@ from importlib import import_module
 
 from .base import Criterion
 
-NAMES = ("gini", "entropy", "squared_error", "absolute_error")
+NAMES = ("gini", "entropy", "squared_error", "absolute_error", "poisson")
 
 CRITERIA: dict[str, Criterion] = {name: getattr(import_module(f".{name}", __name__), name.upper()) for name in NAMES}

@@ -39,6 +39,8 @@ class Criterion:
     heading: str
     # What one row loses, from its truth and the prediction. Pruning judges validation rows by it.
     loss: Callable[[float, float], float]
+    # Whether the target must be counts or rates: none is negative, and each leaf has some above zero.
+    for_counts: bool = False
 
     @property
     def regression(self) -> bool:
@@ -141,8 +143,13 @@ class MeanCriterion(ValueCriterion):
     leaf_value: Callable[[Floats, Floats, Ints, int], float] = weighted_mean
 
     def costs(self, table: Floats, centre: float = 0.0) -> Floats:
-        savings = [self.saving(weight, moment, centre) if weight > 0 else 0.0 for weight, moment in table.tolist()]
+        savings = [self._saved(weight, moment, centre) if weight > 0 else 0.0 for weight, moment in table.tolist()]
         return -np.array(savings, np.float64)
+
+    def _saved(self, weight: float, moment: float, centre: float) -> float:
+        """Also for a part that may not be a leaf, since the curve and the list of candidates show every split."""
+        saved = self.saving(weight, moment, centre)
+        return saved if saved > -np.inf else weight * self.loss(centre + moment / weight, centre)
 
 
 @dataclass(frozen=True, kw_only=True)

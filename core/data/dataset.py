@@ -165,6 +165,16 @@ class Dataset:
             self._check_counts(self.counts)
         return self
 
+    def require_countable_target(self) -> None:
+        """For a criterion that takes counts."""
+        name, values = self.target.name, self.target.values
+        self._require(values >= 0, f"Poisson deviance is for counts, and the target '{name}' is negative")
+        rows = self.cases.rows
+        if self.weights is not None:
+            rows = rows[self.weights[rows] > 0]
+        if not values[rows].any():
+            raise TreelabError(f"Poisson deviance needs a count above zero, and '{name}' is 0 in every training row.")
+
     def _check_counts(self, counts: Floats) -> None:
         self._require(~np.isnan(counts), "The count is blank")
         self._require(counts >= 0, "The count is negative")

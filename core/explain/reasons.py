@@ -40,6 +40,8 @@ def _too_small(table: GainTable, feature: int) -> Reason:
         where = "two branches" if params.leaf_limit == LeafLimit.WEIGHT_IN_TWO_BRANCHES else "each branch"
         why = f"No split leaves {amount(least)} or more rows in {where}."
         cure = remedy("Lower ", Setting("min_samples_leaf"), ".") if least > 1 else None
+    if training_set.criterion.for_counts:
+        why = f"{why.removesuffix('.')}, with a count above zero in each."
     return Reason("too-small", "branches too small", why, cure)
 
 

@@ -62,6 +62,8 @@ class TrainingSet:
         self.settings = settings.resolved(dataset.schema.regression)
         self.criterion = CRITERIA[str(self.settings.criterion)]
         weight = case_weights(dataset, self.settings)
+        if self.criterion.for_counts:
+            dataset.require_countable_target()
         self.weight_scale = weight_scale(dataset, self.settings, weight)
         weight *= self.weight_scale
         # The features as they are searched, and the value that fills each one's blanks, if they are imputed.

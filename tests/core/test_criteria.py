@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from making import ROOT
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.metrics import mean_gamma_deviance
 from treelab.core.criteria import CRITERIA
 
-POISSON_FILE = '''
-"""Half the Poisson deviance: the mean of y·log(y / mean) − y + mean."""
+GAMMA_FILE = '''
+"""Half the gamma deviance: the mean of y / mean − log(y / mean) − 1."""
 
 import math
 
@@ -22,17 +22,17 @@ from .base import MeanCriterion
 
 @inline
 def half_deviance(truth, prediction):
-    return (truth * math.log(truth / prediction) if truth > 0.0 else 0.0) - truth + prediction
+    return truth / prediction - math.log(truth / prediction) - 1.0
 
 
 @inline
 def saving(weight, moment, centre):
     mean = centre + moment / weight
-    return weight * half_deviance(mean, centre) if mean > 1e-12 * centre else -math.inf
+    return weight * half_deviance(mean, centre) if mean > 0.0 else -math.inf
 
 
-POISSON = MeanCriterion(
-    name="poisson",
+GAMMA = MeanCriterion(
+    name="gamma",
     noun="deviance",
     gain="Δdeviance",
     symbol="Dev",
@@ -40,7 +40,7 @@ POISSON = MeanCriterion(
     heading="Deviance removed",
     loss=half_deviance,
     saving=saving,
-    written_loss="(y·log(y/{leaf}) − y + {leaf})",
+    written_loss="(y/{leaf} − log(y/{leaf}) − 1)",
 )
 '''
 USING_IT = """
@@ -50,8 +50,8 @@ from treelab.core import TreeRegressor
 
 table = np.loadtxt("claims.csv", delimiter=",")
 X, y = table[:, :-1], table[:, -1]
-deep = TreeRegressor(criterion="poisson", max_depth=3).fit(X, y)
-pruned = TreeRegressor(criterion="poisson", min_samples_leaf=20).fit(X, y)
+deep = TreeRegressor(criterion="gamma", max_depth=1).fit(X, y)
+pruned = TreeRegressor(criterion="gamma", min_samples_leaf=20).fit(X, y)
 root_impurity = deep.model_.trees[0].root.impurity
 print(json.dumps([deep.predict(X).tolist(), root_impurity, pruned.get_n_leaves()]))
 """
@@ -68,23 +68,26 @@ def test_a_regression_criterion_is_one_file_and_one_line():
     for package in ("core", "tui", "sample_data"):
         shutil.copytree(ROOT / package, Path("copy/treelab", package))
     criteria = Path("copy/treelab/core/criteria")
-    (criteria / "poisson.py").write_text(POISSON_FILE, "utf-8")
+    (criteria / "gamma.py").write_text(GAMMA_FILE, "utf-8")
     registry = criteria / "__init__.py"
-    registry.write_text(registry.read_text("utf-8").replace('NAMES = ("gini",', 'NAMES = ("poisson", "gini",'), "utf-8")
+    registry.write_text(registry.read_text("utf-8").replace('NAMES = ("gini",', 'NAMES = ("gamma", "gini",'), "utf-8")
 
     random = np.random.default_rng(0)
     X = random.integers(0, 1000, (300, 3)) / 8
-    y = random.poisson(np.where(X[:, 0] > 80, 9, 0.3) + 2 * (X[:, 1] > 60))
+    y = random.gamma(20, np.where(X[:, 0] > 80, 9, 0.3) + 2 * (X[:, 1] > 60))
     np.savetxt("claims.csv", np.column_stack([X, y]), delimiter=",")
     predictions, root_impurity, pruned_leaves = json.loads(run_in_copy("-c", USING_IT))
 
-    theirs = DecisionTreeRegressor(criterion="poisson", max_depth=3, random_state=0).fit(X, y)
-    assert predictions == pytest.approx(theirs.predict(X))
-    assert root_impurity == pytest.approx(theirs.tree_.impurity[0])
+    def deviance_after(left):
+        return mean_gamma_deviance(y, np.where(left, y[left].mean(), y[~left].mean()))
+
+    least = min(deviance_after(column <= value) for column in X.T for value in np.unique(column)[:-1])
+    assert mean_gamma_deviance(y, predictions) == pytest.approx(least)
+    assert root_impurity == pytest.approx(mean_gamma_deviance(y, np.full(len(y), y.mean())) / 2)
     assert 3 <= pruned_leaves <= 6
-    options = ["--task", "regression", "--criterion", "poisson", "--working", "c1"]
+    options = ["--task", "regression", "--criterion", "gamma", "--working", "c1"]
     working = run_in_copy("-m", "treelab.tui.cli", "gains", "claims.csv", *options)
-    assert "Σ(y·log(y/" in working
+    assert "Σ(y/" in working
     assert "Δdeviance" in working
 
 
