@@ -28,7 +28,7 @@ def class_colour(code: int) -> str:
     return _as_hex(255 * channel for channel in colorsys.hls_to_rgb(hue, 0.55, 0.55))
 
 
-def _tint(colour: str, strength: float) -> str:
+def tint(colour: str, strength: float) -> str:
     """The colour mixed with white. The strength runs from 0 to 1."""
     part = PALEST + TINT_RANGE * strength
     return _as_hex(255 - (255 - channel) * part for channel in bytes.fromhex(colour.removeprefix("#")))
@@ -37,6 +37,8 @@ def _tint(colour: str, strength: float) -> str:
 def fill_colour(node: Node) -> str:
     """A pale tint that deepens with the lead of a node's class over the next, or with its value."""
     if node.tree.schema.regression:
-        return _tint(VALUE_COLOUR, node.height)
-    largest, runner_up, *_ = sorted([*node.shares, 0.0], reverse=True)
-    return _tint(class_colour(int(node.prediction)), largest - runner_up)
+        return tint(VALUE_COLOUR, node.height)
+    code = int(node.prediction)
+    rival = max((share for other, share in enumerate(node.shares) if other != code), default=0.0)
+    # Costs or a threshold may choose a class that is behind.
+    return tint(class_colour(code), max(0.0, node.shares[code] - rival))

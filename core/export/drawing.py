@@ -11,7 +11,7 @@ from ..tree.node import Node
 from .colours import fill_colour
 from .request import ExportRequest
 
-# More nodes than this cannot be read on one page.
+# More nodes than this are too many to draw, or to go through one by one.
 MOST_NODES = 150
 LINE_WIDTH = 32
 MOST_WRAPPED_LINES = 6
@@ -30,35 +30,47 @@ class Box:
     is_cut: bool
 
 
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, LINE_WIDTH, max_lines=MOST_WRAPPED_LINES, placeholder=" …") or [text]
+def wrapped(text: str, width: int = LINE_WIDTH) -> list[str]:
+    """Shorter lines hold as much in all, and part no word that a usual line would hold."""
+    longest_word = max(map(len, text.split()), default=0)
+    width = max(width, min(longest_word, LINE_WIDTH))
+    most_lines = MOST_WRAPPED_LINES * LINE_WIDTH // width
+    return textwrap.wrap(text, width, max_lines=most_lines, placeholder=" …") or [text]
 
 
-def _answer_lines(words: Words, node: Node) -> list[str]:
+def answer_lines(words: Words, node: Node) -> list[str]:
     if node.is_weighted and not words.schema.regression:
         # The two shares would not fit beside the class.
         return [f"{words.target} = {words.answer(node.prediction)}", share_of_answer(node)]
     return [f"{words.target} = {words.prediction_of(node)}"]
 
 
+def impurity_of(node: Node, impurity_noun: str) -> str:
+    return f"{measure_name(impurity_noun, node.is_weighted)} {figure(node.impurity)}"
+
+
+def mark_lines(node: Node, is_cut: bool) -> list[str]:
+    lines = ["by hand"] if node.by_hand else []
+    if is_cut:
+        lines.append(f"… {counted(node.leaves_below, 'leaf', 'leaves')} below")
+    return lines
+
+
 def _label(words: Words, node: Node, impurity_noun: str, is_cut: bool) -> list[str]:
-    answer = _answer_lines(words, node)
+    answer = answer_lines(words, node)
     split = None if is_cut else node.split
     title = answer if split is None else [words.feature(split.feature)]
-    lines = [*title, f"{size_of(node)}, {measure_name(impurity_noun, node.is_weighted)} {figure(node.impurity)}"]
+    lines = [*title, f"{size_of(node)}, {impurity_of(node, impurity_noun)}"]
     if not words.schema.regression:
         lines.append(words.classes_in(node))
     elif split is not None:
         lines += answer
-    if node.by_hand:
-        lines.append("by hand")
-    if is_cut:
-        lines.append(f"… {counted(node.leaves_below, 'leaf', 'leaves')} below")
-    return [part for line in lines if line for part in _wrapped(line)]
+    lines += mark_lines(node, is_cut)
+    return [part for line in lines if line for part in wrapped(line)]
 
 
 def boxes(request: ExportRequest) -> tuple[list[Box], list[Note]]:
-    """The nodes from top to bottom, and a note if the drawing is cut."""
+    """The nodes from top to bottom as a textbook draws them, and a note if the drawing is cut."""
     words = request.words(MOST_LEVELS_DRAWN)
     cut = request.cut(MOST_NODES)
     drawn = []
@@ -67,7 +79,7 @@ def boxes(request: ExportRequest) -> tuple[list[Box], list[Note]]:
         box = Box(
             node=node.id,
             parent=None if node.parent is None else node.parent.id,
-            edge=_wrapped(words.edge_to(node)),
+            edge=wrapped(words.edge_to(node)),
             lines=_label(words, node, request.model.criterion.noun, is_cut),
             fill=fill_colour(node),
             is_cut=is_cut,

@@ -23,10 +23,12 @@ from ..growing.training_set import TrainingSet
 from ..models.model import Model
 from ..pruning.held_back import growing_rows
 from ..tree.node import Node
+from .dot import graph_lines, layout_attributes
 from .drawing import MOST_NODES
 from .markup import HEAD, element, table_element, text_element
-from .picture import as_picture, svg_element
+from .picture import run_graphviz, svg_element
 from .request import Export, ExportRequest
+from .tree_figure import tree_figure
 
 # How many features each node lists, and how many of those get their working.
 MOST_FEATURES = 30
@@ -107,7 +109,10 @@ def _scores(request: ExportRequest, experiment: Experiment) -> Iterator[str]:
 def as_html(request: ExportRequest) -> Export:
     experiment = request.explained("The HTML report")
     words = request.words()
-    picture = as_picture("svg", request, links=True)
+    figure = tree_figure(request, request.event)
+    picture = run_graphviz(
+        "svg", Export.of(graph_lines(figure.boxes, layout_attributes(figure), links=True), figure.notes)
+    )
     title = f"Decision tree for {words.target}"
     source = f"{experiment.table.name}, {counted(experiment.train.case_count, 'training row')}"
     caption = ["Click a node for its gains and working.", *request.legend, *map(words.say, picture.notes)]

@@ -49,8 +49,8 @@ def run_graphviz(form: str, source: Export) -> Export:
     return Export(picture, notes)
 
 
-def as_picture(form: str, request: ExportRequest, links: bool = False) -> Export:
-    return run_graphviz(form, as_dot(request, links))
+def as_picture(form: str, request: ExportRequest) -> Export:
+    return run_graphviz(form, as_dot(request))
 
 
 def svg_element(picture: Export) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..base.errors import counted
 from ..base.progress import checkpoint
 from ..base.text import amount, figure, percent
+from ..explain.event_rates import rate_of
 from ..explain.labels import Words, measure_name, share_of_answer, size_of
 from ..explain.rules import if_then, leaf_conditions
 from ..tree.node import Node
@@ -29,14 +30,21 @@ def guides_to(node: Node, levels: int, width: int = 3) -> str:
     return "".join(reversed(right_to_left))
 
 
-def tree_lines(words: Words, tree: Tree, depth: int | None = None) -> Iterator[str]:
+def _answer(words: Words, leaf: Node, event: int | None) -> str:
+    """With its share, unless the event's rate has told that."""
+    is_told = event is not None and (leaf.prediction == event or len(words.schema.classes) == 2)
+    return words.answer(leaf.prediction) if is_told else words.prediction_of(leaf)
+
+
+def tree_lines(words: Words, tree: Tree, depth: int | None = None, event: int | None = None) -> Iterator[str]:
     for node in tree.root.walk(depth):
         checkpoint()
-        line = f"{guides_to(node, MOST_INDENTS)}{words.branch_to(node)}  [{size_of(node)}]"
+        figures = size_of(node) if event is None else f"{size_of(node)}, {rate_of(words, node, event)}"
+        line = f"{guides_to(node, MOST_INDENTS)}{words.branch_to(node)}  [{figures}]"
         if node.depth > MOST_INDENTS:
             line = f"⋯{node.depth} {line}"
         if node.is_leaf:
-            line += f"  → {words.prediction_of(node)}"
+            line += f"  → {_answer(words, node, event)}"
         elif node.depth == depth:
             line += f"  … {counted(node.leaves_below, 'leaf', 'leaves')} below"
         if node.by_hand:
@@ -54,7 +62,7 @@ def _surrogate_lines(words: Words, tree: Tree) -> Iterator[str]:
 
 def as_text(request: ExportRequest) -> Export:
     words, tree = request.words(), request.single
-    outline = tree_lines(words, tree, request.depth)
+    outline = tree_lines(words, tree, request.depth, request.event)
     return Export.of([request.heading, "", *outline, "", *request.legend, *_surrogate_lines(words, tree)])
 
 
@@ -66,6 +74,7 @@ def _support(leaf: Node, root: Node) -> str:
 
 def as_rules(request: ExportRequest) -> Export:
     words, tree = request.words(), request.single
+    event = request.event
     lines = [f"# {request.heading}", *(f"# {line}" for line in request.legend)]
     for leaf, conditions in leaf_conditions(tree):
         checkpoint()
@@ -73,6 +82,8 @@ def as_rules(request: ExportRequest) -> Export:
             quality = f"{measure_name(request.model.criterion.noun, leaf.is_weighted)} {figure(leaf.impurity)}"
         else:
             quality = f"confidence {share_of_answer(leaf)}"
+        if event is not None:
+            quality += f", {rate_of(words, leaf, event)}"
         lines.append(f"{if_then(words, leaf, conditions)}  [{_support(leaf, tree.root)}, {quality}]")
     lines += [f"# {line}" for line in _surrogate_lines(words, tree)]
     return Export.of(lines)

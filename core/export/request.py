@@ -10,6 +10,7 @@ from ..base.notes import Naming, Note, Part, Setting, in_python
 from ..base.text import printable
 from ..experiment.experiment import Experiment
 from ..experiment.model_file.saved import Label, LabelType
+from ..explain.event_rates import asked_event
 from ..explain.labels import ALL_LEVELS, OTHER_BLANKS, WEIGHTS_LEGEND, Words
 from ..io.options import ReadOptions
 from ..models.model import Model
@@ -89,6 +90,11 @@ class ExportRequest:
                 code="pick-a-tree",
             )
         return self.trees[0]
+
+    @property
+    def event(self) -> int | None:
+        """The class whose rate every node shows, if the model's settings ask for one."""
+        return asked_event(self.model.trees[0], self.model.settings)
 
     def explained(self, subject: str) -> Experiment:
         """The rows behind the tree, for the formats that explain it. `subject` names the format in an error."""

@@ -76,7 +76,7 @@ def _print_tree(request: ExportRequest) -> None:
     if len(request.trees) == 1:
         tree = request.single
         depth, _ = request.cut(MOST_LINES)
-        print("\n".join(["", *tree_lines(request.words(MOST_LEVELS_DRAWN), tree, depth)]))
+        print("\n".join(["", *tree_lines(request.words(MOST_LEVELS_DRAWN), tree, depth, request.event)]))
         if depth < tree.depth:
             print(f"\nShown to depth {depth} of {tree.depth}. Save it with -o, and `treelab export` prints it all.")
 

@@ -62,12 +62,19 @@ def test_json_is_a_flat_table():
 
 def test_pictures_hold_the_users_text_as_text():
     texts = drawn(model_of(AWKWARD, encoding="utf-8"))
-    assert {NAME, LEVEL, f"y = {LABEL} (100%)", "tab␛[2J"} <= set(texts)
+    assert {NAME, f"y = {LABEL} (100%)", LABEL} <= set(texts)
+    assert f"{NAME} = {LEVEL}" in " ".join(texts)
+    assert f"{NAME} = tab␛[2J" in " ".join(texts)
+
+
+def test_a_title_holds_the_users_text_as_text():
+    model = model_of(as_csv([("k", LEVEL), ("u", "a"), ("v", "b")]), target=LEVEL)
+    assert f"Decision tree for {LEVEL}" in drawn(model)
 
 
 def test_mermaid_has_no_raw_sign_in_a_label():
     labels = re.findall(r'"([^"]*)"', text_of("mermaid", model_of(AWKWARD, encoding="utf-8")))
-    assert len(labels) == 5
+    assert len(labels) == 9
     assert not re.search(r"[<>&\\`]", "".join(labels).replace("<br>", ""))
 
 
@@ -75,7 +82,7 @@ def test_png_pdf_and_chinese():
     model = model_of(CHINESE, algorithm="id3")
     assert export(ExportRequest(model), FORMATS["png"]).data.startswith(b"\x89PNG")
     assert export(ExportRequest(model), FORMATS["pdf"]).data.startswith(b"%PDF")
-    assert "蜷缩" in drawn(model)
+    assert "根蒂 = 蜷缩" in drawn(model)
 
 
 def test_a_missing_font_gets_a_note_and_the_file_all_the_same(monkeypatch):
@@ -97,7 +104,7 @@ def test_a_huge_tree_is_cut_and_says_so():
     result = export(ExportRequest(model_of(TITANIC, prune="none")), FORMATS["dot"])
     (note,) = result.notes
     assert (note.code, note.overruled_by) == ("drawing-cut", Setting("depth"))
-    assert re.search(r'cut at depth \d\."', result.data.decode())
+    assert re.search(r"To fit a page, \d+ of the tree's \d+ nodes are drawn", result.data.decode())
     assert re.search(r"… \d+ leaves below.*dashed", result.data.decode())
 
 

@@ -1,0 +1,38 @@
+"""A node's rate of the event, in words. Where a job is about one class, that says more than the commonest class."""
+
+from ..analysis.segments import event_of
+from ..base.text import percent
+from ..settings.model_settings import Settings
+from ..tree.node import Node
+from ..tree.tree import Tree
+from .labels import Words
+
+# Below this, whole percents would hide that one rate is several times another.
+RARE = 0.0995
+
+
+def asked_event(tree: Tree, settings: Settings) -> int | None:
+    """The code of the class whose rate every node shows. None unless the user's settings are about one class."""
+    if settings.event is None or settings.event not in tree.schema.classes:
+        return None
+    return event_of(tree, settings.event)
+
+
+def event_rate(node: Node, event: int) -> float:
+    """The true rate; or the share of the weight, where a model's file kept nothing else."""
+    return (node.rates or node.shares)[event]
+
+
+def rate_text(rate: float) -> str:
+    """Such as '46%', '4.6%' or '0.046%'."""
+    return f"{100 * rate:.2g}%" if 1e-6 <= rate < RARE else percent(rate)
+
+
+def rate_of(words: Words, node: Node, event: int) -> str:
+    """Such as '46% Yes', and what weights made of that."""
+    if node.rows <= 0:
+        return f"no {words.outcome(event)}"
+    text = f"{rate_text(event_rate(node, event))} {words.outcome(event)}"
+    if not node.counts_known:
+        return f"{text} by weight"
+    return f"{text} ({rate_text(node.shares[event])} by weight)" if node.is_weighted else text

@@ -1,0 +1,44 @@
+"""A regression's figures in the target's own units, where the analysis has squares of them."""
+
+import math
+
+from ..base.text import figure
+from ..criteria.base import Criterion
+from ..data.clock import Clock
+from ..tree.node import Node
+from .labels import Words, measure_name
+
+# By the criterion's name. Other criteria have no figure in the target's units.
+SPREADS = {
+    "squared_error": "A spread is the standard deviation of the rows about a node's value.",
+    "absolute_error": "A spread is the mean distance of the rows from a node's value.",
+}
+
+
+def value_text(words: Words, value: float) -> str:
+    """One of the target's values, to no more digits than a reader can use."""
+    if words.schema.target.clock:
+        return words.answer(value)
+    size = abs(value)
+    if 1000 <= size < 1e12:
+        return f"{value:,.0f}".replace("-", "−")
+    return figure(value, 1 if size >= 100 else 3)
+
+
+def distance_text(words: Words, distance: float) -> str:
+    """How far apart two of the target's values are. Between times of day that is a duration."""
+    if words.schema.target.clock is Clock.TIME:
+        return Clock.DURATION.show(round(distance))
+    return value_text(words, distance)
+
+
+def spread_name(criterion: Criterion, is_weighted: bool) -> str:
+    return measure_name("spread" if criterion.name in SPREADS else criterion.noun, is_weighted)
+
+
+def spread_text(words: Words, criterion: Criterion, node: Node) -> str:
+    """How far the node's rows lie from its value."""
+    if criterion.name not in SPREADS:
+        return figure(node.impurity)
+    is_squared = criterion.name == "squared_error"
+    return distance_text(words, math.sqrt(max(0.0, node.impurity)) if is_squared else node.impurity)
