@@ -12,10 +12,16 @@ RARE = 0.0995
 
 
 def asked_event(tree: Tree, settings: Settings) -> int | None:
-    """The code of the class whose rate every node shows. None unless the user's settings are about one class."""
-    if settings.event is None or settings.event not in tree.schema.classes:
-        return None
-    return event_of(tree, settings.event)
+    """The code of the class whose rate every node shows. None unless an event, costs or a threshold were given.
+
+    Costs among more than two classes single out none of them.
+    """
+    classes = tree.schema.classes
+    if settings.event in classes:
+        return event_of(tree, settings.event)
+    if tree.decision.event is not None:
+        return tree.decision.event
+    return event_of(tree, None) if tree.decision.costs is not None and len(classes) == 2 else None
 
 
 def event_rate(node: Node, event: int) -> float:

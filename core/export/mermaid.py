@@ -43,5 +43,7 @@ def _legend_lines(figure: TreeFigure) -> list[str]:
 
 def as_mermaid(request: ExportRequest) -> Export:
     figure = tree_figure(request, request.event)
-    comments = [*request.legend, *(note.worded(request.naming) for note in figure.notes)]
+    remarks = [*request.legend, *(note.worded(request.naming) for note in figure.notes)]
+    # Mermaid obeys a directive even inside a comment, and a class's name could spell one.
+    comments = [remark.replace("%{", "% {") for remark in remarks]
     return Export.of([*flowchart_lines(figure.boxes, comments, figure.sideways), *_legend_lines(figure)], figure.notes)

@@ -99,3 +99,23 @@ def test_of_many_branches_the_largest_are_drawn():
     root, *children = figure_of(model_of(as_csv([("k", "y"), *rows]), algorithm="id3", features=["k"])).boxes
     assert f"… {40 - len(children)} smaller branches not drawn" in " ".join(root.lines)
     assert "k = town 39" in [box.lines[0] for box in children]
+
+
+@pytest.mark.parametrize(
+    ("values", "legend"),
+    [
+        ({"threshold": 0.4}, "The answer is Yes wherever its share is at least 40%."),
+        ({"cost": "Yes=5"}, "least expected cost: taking Yes for No costs 5, and any other mistake costs 1."),
+    ],
+)
+def test_costs_or_a_threshold_bring_the_rate_and_say_why_a_minority_is_said(values, legend):
+    text = text_of("text", model_of(CHURN, prune="none", **values))
+    assert "[100 rows, 46% Yes]  → Yes" in text
+    assert legend in text
+
+
+def test_a_minority_among_several_classes_has_its_own_share_and_the_palest_fill():
+    model = model_of("k,y\n" + "u,a\n" * 7 + "u,b\n" * 2 + "u,c\n", cost="c=20", features=["k"])
+    (root,) = figure_of(model).boxes
+    assert root.lines[0] == "y = c (10%)"
+    assert min(bytes.fromhex(root.fill[1:])) > 230
