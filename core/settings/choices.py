@@ -79,6 +79,13 @@ class Choices:
             updated(self.reading, values), updated(self.columns, values), updated(self.settings, values), scoring
         )
 
+    def without_classes(self) -> "Choices":
+        """For another target: without the settings that speak of this one's classes."""
+        dropped = ["event", "cost", "threshold"]
+        if isinstance(self.settings.class_weight, Mapping):
+            dropped.append("class_weight")
+        return self.changed(dict.fromkeys(dropped))
+
     @property
     def values(self) -> dict[str, Any]:
         records = (self.reading, self.columns, self.settings, self.scoring)

@@ -44,10 +44,8 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
         table = _read_again(table, choices.reading)
     if table is not experiment.table or choices.columns != experiment.choices.columns:
         roles = assign_roles(table, choices.columns)
-    if roles.target != experiment.roles.target and isinstance(choices.settings.class_weight, Mapping):
-        choices = choices.changed({"class_weight": None})
-    if roles.target != experiment.roles.target and "event" not in values:
-        choices = choices.changed({"event": None})
+    if roles.target != experiment.roles.target:
+        choices = experiment.choices.without_classes().changed(values)
     choices, notes = _without_clashes(choices, roles.regression, values)
     same_rows = (
         roles is experiment.roles

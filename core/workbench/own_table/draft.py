@@ -86,7 +86,8 @@ class Draft:
         values["ignore"] = tuple(each for each in old.ignore if each != name)
         if old.features:
             values["features"] = tuple(each for each in (*old.features, old.target) if each and each != name)
-        return self.with_choices(values | {"target": name, "task": None, "class_weight": None, "event": None})
+        draft = replace(self, choices=self.choices.without_classes())
+        return draft.with_choices(values | {"target": name, "task": None})
 
     def with_cell(self, row: int, column: int, text: str) -> "Draft":
         changed = _spliced(self.rows[row], column, column + 1, text)
@@ -145,6 +146,6 @@ class Draft:
             raise TreelabError("A table needs a column.")
         choices = _with_name_changed(self.choices, self.names[column], None)
         if self.names[column] == self.choices.columns.target:
-            choices = choices.changed({"task": None, "class_weight": None, "event": None})
+            choices = choices.without_classes().changed({"task": None})
         rows = tuple(_spliced(row, column, column + 1) for row in self.rows)
         return replace(self, names=_spliced(self.names, column, column + 1), rows=rows, choices=choices)

@@ -1,6 +1,5 @@
 """Where a draft comes from: nothing, pasted text, or the table in hand."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +28,7 @@ def _rows_of(sheet: Sheet) -> tuple[Row, ...]:
 
 def _for_another_table(choices: Choices) -> Choices:
     """The algorithm's settings, and nothing that speaks of rows, columns or classes."""
-    return Choices(settings=replace(choices.settings, class_weight=None, event=None))
+    return Choices(settings=choices.without_classes().settings)
 
 
 def empty_draft(choices: Choices) -> Draft:

@@ -11,6 +11,9 @@ def test_an_unknown_event_is_refused():
         with_choices(experiment_of(WEATHER), {"event": "maybe"})
 
 
-def test_another_target_drops_the_event():
-    experiment, _ = with_choices(experiment_of(WEATHER, event="yes"), {"target": "outlook"})
-    assert experiment.choices.settings.event is None
+def test_another_target_drops_the_settings_that_name_classes():
+    before = experiment_of(WEATHER, event="yes", cost="no=3", threshold=0.3, class_weight={"no": 2}, max_depth=2)
+    experiment, _ = with_choices(before, {"target": "outlook"})
+    assert experiment.choices.given == {"target": "outlook", "max_depth": 2}
+    experiment, _ = with_choices(before, {"target": "outlook", "cost": "sunny=2"})
+    assert experiment.choices.settings.cost == "sunny=2"
