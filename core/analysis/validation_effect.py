@@ -1,6 +1,6 @@
 """What one split does to the rows that early and reduced-error pruning judge by."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class ValidationEffect:
 
 def _row_losses(training_set: TrainingSet, tree: Tree, judging: JudgingRows) -> Floats:
     rows = judging.cases.rows
+    tree = replace(tree, decision=tree.decision.without_threshold)
     said = predictions(tree, judging.rows_for(tree).take(rows), 1)
     return np.array(list(map(training_set.criterion.loss, judging.truth[rows].tolist(), said.tolist())))
 

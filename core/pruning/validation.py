@@ -95,7 +95,7 @@ def add_losses(
 def validate(training_set: TrainingSet, tree: Tree, judging: JudgingRows) -> Validated:
     cases = judging.cases
     everyone = judging.rows_for(tree)
-    predictions = np.array(tree.predictions, np.float64)
+    predictions = np.array(tree.cheapest, np.float64)
     losses = np.zeros(len(tree))
     in_leaves = np.zeros((len(tree), training_set.params.classes))
     for start in range(0, len(cases.rows), COPIED_ROWS):

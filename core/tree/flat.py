@@ -63,6 +63,13 @@ class FlatTree:
         return self.decided(self.answers)
 
     @cached_property
+    def cheapest(self) -> Array:
+        """What each node would say with no threshold. Pruning goes by this."""
+        if self.decision.threshold is None:
+            return self.predictions
+        return self.decision.without_threshold.said(self.schema, self.answers)
+
+    @cached_property
     def _value_range(self) -> tuple[float, float]:
         return float(self.predictions.min()), float(np.ptp(self.predictions))
 

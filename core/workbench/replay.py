@@ -23,6 +23,8 @@ from .timeline import Timeline, skeleton
 
 # A tree that is further along than this is run to its end.
 MOST_REPEATED_STEPS = 30
+# These change what is said of a leaf, and never which leaves there are.
+SAYING_OPTIONS = {"threshold", "event"}
 
 DROPPED = Note("are dropped; ", Act("undo"), " brings them back.", code="edits-dropped")
 SOME_EDITS_DROPPED = Note("Some edits by hand do not fit the new tree, and ", DROPPED, code="some-edits-dropped")
@@ -56,6 +58,13 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
         require_fitting_classes(experiment.train, choices.settings)
         return replace(experiment, choices=choices), notes
     return Experiment.begin(roles, choices), notes
+
+
+def only_says_otherwise(before: Experiment, after: Experiment) -> bool:
+    """Whether the choices differ in nothing that could change a tree's shape."""
+    old, new = before.choices.values, after.choices.values
+    changed = {name for name in new if new[name] != old[name]}
+    return after.train is before.train and bool(changed) and changed <= SAYING_OPTIONS
 
 
 def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]) -> tuple[Choices, list[Note]]:

@@ -17,7 +17,7 @@ from ..explain.reasons import why_feature
 from ..models.model import Model
 from ..tree.split import Split
 from ..tree.tree import NodePath
-from .replay import carried_over, with_choices
+from .replay import carried_over, only_says_otherwise, with_choices
 from .saving import Saves, State, with_every_edit
 from .timeline import Timeline
 from .tree_scores import TreeScores
@@ -234,7 +234,11 @@ class Session:
     def change(self, values: Mapping[str, Any], finish: bool = False) -> None:
         """Change some choices, and bring the new tree as far as the old one was, or to its end."""
         experiment, resets = with_choices(self.state.experiment, values)
-        self.take(experiment, finish, resets)
+        if only_says_otherwise(self.state.experiment, experiment):
+            timeline = self.timeline.saying_as(experiment.training_set)
+            self._become_edited(timeline.to_end() if finish else timeline, None, experiment=experiment)
+        else:
+            self.take(experiment, finish, resets)
         if values.get("forest"):
             self.tell(FOREST_HINT)
 

@@ -1,0 +1,35 @@
+"""A threshold changes what a tree says, and nothing else."""
+
+import pytest
+from making import TITANIC, experiment_of, model_of
+from treelab.core.workbench.session import Session
+
+SMALL = {"features": ("Sex", "Pclass", "SibSp")}
+
+
+def test_the_tree_stays_as_it_stands_and_the_change_can_be_undone():
+    session = Session(experiment_of(TITANIC, **SMALL))
+    session.step()
+    session.select((0,))
+    session.split_on(0 if session.timeline.tree.split(0).feature else 1)
+    session.select((1,))
+    session.prune()
+    session.back()
+    before = session.state
+
+    session.change({"threshold": 0.1})
+    timeline = session.timeline
+    assert (timeline.position, session.state.cursor) == (before.timeline.position, before.cursor)
+    assert timeline.arena.nodes is before.timeline.arena.nodes
+    assert timeline.model.settings.threshold == 0.1
+    assert set(session.view().tree.predictions) == {1}
+
+    session.undo()
+    assert set(session.view().tree.predictions) == {0, 1}
+
+
+@pytest.mark.parametrize("pruning", ["cost-complexity", "reduced-error", "early", "pessimistic"])
+def test_pruning_takes_no_notice_of_it(pruning):
+    plain, moved = (model_of(TITANIC, **SMALL, prune=pruning, threshold=share).trees[0] for share in (None, 0.05))
+    assert plain.leaves > 1
+    assert [node.split for node in plain] == [node.split for node in moved]
