@@ -22,12 +22,18 @@ class ValidationEffect:
     # The rows, counted from 1 in their own table, on which the split does better, and worse.
     helped: Ints
     harmed: Ints
+    # Whether the losses are the costs of the mistakes.
+    in_costs: bool
 
 
 def _row_losses(training_set: TrainingSet, tree: Tree, judging: JudgingRows) -> Floats:
     rows = judging.cases.rows
     tree = replace(tree, decision=tree.decision.without_threshold)
     said = predictions(tree, judging.rows_for(tree).take(rows), 1)
+    if (costs := tree.decision.costs) is not None:
+        truth = judging.truth[rows].astype(np.int64)
+        # A class that training never saw has the code -1, and costs 1 whatever is said.
+        return np.where(truth >= 0, costs[truth, said], 1.0)
     return np.array(list(map(training_set.criterion.loss, judging.truth[rows].tolist(), said.tolist())))
 
 
@@ -51,4 +57,5 @@ def validation_effect(training_set: TrainingSet, tree: Tree, node: int) -> Valid
         loss_with=float(weight @ after),
         helped=np.sort(numbers[after < before]),
         harmed=np.sort(numbers[after > before]),
+        in_costs=tree.decision.has_costs,
     )

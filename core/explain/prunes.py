@@ -10,6 +10,7 @@ from ..pruning.plan import Merits
 from ..pruning.record import Scale
 from ..pruning.steps import Action
 from ..pruning.weakest_link import risks
+from ..tree.flat import FlatTree
 from ..tree.node import Node
 from ..tree.tree import Tree
 from .lines import GAP, Equation, Line
@@ -41,9 +42,16 @@ class Prune:
         return self.subtree.leaves_below
 
     @property
+    def loss(self) -> str:
+        """What pruning counts."""
+        return "cost" if self.tree.decision.has_costs else "error"
+
+    @property
     def summary(self) -> str:
         if self.ranking is not None:
-            return "Pruned: by cross-validation, its subtree neither makes fewer errors nor ranks the rows better."
+            return (
+                f"Pruned: by cross-validation, its subtree neither {_loses_less(self.tree)} nor ranks the rows better."
+            )
         own, other = figure(self.figure), figure(self.against)
         own_count, other_count = amount(self.figure), amount(self.against)
         return {
@@ -51,24 +59,28 @@ class Prune:
             Action.PESSIMISTIC: f"Pruned: {own} estimated errors as a leaf, {other} as a subtree.",
             Action.RAISE: f"Its heaviest branch was raised into its place: {own} estimated errors, against {other}.",
             Action.WEAKEST_LINK: f"Pruned: its subtree saved {own} for each extra leaf, and a leaf costs {other}.",
-            Action.REDUCED_ERROR: f"Pruned: validation error {own_count} as a leaf, {other_count} as a subtree.",
+            Action.REDUCED_ERROR: f"Pruned: validation {self.loss} {own_count} as a leaf, {other_count} as a subtree.",
         }[self.action]
 
 
-def why_kept(merits: Merits, node: int) -> str:
+def _loses_less(tree: FlatTree) -> str:
+    return "lowers the cost" if tree.decision.has_costs else "makes fewer errors"
+
+
+def why_kept(merits: Merits, node: Node) -> str:
     """Which of the default pruning's reasons keeps a split; nothing, for one that is about to go."""
-    if merits.fewer_errors[node] and merits.ranks_better[node]:
-        return "Pruning keeps it: it makes fewer errors, and ranks the rows better."
-    if merits.fewer_errors[node]:
-        return "Pruning keeps it: it makes fewer errors."
-    return "Pruning keeps it: it ranks the rows better." if merits.ranks_better[node] else ""
+    if merits.fewer_errors[node.id] and merits.ranks_better[node.id]:
+        return f"Pruning keeps it: it {_loses_less(node.tree)}, and ranks the rows better."
+    if merits.fewer_errors[node.id]:
+        return f"Pruning keeps it: it {_loses_less(node.tree)}."
+    return "Pruning keeps it: it ranks the rows better." if merits.ranks_better[node.id] else ""
 
 
 def _leaf_risk(training_set: TrainingSet, prune: Prune, scale: Scale, risk: float) -> Line:
     node, root = prune.subtree, prune.tree.root
     if scale is Scale.CP:
         written = equation("R(t)", risk, lambda digits: digits.share(node.error, root.error), decimals=RISK_DECIMALS)
-        return Line.of(written, "its error over the root's")
+        return Line.of(written, f"its {prune.loss} over the root's")
     noun = "log loss" if scale is Scale.LOG_LOSS else training_set.criterion.noun
     impurity = risk * root.weight / (node.weight or 1)
 
@@ -114,8 +126,9 @@ def _weakest_link(training_set: TrainingSet, prune: Prune) -> list[Line]:
     lines = _saving(training_set, prune, Scale.ALPHA if training_set.settings.cp is None else Scale.CP, prune.against)
     if prune.ranking is None:
         return [Line.heading("Saving per leaf", LEGEND), *lines]
+    aim = "costs the least" if prune.tree.decision.has_costs else "makes the fewest errors"
     return [
-        Line.heading("Saving per leaf", f"at the α that makes the fewest errors; {LEGEND}"),
+        Line.heading("Saving per leaf", f"at the α that {aim}; {LEGEND}"),
         *lines,
         GAP,
         Line.heading("Saving per leaf", "at the α that ranks the rows best"),
@@ -154,7 +167,7 @@ def prune_working(training_set: TrainingSet, prune: Prune) -> list[Line]:
         return _pessimistic(training_set, prune)
     rows = "training" if prune.action is Action.COLLAPSE else "validation"
     return [
-        Line.heading(f"{rows.capitalize()} error", LEGEND),
+        Line.heading(f"{rows.capitalize()} {prune.loss}", LEGEND),
         Line.of(Equation(symbol="E(t)", result=amount(prune.figure)), f"on the {rows} rows here"),
         _over_leaves("E(T)", amount(prune.against), prune),
         Line("pruned", "The subtree does no better than a leaf.", final=True),

@@ -84,6 +84,10 @@ def by_hand(settings: Settings, regression: bool) -> Settings:
             ".",
             code="not-by-hand",
         )
+    for name, value in (("cost", settings.cost), ("threshold", settings.threshold)):
+        if value is not None:
+            text = "On a sheet, a leaf predicts its commonest class. Leave out "
+            raise TreelabError(text, Setting(name), ".", code="not-by-hand")
     if settings.prune == Method.EARLY and settings.max_leaf_nodes:
         raise TreelabError(
             "A sheet cannot set ",

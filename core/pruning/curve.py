@@ -142,9 +142,12 @@ def _smallest_within(mean: Floats, margin: Floats | float) -> int:
 
 
 def _choose_by_error_rate(training_set: TrainingSet, checks: list[Cases], rates: Floats, mean: Floats) -> int:
+    """With costs, the rates are mean costs."""
     best = int(np.argmin(mean))
-    if training_set.folds or training_set.dataset.groups is not None or training_set.dataset.times is not None:
-        # Related rows err together, so a fold, and not a row, is the unit of chance.
+    dataset = training_set.dataset
+    are_related = training_set.folds or dataset.groups is not None or dataset.times is not None
+    if are_related or training_set.settings.cost:
+        # Related rows err together, and costs are not binomial, so a fold, and not a row, is the unit of chance.
         error = float(_standard_error(rates)[best])
     else:
         total = sum(_weight_of(training_set, check) for check in checks)

@@ -72,7 +72,7 @@ class JudgingRows(NamedTuple):
 class Validated(NamedTuple):
     """Some validation rows, as they pass through each node of a tree."""
 
-    # What the node would lose on them, were it a leaf.
+    # What the node would lose on them, were it a leaf. With costs, a mistake loses its cost.
     losses: Floats
     # [node, class]: each class's weight among them; no columns in regression.
     classes: Floats
@@ -97,7 +97,8 @@ def validate(training_set: TrainingSet, tree: Tree, judging: JudgingRows) -> Val
     everyone = judging.rows_for(tree)
     predictions = np.array(tree.cheapest, np.float64)
     losses = np.zeros(len(tree))
-    in_leaves = np.zeros((len(tree), training_set.params.classes))
+    # A class that training never saw has the code -1, and so falls in the spare column at the end.
+    in_leaves = np.zeros((len(tree), training_set.params.classes + 1))
     for start in range(0, len(cases.rows), COPIED_ROWS):
         rows = cases.rows[start : start + COPIED_ROWS]
         truth = judging.truth[rows]
@@ -107,6 +108,9 @@ def validate(training_set: TrainingSet, tree: Tree, judging: JudgingRows) -> Val
             jit.call(10 * len(found.row), add_losses, training_set.params.criterion, *arguments)
             if training_set.params.classes:
                 labels = truth[found.row].astype(np.int64)
-                # A class that training never saw has the code -1, and no column.
-                np.add.at(in_leaves, (found.leaf, labels), weight[found.row] * found.fraction * (labels >= 0))
-    return Validated(losses, tree.sum_up(in_leaves))
+                np.add.at(in_leaves, (found.leaf, labels), weight[found.row] * found.fraction)
+    in_nodes = tree.sum_up(in_leaves)
+    classes, unseen = in_nodes[:, :-1], in_nodes[:, -1]
+    if tree.decision.has_costs:
+        losses = tree.decision.expected_costs(classes)[np.arange(len(tree)), tree.cheapest] + unseen
+    return Validated(losses, classes)

@@ -131,7 +131,7 @@ class TreeSettings:
         "auto",
         PRUNING,
         "Pruning",
-        "auto is cost-complexity for CART, pessimistic for C4.5, and none for ID3 and CLS.",
+        "auto is cost-complexity for CART, pessimistic for C4.5 without costs, and none for ID3 and CLS.",
         label="Pruning method",
     )
     ccp_alpha: float | None = option(
@@ -205,9 +205,12 @@ class Settings(TreeSettings):
     def _default_pruning(self) -> str:
         if self.strength_is_given:
             return "cost-complexity"
+        usual = self.method.prune
+        if usual == "pessimistic" and self.cost:
+            usual = "cost-complexity"
         # Cost-complexity pruning is there to choose a size, which a limit on depth or leaves has done already.
-        size_is_given = self.method.prune == "cost-complexity" and (self.max_depth or self.max_leaf_nodes)
-        return "none" if self.forest or size_is_given else self.method.prune
+        size_is_given = usual == "cost-complexity" and (self.max_depth or self.max_leaf_nodes)
+        return "none" if self.forest or size_is_given else usual
 
     def clashes(self, regression: bool) -> dict[str, Note]:
         """The settings that cannot go with the algorithm, the task or each other, each with the reason."""
@@ -245,6 +248,8 @@ class Settings(TreeSettings):
         prune = Setting("prune", self.prune)
         if regression and self.prune == "pessimistic":
             yield "prune", (prune, " counts wrong classes, and does not suit regression.")
+        elif self.cost and self.prune == "pessimistic":
+            yield "prune", (prune, " bounds a rate of errors, and cannot count ", Setting("cost"), "; choose another.")
         if self.forest and not self.strength_is_given and self.prune not in ("auto", "none"):
             yield "prune", ("A forest's trees grow unpruned; leave out ", prune, ".")
         if self.ccp_alpha is not None and self.cp is not None:

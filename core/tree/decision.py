@@ -32,6 +32,10 @@ class Decision:
         return self.costs is None and self.threshold is None
 
     @property
+    def has_costs(self) -> bool:
+        return self.costs is not None
+
+    @property
     def without_threshold(self) -> "Decision":
         """What pruning goes by, since a threshold never changes a tree's shape."""
         return replace(self, threshold=None, event=None)

@@ -85,10 +85,12 @@ class FlatTree:
 
     @cached_property
     def errors(self) -> Floats:
-        """Each node's misclassified training weight, or its summed error, were it a leaf."""
+        """Each node's misclassified training weight, or what that costs, or its summed error, were it a leaf."""
         nodes = self.nodes
         if self.schema.regression:
             return self.weighted_impurities
+        if self.decision.has_costs:
+            return np.asarray(self.decision.expected_costs(nodes.value).min(axis=1))
         return np.asarray(np.maximum(nodes.weight - nodes.value.max(axis=1), 0))
 
     @cached_property

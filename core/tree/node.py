@@ -217,7 +217,7 @@ class Node:
 
     @property
     def error(self) -> float:
-        """The misclassified weight, or the summed error, were the node a leaf."""
+        """The misclassified weight, or what that costs, or the summed error, were the node a leaf."""
         return float(self.tree.errors[self.id])
 
     # What it says. A node with no rows answers as its parent.

@@ -47,6 +47,8 @@ def _trace(training_set: TrainingSet, whole: Tree, curve: Curve, test: Dataset |
     unit = curve.judge.value
     if criterion is SQUARED_ERROR:
         unit = "RMSE"
+    elif curve.judge is Judge.ERROR and whole.decision.has_costs:
+        unit = "mean cost"
     elif curve.judge is Judge.ERROR:
         unit = criterion.noun if criterion.regression else "error rate"
 

@@ -146,7 +146,7 @@ class View:
             return Note(self.prune.summary, code="pruned")
         story = self._split_story(self.node.split)
         merits = self.timeline.merits
-        if merits and not self.tree.protected[self.node.id] and (kept := why_kept(merits, self.node.id)):
+        if merits and not self.tree.protected[self.node.id] and (kept := why_kept(merits, self.node)):
             return Note(story, " ", kept, code="split-kept")
         return story
 
