@@ -31,14 +31,14 @@ from ..io.formats.frames import as_pandas, cell_text, frame_sheet
 from ..io.options import ColumnOptions, ReadOptions
 from ..io.table import Table
 from ..models.model import Model, fit
-from ..settings.choices import Choices, Scoring
+from ..settings.choices import Choices, Scoring, with_implied
 from ..settings.model_settings import Settings, TreeSettings
 from ..tree.routing import Rows
 from .examples import LEFT_OUT, examples, pruning_folds
 from .inputs import array_sheet, is_frame, name_of, row_groups, row_weights, target_values
 
 COLUMN_LISTS = ("features", "ignore", "categorical")
-ROW_ROLES = ("count", "group", "time")
+ROW_ROLES = ("exposure", "count", "group", "time")
 
 
 def _out_of_bag_score(model: Model, dataset: Dataset) -> float | None:
@@ -63,6 +63,8 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
     features: Sequence[str] | None = None
     ignore: Sequence[str] | None = None
     categorical: Sequence[str] | None = None
+    # The column of X that y was counted over. `predict` then gives a rate for each unit of it.
+    exposure: str | None = None
     count: str | None = None
     group: str | None = None
     time: str | None = None
@@ -111,7 +113,8 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         if y is None:
             raise TreelabError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         X = as_pandas(X)
-        options, settings = self._column_options(), self._settings()
+        options = self._column_options()
+        settings = with_implied(self._settings(), options)
         table = Table(frame_sheet(X) if is_frame(X) else array_sheet(X, None), ReadOptions())
         values = target_values(y)
         check_consistent_length(table.sheet.lines, values)

@@ -21,11 +21,12 @@ from ..data.columns import Column, ColumnKind, Field
 from ..experiment import model_file
 from ..experiment.sign_off import sign_off_table
 from ..export.segments import segment_records, summary_record
+from ..io.exposure import rates
 from ..io.formats.frames import cell_text
 from ..settings.costs import Costs, by_mistake
 from ..settings.model_settings import TreeSettings
 from .base_estimator import COLUMN_LISTS, ROW_ROLES, Estimator
-from .inputs import target_values
+from .inputs import row_weights, target_values
 
 
 class TreeClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -86,6 +87,19 @@ class TreeRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def predict(self, X: Any) -> Floats:
         rows = self._rows(X)
         return self.model_.predict(rows)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R². With an exposure, y holds counts, as in `fit`; their rates are scored, weighted by the exposure."""
+        check_is_fitted(self)
+        target = self.model_.schema.target
+        if target.exposure:
+            check_consistent_length(X, y)
+            exposure = self._table(X).exposure_for(target)
+            counts, _ = self._target(target.name, target_values(y))
+            y = rates(counts, exposure).values
+            weights = row_weights(sample_weight, y)
+            sample_weight = exposure.values if weights is None else exposure.values * weights
+        return float(super().score(X, y, sample_weight))
 
 
 @dataclass(eq=False, repr=False)

@@ -13,6 +13,7 @@ from ..base.options import is_whole
 from ..data.columns import Column
 from ..data.dataset import Dataset
 from ..experiment.folds import folds
+from ..io.exposure import rate_note, rates
 from ..io.frame_roles import frame_roles
 from ..io.options import NO_COLUMN, ColumnOptions
 from ..io.role_guesses import Role
@@ -36,15 +37,21 @@ class Examples:
 
 
 def _named_columns(table: Table, options: ColumnOptions, jobs: int | None) -> dict[Role, Column]:
-    """The columns that `count`, `group` and `time` name."""
-    names = {Role.COUNT: options.count, Role.GROUP: options.group, Role.TIME: options.time}
+    """The columns that `exposure`, `count`, `group` and `time` name."""
+    names = {
+        Role.COUNT: options.count,
+        Role.GROUP: options.group,
+        Role.TIME: options.time,
+        Role.EXPOSURE: options.exposure,
+    }
     places = {role: table.names.find(name) for role, name in names.items() if name and name != NO_COLUMN}
     if not places:
         return {}
     if len(set(places.values())) < len(places):
-        raise TreelabError("No column can be two of the count, the group and the time.")
-    if places.get(Role.COUNT) in table.names.find_all(options.features):
-        raise TreelabError(f"'{options.count}' is the count, so it cannot also be a feature.")
+        raise TreelabError("No column can be two of the exposure, the count, the group and the time.")
+    for role, place in places.items():
+        if role.bars_a_feature and place in table.names.find_all(options.features):
+            raise TreelabError(f"'{names[role]}' is the {role.value}, so it cannot also be a feature.")
     columns = table.columns(options, jobs)
     for place in places.values():
         table.require_clear(columns[place])
@@ -66,6 +73,8 @@ def examples(
     if groups and Role.GROUP in named:
         raise TreelabError("Give either `groups` or ", Setting("group"), ", not both.")
     group = groups or named.get(Role.GROUP)
+    if exposure := named.get(Role.EXPOSURE):
+        target = rates(target, exposure)
     if not options.features:
         # The time stays a feature, as on the command line.
         taken = (column.name for role, column in named.items() if role is not Role.TIME)
@@ -85,6 +94,9 @@ def examples(
         notes.append(set_aside_note(guessed))
 
     dataset = found.dataset
+    if exposure:
+        dataset = dataset.weighted_by(exposure)
+        notes.append(rate_note(target.name, exposure.name))
     if count := named.get(Role.COUNT):
         dataset = replace(dataset, counts=counts_in(count))
     if group:

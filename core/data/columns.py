@@ -57,6 +57,8 @@ class Field:
     limits: tuple[tuple[str, float], ...] = ()
     # For numbers that are seconds, and are written as times.
     clock: Clock | None = None
+    # For a target that is a rate: the column that its counts were divided by.
+    exposure: str | None = None
     # None if it is unknown. It changes nothing in how cells are read, so fields are equal without it.
     extent: Extent | None = dataclasses.field(default=None, compare=False)
 

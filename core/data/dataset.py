@@ -134,6 +134,11 @@ class Dataset:
         """How many rows the table would have with one for each case."""
         return len(self) if self.counts is None else int(self.counts.sum())
 
+    def weighted_by(self, column: Column) -> "Dataset":
+        """The same rows, with each weight multiplied by a column that has a value for each row of the table."""
+        factors = as_floats(column.values)[self.rows]
+        return replace(self, weights=factors if self.weights is None else self.weights * factors)
+
     def without(self, names: Collection[str]) -> "Dataset":
         """The same rows, less these features."""
         return replace(self, features=[column for column in self.features if column.name not in names])

@@ -64,6 +64,8 @@ def labelled_like(table: Table, roles: Roles) -> tuple[Dataset, list[Note]]:
     dataset = Dataset.of(features, target, _namesake(table, roles.column_of(Role.WEIGHT)))
     if count := _namesake(table, roles.column_of(Role.COUNT)):
         dataset = replace(dataset, counts=counts_in(count))
+    if schema.target.exposure:
+        dataset = dataset.weighted_by(table.exposure_for(schema.target))
     return dataset.labelled(), [note.about(table.name) for note in notes]
 
 

@@ -71,7 +71,11 @@ class Words:
 
     @property
     def target(self) -> str:
-        return self.shown(self.schema.target.name)
+        """What is predicted."""
+        target = self.schema.target
+        if target.exposure:
+            return f"{self.shown(target.name)} per unit of {self.shown(target.exposure)}"
+        return self.shown(target.name)
 
     def feature(self, feature: int) -> str:
         return self.shown(self.schema.features[feature].name)
@@ -196,7 +200,8 @@ class Words:
         """The node's answer, with its class's share."""
         answer = self.answer(node.prediction)
         if self.schema.regression:
-            return f"{answer} (weighted)" if node.is_weighted else answer
+            # A rate is the total count over the total exposure, which nobody would call weighted.
+            return f"{answer} (weighted)" if node.is_weighted and not self.schema.target.exposure else answer
         return f"{answer} ({share_of_answer(node)})"
 
     def classes_in(self, node: Node) -> str:

@@ -90,6 +90,8 @@ def as_json(request: ExportRequest) -> Export:
         "model": request.model.title,
         "pruning": str(request.model.pruning),
     }
+    if schema.target.exposure:
+        head["exposure"] = schema.target.exposure
     # The head is left open, so that each node can have a line of its own.
     opening = json.dumps(head, ensure_ascii=False).removesuffix("}") + ', "nodes": ['
     return Export.of([opening, ",\n".join(_node_lines(request)), "]}"])

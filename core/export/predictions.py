@@ -18,6 +18,7 @@ from ..experiment.metrics import headline_figure, headline_name
 from ..experiment.unseen_classes import UNSEEN_CLASSES
 from ..explain.labels import Words
 from ..io.cells import Cells, Listed, Typed
+from ..io.exposure import rate_note
 from ..io.table import Table
 from ..io.writing import Output
 from ..models.model import Model
@@ -94,8 +95,12 @@ def _features_with_blanks(tree: Tree, rows: Rows) -> list[tuple[int, Bools, Bool
 
 def _score_note(model: Model, table: Table, said: Array) -> list[Note]:
     """The score, if the table has the target too. Predicting does not need it, so a bad one stops nothing."""
+    target = model.schema.target
+    if target.exposure:
+        # An error in rates means little unless each row is weighted by its exposure.
+        return [rate_note(target.name, target.exposure)]
     try:
-        truth = table.target_like(model.schema.target)
+        truth = table.target_like(target)
     except TreelabError:
         return []
     known = ~blanks(truth.values)

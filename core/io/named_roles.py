@@ -11,7 +11,7 @@ from .table import Table
 
 
 def named_row_roles(table: Table, options: ColumnOptions) -> dict[Role, int]:
-    named = {Role.WEIGHT: options.weight, Role.TIME: options.time}
+    named = {Role.WEIGHT: options.weight, Role.EXPOSURE: options.exposure, Role.TIME: options.time}
     if options.weight == NO_COLUMN and table.names.get(NO_COLUMN) is None:
         del named[Role.WEIGHT]
     for role, name in ((Role.COUNT, options.count), (Role.GROUP, options.group)):

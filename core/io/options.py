@@ -160,6 +160,14 @@ class ColumnOptions:
         label="Weight column",
         unset="the file's own, if any",
     )
+    exposure: str | None = option(
+        None,
+        COLUMN,
+        "Columns",
+        "What the target was counted over, such as years insured. The tree predicts a rate, by Poisson deviance.",
+        label="Exposure column",
+        unset="none",
+    )
     count: str | None = option(
         None,
         COLUMN,

@@ -27,6 +27,7 @@ class Role(Enum):
     FEATURE = "feature"
     TARGET = "target"
     WEIGHT = "weight"
+    EXPOSURE = "exposure"
     COUNT = "count"
     GROUP = "group"
     TIME = "time"
@@ -44,11 +45,11 @@ class Role(Enum):
 
     @property
     def is_used(self) -> bool:
-        return self in (Role.FEATURE, Role.TARGET, Role.WEIGHT, Role.COUNT, Role.GROUP, Role.TIME, Role.MARKER)
+        return self.bars_a_feature or self in (Role.FEATURE, Role.GROUP, Role.TIME)
 
     @property
     def bars_a_feature(self) -> bool:
-        return self in (Role.TARGET, Role.WEIGHT, Role.COUNT, Role.MARKER)
+        return self in (Role.TARGET, Role.WEIGHT, Role.EXPOSURE, Role.COUNT, Role.MARKER)
 
     @property
     def is_set_aside_by_user(self) -> bool:

@@ -8,9 +8,10 @@ from ..base.errors import TreelabError, counted, listing
 from ..base.notes import Note, Setting
 from ..data.columns import Column, ColumnKind, as_floats
 from ..data.dataset import Cases, Dataset
+from .exposure import rate_note
 from .named_roles import declared_column, declared_weight_note, named_row_roles, refuse_clashes
 from .options import ColumnOptions
-from .role_guesses import Role, WhyTarget, guess_role, guess_target, holds_classes
+from .role_guesses import Role, WhyTarget, guess_role
 from .row_roles import (
     blank_time_note,
     counts_in,
@@ -23,6 +24,7 @@ from .row_roles import (
     timed,
 )
 from .table import Table
+from .target import as_learned, find_target
 from .thin_text import failed_trial_words, is_thin, predicts, thin_text_note
 
 
@@ -49,9 +51,9 @@ class Roles:
     target: int
     by_column: list[Role]
     why_target: WhyTarget
-    # The columns before a target of numbers became classes.
+    # The columns before a target of numbers became classes, or a rate.
     as_read: list[Column]
-    # The columns of the weight, count, marker, group and time. The last two may be features as well.
+    # The columns of the weight, exposure, count, marker, group and time. The last two may be features as well.
     row_roles: Mapping[Role, int]
     # The thin text. It is set aside until `after_trial` has seen it predict.
     on_trial: list[int]
@@ -100,6 +102,8 @@ class Roles:
         target = self.columns[self.target]
         if target.missing:
             notes.append(blank_target_note(target))
+        if target.field.exposure:
+            notes.append(rate_note(target.name, target.field.exposure))
         if target.field.clock:
             notes.append(Note(f"Errors and written predictions of {target.name} are in seconds", code="in-seconds"))
         if (time := self.column_of(Role.TIME)) and time.missing:
@@ -126,6 +130,8 @@ class Roles:
         )
         if count := self.column_of(Role.COUNT):
             dataset = replace(dataset, counts=counts_in(count))
+        if exposure := self.column_of(Role.EXPOSURE):
+            dataset = dataset.weighted_by(exposure)
         dataset = dataset.labelled()
         if time := self.column_of(Role.TIME):
             dataset = timed(dataset, time)
@@ -225,16 +231,6 @@ def _with_weight_as_count(roles: Roles) -> Roles:
     return replace(roles, by_column=by_column, row_roles=row_roles)
 
 
-def _target(
-    table: Table, options: ColumnOptions, guessed: list[Role], spoken_for: Collection[int]
-) -> tuple[int, WhyTarget]:
-    if options.target is not None:
-        return table.names.find(options.target), WhyTarget.GIVEN
-    if (declared := declared_column(table, table.sheet.target, spoken_for)) is not None:
-        return declared, WhyTarget.DECLARED
-    return guess_target(table.sheet.names, guessed, spoken_for)
-
-
 def assign_roles(table: Table, options: ColumnOptions) -> Roles:
     names = table.names
     columns = table.columns(options)
@@ -251,7 +247,7 @@ def assign_roles(table: Table, options: ColumnOptions) -> Roles:
         guessed[weight] = Role.IGNORED
         if options.weight is None:
             row_roles[Role.WEIGHT] = weight
-    target, why_target = _target(table, options, guessed, spoken_for)
+    target, why_target = find_target(table, options, guessed, spoken_for)
     refuse_clashes(table, target, chosen, row_roles)
 
     identifiers = identifiers_among(columns, {target, *chosen, *row_roles.values()})
@@ -267,19 +263,9 @@ def assign_roles(table: Table, options: ColumnOptions) -> Roles:
         del taken[time]
     by_column = overruled(table, options, columns, guessed, taken | {target: Role.TARGET})
 
-    name = columns[target].name
-    if columns[target].missing == len(table):
-        raise TreelabError(f"The target '{name}' is blank in every row. Choose another with ", Setting("target"), ".")
-    if options.task == "regression" and columns[target].field.kind is not ColumnKind.NUMERIC:
-        refusal = f"The target '{name}' does not hold numbers, so it does not suit regression."
-        if any(note.code == "leading-zeros" for note in columns[target].notes):
-            raise TreelabError(
-                refusal, " Its leading zeros make it codes, unless you give ", Setting("numeric", (name,)), "."
-            )
-        raise TreelabError(refusal)
     as_read = columns.copy()
-    if options.task == "classification" or (options.task is None and holds_classes(columns[target])):
-        columns[target] = table.classes(target, columns[target])
+    exposure = columns[row_roles[Role.EXPOSURE]] if Role.EXPOSURE in row_roles else None
+    columns[target] = as_learned(table, options, target, columns[target], exposure)
     on_trial = thin_among(columns, by_column)
     roles = Roles(table, options, columns, target, by_column, why_target, as_read, row_roles, on_trial)
     return _with_weight_as_count(roles) if _weight_is_count(roles, guessed) else roles

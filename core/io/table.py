@@ -18,6 +18,7 @@ from ..data.columns import NO_LEVEL, Column, ColumnKind, Field, blanks
 from ..data.dataset import check_classes
 from .cells import Sheet
 from .column_names import Names
+from .exposure import rates
 from .formats.recognition import database_of
 from .inference.blanks_and_levels import trim
 from .inference.conventions import Conventions
@@ -194,6 +195,8 @@ class Table:
     def target_like(self, field: Field) -> Column:
         """The target, read as in training. Classes that training never saw follow the known ones."""
         column = self._read_like([field])[0]
+        if field.exposure:
+            return replace(rates(column, self.exposure_for(field)), field=field)
         if not field.categorical or not column.missing:
             return column
         own = self.column(self.names.find(field.name), ColumnKind.CATEGORICAL)
@@ -203,6 +206,17 @@ class Table:
         values = column.values.copy()
         values[new] = extra.values + len(field.levels)
         return Column(replace(field, levels=field.levels + extra.field.levels), values)
+
+    def exposure_for(self, target: Field) -> Column:
+        """The column by which the counts of a target that is a rate are divided."""
+        index = self.names.get(str(target.exposure))
+        if index is None:
+            text = (
+                f"To score rates of {target.name}, the exposure '{target.exposure}' is needed, which {self.name} lacks."
+            )
+            raise TreelabError(text, code="no-exposure")
+        self.require_clear(self.column(index))
+        return self.column(index)
 
     def require_clear(self, column: Column) -> None:
         """Refuse a column that could be read in two ways."""

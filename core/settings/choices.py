@@ -1,7 +1,7 @@
 """Everything that the user has chosen, from how the file is read to how the tree is scored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..base.errors import TreelabError
@@ -59,6 +59,13 @@ FILE_OPTIONS = ("test", "validation")
 OPTIONS = {each.name: each for record in (ReadOptions, ColumnOptions, Settings, Scoring) for each in declared(record)}
 
 
+def with_implied(settings: Settings, columns: ColumnOptions) -> Settings:
+    """An exposure implies Poisson deviance, unless another criterion is named."""
+    if columns.exposure is None or settings.criterion is not None:
+        return settings
+    return replace(settings, criterion="poisson")
+
+
 @dataclass(frozen=True)
 class Choices:
     reading: ReadOptions = field(default_factory=ReadOptions)
@@ -75,9 +82,9 @@ class Choices:
         if scoring.validation and scoring.validation_rows:
             text = " each give the rows to prune by; give one."
             raise TreelabError(Setting("validation"), " and ", Setting("validation_rows"), text)
-        return Choices(
-            updated(self.reading, values), updated(self.columns, values), updated(self.settings, values), scoring
-        )
+        columns = updated(self.columns, values)
+        settings = with_implied(updated(self.settings, values), columns)
+        return Choices(updated(self.reading, values), columns, settings, scoring)
 
     def without_classes(self) -> "Choices":
         """For another target: without the settings that speak of this one's classes."""

@@ -18,6 +18,8 @@ def as_target(experiment: Experiment, index: int) -> dict[str, Any]:
     row_roles = {"weight": options.weight, "count": options.count, "group": options.group, "time": options.time}
     freed = {option: None for option, name in row_roles.items() if name and names.get(name) == index}
     return freed | {
+        # It belongs to the counts that were the target.
+        "exposure": options.exposure if index == experiment.roles.target else None,
         "target": experiment.table.sheet.names[index],
         "task": None,
         "features": _without(experiment, options.features, index),

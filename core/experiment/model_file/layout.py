@@ -32,6 +32,7 @@ ADDED_OPTIONS: dict[str, Any] = {
     "group": "none",
     "query": None,
     "time": None,
+    "exposure": None,
     "first_year": None,
     "event": None,
     "cost": None,

@@ -16,7 +16,7 @@ MOST_ROWS = 5_000
 MOST_COLUMNS = 100
 MOST_CELLS = 100_000
 # The options that name one column, and those that name several.
-NAME_ONE = ("target", "weight", "count", "group", "time")
+NAME_ONE = ("target", "weight", "exposure", "count", "group", "time")
 NAME_SEVERAL = ("features", "ignore", "categorical", "numeric")
 
 Row = tuple[str, ...]
