@@ -34,6 +34,11 @@ def rate_text(rate: float) -> str:
     return f"{100 * rate:.2g}%" if 1e-6 <= rate < RARE else percent(rate)
 
 
+def rate_figure(node: Node, event: int) -> str:
+    """For a column of rates. A node without rows has none."""
+    return rate_text(event_rate(node, event)) if node.rows > 0 else "–"
+
+
 def rate_of(words: Words, node: Node, event: int) -> str:
     """Such as '46% Yes', and what weights made of that."""
     if node.rows <= 0:

@@ -13,6 +13,7 @@ from ..base.text import figure
 from ..experiment.experiment import Experiment
 from ..experiment.metrics import headline_name
 from ..experiment.scores import NodeScores
+from ..explain.event_rates import asked_event
 from ..explain.labels import Words
 from ..explain.leaf_reasons import why_leaf
 from ..explain.prunes import Prune, why_kept
@@ -87,6 +88,11 @@ class View:
     @property
     def tree(self) -> Tree:
         return self.timeline.tree
+
+    @property
+    def event(self) -> int | None:
+        """The class whose rate every node shows, if the settings ask for one."""
+        return asked_event(self.tree, self.experiment.choices.settings)
 
     @property
     def in_use(self) -> int | None:

@@ -63,7 +63,7 @@ class Compare(FullScreen):
         self._rivals, self._disagreement = found
         for place, (rival, panel) in enumerate(zip(self._rivals, self._trees, strict=True)):
             panel.border_title = plain(rival.model.title)
-            panel.show(rival.tree, self._view.words)
+            panel.show(rival.tree, self._view.words, marks=Marks(event=self._view.event))
             if rival.score is None:
                 self.runner.submit(partial(cross_validated, self._view.experiment, rival), partial(self._scored, place))
         self._report()
@@ -94,7 +94,7 @@ class Compare(FullScreen):
     def action_jump(self) -> None:
         if self._disagreement:
             for rival, panel, node in zip(self._rivals, self._trees, self._disagreement.nodes, strict=True):
-                panel.show(rival.tree, self._view.words, node, Marks(node.id))
+                panel.show(rival.tree, self._view.words, node, Marks(node.id, event=self._view.event))
                 panel.open_only(node)
 
     def action_adopt(self) -> None:

@@ -29,6 +29,7 @@ from ..styled_text import grid_lines, plain, theme_styles, wrapped
 from ..widgets.chart import Chart, Point, Series, Stroke
 from ..widgets.lines import Page
 from ..widgets.map.panel import MapPanel
+from ..widgets.outline import Marks
 from ..widgets.plot import Plot
 from ..widgets.tree import TreePanel
 from ..widgets.votes import VotesPanel
@@ -245,7 +246,7 @@ class Forest(FullScreen):
                 f"Tree {self._number + 1} of {len(trees):,} · {counted(tree.leaves, 'leaf', 'leaves')}"
             )
             self._trees.border_subtitle = plain("each row of its bootstrap sample is counted once")
-            self._trees.show(tree, self._view.words)
+            self._trees.show(tree, self._view.words, marks=Marks(event=self._view.event))
             self._draw_maps()
             if self._trial:
                 self._votes.show_row(self._trial, self._number)

@@ -150,7 +150,7 @@ class MainLayout(Screen[None]):
         latest = None if timeline.finished and view.node.is_root else timeline.node_of(timeline.position)
         upcoming = timeline.node_of(timeline.position + 1)
         coming = "splits next" if upcoming is None or view.tree.node(upcoming).is_leaf else "pruned next"
-        marks = Marks(latest, step, upcoming, view.held_out, upcoming_words=coming)
+        marks = Marks(latest, step, upcoming, view.held_out, upcoming_words=coming, event=view.event)
         for panel in (self.tree_panel, self.drawing):
             panel.show(view.tree, view.words, view.node, marks)
         self._title_trees(view)

@@ -18,6 +18,7 @@ from ...core.workbench.sizes import Sizes, Trace
 from ...core.workbench.view import View
 from ..styled_text import BOLD, plain, spaced, theme_styles
 from ..widgets.chart import Band, Chart, Point, Series, Stroke
+from ..widgets.outline import Marks
 from ..widgets.plot import Plot
 from ..widgets.tree import TreePanel
 from .full_screen import FullScreen, titled
@@ -106,7 +107,8 @@ class SizeChooser(FullScreen):
         for box, trace in zip((self._errors, self._ranking), sizes.traces, strict=False):
             box.show(trace, int(sizes.leaves[place]))
         self._verdict.update(self._advice(sizes, place))
-        self.runner.replace(lambda: sizes.tree(place), lambda tree: self._tree.show(tree, self._view.words))
+        words, marks = self._view.words, Marks(event=self._view.event)
+        self.runner.replace(lambda: sizes.tree(place), lambda tree: self._tree.show(tree, words, marks=marks))
 
     def _advice(self, sizes: Sizes, place: int) -> Text:
         styles = theme_styles(self)

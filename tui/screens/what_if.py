@@ -20,6 +20,7 @@ from ..naming import on_screen
 from ..styled_text import BOLD, class_bar, fitted, plain, spaced, theme_styles
 from ..widgets.drawing.panel import DrawingPanel
 from ..widgets.lines import Menu
+from ..widgets.outline import Marks
 from ..widgets.path import PathPanel, RowPath
 from .full_screen import FullScreen, titled
 from .prompt import Prompt, row_prompt
@@ -56,7 +57,7 @@ class WhatIfScreen(FullScreen):
         self._features = sorted(range(len(view.tree.schema.features)), key=lambda feature: feature not in self._used)
         self._values = Menu(len(self._features), self._line, "row-values")
         self._values.when_chosen = self._type_value
-        self._path = PathPanel(view.words)
+        self._path = PathPanel(view.words, view.event)
         self._drawing = DrawingPanel()
         self._drawing.can_focus = False
         self._name_width = min(LONGEST_NAME, max(text_width(view.words.feature(each)) for each in self._features))
@@ -139,7 +140,7 @@ class WhatIfScreen(FullScreen):
         self._values.refresh()
         self._path.show(path)
         main_leaf = tree.node(int(np.argmax(trial.reach * tree.is_leaf)))
-        self._drawing.show(tree, words, main_leaf)
+        self._drawing.show(tree, words, main_leaf, Marks(event=self._view.event))
         self._drawing.open_only(main_leaf)
         parts = [plain(f"{words.target} → {words.answer(tree.decided(trial.answer).item())}", styles.accent)]
         if not tree.schema.regression:

@@ -14,6 +14,7 @@ from ...core.analysis.profile import Cuts, Mix
 from ...core.base.arrays import Array, Floats
 from ...core.base.text import figure
 from ...core.explain.candidate_table import CandidateTable
+from ...core.explain.event_rates import rate_of
 from ...core.explain.labels import Words, measure_name
 from ...core.explain.lines import GAP, Line
 from ...core.explain.prunes import prune_working
@@ -172,6 +173,8 @@ class RuleTab(LinesTab):
         view = focus.view
         words, node = view.words, view.node
         lines = [Line("rule", rule_of(Words(words.schema), node), final=True)]
+        if view.event is not None:
+            lines.append(Line("rate", rate_of(words, node, view.event)))
         if not words.schema.regression:
             lines.append(Line("classes", words.classes_in(node)))
             if node.is_weighted and node.counts_known:

@@ -12,6 +12,7 @@ from ...core.base.errors import counted
 from ...core.base.text import amount, figure, percent
 from ...core.base.text import width as text_width
 from ...core.experiment.scores import NodeScores
+from ...core.explain.event_rates import rate_figure, rate_text
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR, class_colour
 from ...core.export.plain import guides_to
@@ -31,6 +32,8 @@ LEVELS_AT_A_TIME = 8
 MEASURED = 24
 MOST_ANSWER = 24
 SHARE_WIDTH = len("share")
+RATE_WIDTH = len("0.46%")
+MOST_RATE_TITLE = 14
 POINTER_WIDTH = len("◁ splits next")
 # In a panel this narrow, a line holds only the branch and its outcome. In one wider than WIDE, bars are longer.
 NARROW = 50
@@ -52,6 +55,8 @@ class Marks:
     # The part of a row that passes through each node.
     reach: Floats | None = None
     upcoming_words: str = "splits next"
+    # The class whose rate every node shows.
+    event: int | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,7 @@ class Widths:
 
     branch: int
     rows: int
+    rate: int
     bar: int
     held_out: int
     answer: int
@@ -87,6 +93,16 @@ class Outline:
     def _narrow(self) -> bool:
         return self.width <= NARROW
 
+    @property
+    def _has_shares(self) -> bool:
+        """Of two classes, the event's rate tells the share of either."""
+        schema = self.tree.schema
+        return not schema.regression and (self.marks.event is None or len(schema.classes) > 2)
+
+    @property
+    def _rate_title(self) -> str:
+        return "" if self.marks.event is None else f"% {self.words.outcome(self.marks.event)}"
+
     @cached_property
     def _widths(self) -> Widths:
         tree = self.tree
@@ -99,16 +115,20 @@ class Outline:
         bar_width = 10 if self.width > WIDE + 2 * held_out else 7
         answer = self._answer_width()
         outcome = answer + 1 + POINTER_WIDTH
-        if not tree.schema.regression:
+        if self._has_shares:
             outcome += SHARE_WIDTH + 1
         if tree.root.is_weighted:
             outcome += WEIGHTED_SHARE
         gaps = 4 if held_out else 3
-        room = self.width - rows - bar_width - held_out - outcome - gaps
+        rate = 0
+        if self._rate_title:
+            rate = max(RATE_WIDTH, min(text_width(self._rate_title), MOST_RATE_TITLE))
+            gaps += 1
+        room = self.width - rows - rate - bar_width - held_out - outcome - gaps
         # The branches matter more than the end of a remark.
         room = max(room, min(LEAST_WORDS, room + POINTER_WIDTH // 2), 8)
         levels = tree.depth // LEVELS_AT_A_TIME * LEVELS_AT_A_TIME
-        return Widths(min(room, INDENT * levels + MOST_WORDS), rows, bar_width, held_out, answer)
+        return Widths(min(room, INDENT * levels + MOST_WORDS), rows, rate, bar_width, held_out, answer)
 
     def _answer_width(self) -> int:
         schema = self.tree.schema
@@ -121,18 +141,18 @@ class Outline:
 
     def heading(self) -> Text:
         if self._narrow:
-            return plain("branch → what it predicts", self.styles.muted)
+            known = f"branch, {self._rate_title}" if self._rate_title else "branch"
+            return plain(f"{known} → what it predicts", self.styles.muted)
         widths, regression = self._widths, self.tree.schema.regression
-        cells = [
-            fitted("  branch", widths.branch),
-            fitted("rows", widths.rows, right=True),
-            fitted("value" if regression else "classes", widths.bar),
-        ]
+        cells = [fitted("  branch", widths.branch), fitted("rows", widths.rows, right=True)]
+        if widths.rate:
+            cells.append(fitted(self._rate_title, widths.rate, right=True))
+        cells.append(fitted("value" if regression else "classes", widths.bar))
         if self.marks.held_out:
             title = "held out, RMSE" if regression else "held out, right"
             cells.append(fitted(title, widths.held_out, right=True))
         cells.append(fitted("predicts", widths.answer))
-        if not regression:
+        if self._has_shares:
             cells.append(plain("share"))
         heading = spaced(*cells)
         heading.stylize(self.styles.muted)
@@ -141,6 +161,8 @@ class Outline:
     def line(self, node: Node) -> Text:
         if self._narrow:
             outcome = self._outcome(node, 0)
+            if self.marks.event is not None:
+                outcome = spaced(rate_figure(node, self.marks.event), outcome)
             branch = self._branch(node, self.width)
             branch.truncate(max(self.width // 2, self.width - outcome.cell_len - 1), overflow="ellipsis")
             return spaced(branch, outcome)
@@ -148,8 +170,10 @@ class Outline:
         cells = [
             fitted(self._branch(node, widths.branch), widths.branch),
             fitted(amount(round(node.rows, 1)), widths.rows, right=True),
-            self._bar(node),
         ]
+        if self.marks.event is not None:
+            cells.append(fitted(rate_figure(node, self.marks.event), widths.rate, BOLD, right=True))
+        cells.append(self._bar(node))
         if self.marks.held_out:
             figures = self._held_out_figures(node, self.marks.held_out)
             cells.append(fitted(figures, widths.held_out, self.styles.muted, right=True))
@@ -229,6 +253,9 @@ class Outline:
         """The true rate of the node's class, and what the weights made of it."""
         if self.tree.schema.regression:
             return [plain("weighted", self.styles.muted)] if node.is_weighted else []
+        if self.marks.event is not None and not self._has_shares:
+            by_weight = f"({rate_text(node.shares[self.marks.event])} {self.words.label(self.marks.event)} by weight)"
+            return [plain(by_weight, self.styles.muted)] if node.is_weighted else []
         code = int(node.prediction)
         parts = []
         if node.counts_known:

@@ -9,6 +9,7 @@ from ...core.base.arrays import Ints
 from ...core.base.errors import counted
 from ...core.base.text import amount, percent
 from ...core.base.text import width as text_width
+from ...core.explain.event_rates import rate_figure
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR, class_colour
 from ...core.export.plain import guides_to
@@ -57,9 +58,10 @@ class PathPanel(Lines):
     has_cursor = False
     DEFAULT_CSS = "PathPanel { padding-left: 1; }"
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Words, event: int | None = None) -> None:
         super().__init__()
         self._words = words
+        self._event = event
         self._path: RowPath | None = None
         self._order: Ints = np.zeros(0, np.int64)
         self._is_bare = False
@@ -106,6 +108,13 @@ class PathPanel(Lines):
         return guides if levels == node.depth else "⋯" + guides[1:]
 
     def _outcome(self, path: RowPath, node: Node) -> Text:
+        sequel = self._sequel(path, node)
+        if self._event is None:
+            return sequel
+        rate = f"{rate_figure(node, self._event):>4} {self._words.outcome(self._event)}"
+        return spaced(plain(f"{rate} ·", theme_styles(self).muted), sequel)
+
+    def _sequel(self, path: RowPath, node: Node) -> Text:
         styles, reach = theme_styles(self), float(path.trial.reach[node.id])
         if node.split and reach > 0:
             feature = node.split.feature

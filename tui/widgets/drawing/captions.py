@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 from ....core.base.errors import counted
 from ....core.base.text import amount, percent
+from ....core.base.text import width as text_width
+from ....core.explain.event_rates import rate_figure
 from ....core.explain.labels import Words
 from ....core.tree.node import Node
 from ....core.tree.records import Stop
+from ...styled_text import fitted
 from ..outline import Marks
 from .arrangement import Spot
 
@@ -23,6 +26,7 @@ class Caption:
     # The node's question, or its answer.
     heading: str
     is_answer: bool
+    # How many, and the event's rate among them if there is an event.
     rows: str
     # On the bottom border.
     footnote: str
@@ -48,8 +52,19 @@ def _question(words: Words, node: Node) -> str:
     return f"{words.feature(split.feature) if split.is_multiway else words.named(split)}?"
 
 
-def _answer(words: Words, node: Node) -> str:
+def _rows(words: Words, node: Node, event: int | None) -> str:
+    rows = f"{amount(round(node.rows, 1))} {'row' if node.rows == 1 else 'rows'}"
+    if event is None or not node.rows:
+        return rows
+    name = words.outcome(event)
+    return f"{rows}, {rate_figure(node, event)} {fitted(name, min(text_width(name), MOST_LABEL)).plain}"
+
+
+def _answer(words: Words, node: Node, event: int | None) -> str:
     answer = words.outcome(node.prediction)
+    if event is not None:
+        # A second percentage would be taken for the event's.
+        return f"→ {answer}"
     if words.schema.regression or not node.counts_known or not node.rows:
         return answer
     return f"{answer} · {percent(node.rates[int(node.prediction)])}"
@@ -74,8 +89,8 @@ def caption(words: Words, spot: Spot, marks: Marks) -> Caption:
     node = spot.node
     return Caption(
         label=_label(words, spot),
-        heading=_answer(words, node) if node.is_leaf else _question(words, node),
+        heading=_answer(words, node, marks.event) if node.is_leaf else _question(words, node),
         is_answer=node.is_leaf,
-        rows=f"{amount(round(node.rows, 1))} {'row' if node.rows == 1 else 'rows'}",
+        rows=_rows(words, node, marks.event),
         footnote=_footnote(spot, marks),
     )

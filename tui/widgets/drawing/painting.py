@@ -69,9 +69,9 @@ class Painter:
         own = self._caption(spot)
         heading = min(text_width(own.heading), MOST_HEADING)
         if self.level_height == ROOMY:
-            inside = max(heading, len(own.rows) + 1 + LEAST_BAR)
+            inside = max(heading, text_width(own.rows) + 1 + LEAST_BAR)
         else:
-            inside = heading + 2 + len(own.rows)
+            inside = heading + 2 + text_width(own.rows)
         label = min(text_width(own.label), MOST_LABEL)
         # Under a split, the footnote keeps to one side of the edge.
         footnote = 2 * text_width(own.footnote) + 3 if spot.children else text_width(own.footnote)
@@ -138,7 +138,7 @@ class Painter:
         first = spot.left + 2
         if self.level_height == COMPACT:
             canvas.write(first, y, heading, style)
-            canvas.write(spot.right - 1 - len(own.rows), y, own.rows, self.styles.muted)
+            canvas.write(spot.right - 1 - text_width(own.rows), y, own.rows, self.styles.muted)
             return
         self._centred(canvas, spot, y, heading, style)
         after_rows = canvas.write(first, y + 1, f"{own.rows} ", self.styles.muted)
