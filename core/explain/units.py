@@ -20,6 +20,8 @@ def value_text(words: Words, value: float) -> str:
     if words.schema.target.clock:
         return words.answer(value)
     size = abs(value)
+    if value == 0:
+        return "0"
     if 1000 <= size < 1e12:
         return f"{value:,.0f}".replace("-", "−")
     return figure(value, 1 if size >= 100 else 3)

@@ -11,12 +11,12 @@ from ..base.progress import stage
 from .derivation import as_derivation
 from .document import to_latex, to_markdown
 from .dot import as_dot
-from .html import as_html
 from .mermaid import as_mermaid
 from .nodes import as_json
 from .picture import as_picture
 from .plain import as_rules, as_text
 from .python import as_python
+from .report import as_report
 from .request import Export, ExportRequest
 from .sql import as_sql
 
@@ -41,7 +41,11 @@ FORMATS = {
         Format("svg", (".svg",), "a picture that scales", partial(as_picture, "svg")),
         Format("pdf", (".pdf",), "a picture to print", partial(as_picture, "pdf"), binary=True),
         Format(
-            "html", (".html", ".htm"), "a report with the tree, gains, working and scores", as_html, needs_rows=True
+            "html",
+            (".html", ".htm"),
+            "a report: findings, segments, the tree and its working",
+            as_report,
+            needs_rows=True,
         ),
         Format(
             "markdown",

@@ -1,6 +1,6 @@
 """The pieces of HTML that every page is made of."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from html import escape
 
 from ..base.text import printable
@@ -23,6 +23,14 @@ def quoted(text: str) -> str:
 def text_element(name: str, text: str, style: str = "") -> str:
     """An element that shows the text as it is, whatever it holds."""
     return element(name, quoted(text), style)
+
+
+def folded(summary: str, parts: Iterable[str], style: str = "", is_open: bool = False) -> str:
+    """Parts that the reader can fold and unfold, under a line of text."""
+    attributes = f" class={style}" if style else ""
+    if is_open:
+        attributes += " open"
+    return f"<details{attributes}>{text_element('summary', summary)}{''.join(parts)}</details>"
 
 
 def _row(cells: Sequence[str], tag: str, numbers: Collection[int], marked: bool = False) -> str:

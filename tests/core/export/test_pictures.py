@@ -1,13 +1,11 @@
 import json
 import re
-from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
 from making import CHINESE, TITANIC, WEATHER, as_csv, experiment_of, model_of, written
 from treelab.core import TreelabError
 from treelab.core.base.notes import Setting
-from treelab.core.experiment.leaks import leak_notes
 from treelab.core.export import FORMATS, ExportRequest, export
 from treelab.core.models.model import fit
 from treelab.tui.cli.naming import as_flag
@@ -122,43 +120,3 @@ def test_a_forest_is_drawn_one_tree_at_a_time():
         text_of("text", forest)
     assert Setting("tree") in refusal.value.note.parts
     assert "all rows" in text_of("text", forest, tree=2)
-
-
-class Report(HTMLParser):
-    def __init__(self, source, **values):
-        super().__init__()
-        self.tags, self.links, self.text = set(), [], ""
-        experiment = experiment_of(source, **values)
-        self.feed(text_of("html", fit(experiment.training_set), experiment=experiment))
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.links += [value for name, value in attributes if name.endswith(("href", "src"))]
-
-    def handle_data(self, data):
-        self.text += data
-
-
-def test_the_report_is_whole_and_self_contained():
-    report = Report(TITANIC, max_depth=2, test_size=0.25)
-    assert all(
-        words in report.text
-        for words in ("held-out", "Confusion matrix", "Working for Sex = female", "depth limit", "less than Sex")
-    )
-    assert sorted(report.links) == [f"#node-{node}" for node in range(7)]
-
-
-def test_the_report_keeps_text_as_text():
-    report = Report(AWKWARD, encoding="utf-8")
-    assert not report.tags & {"script", "b"}
-    assert NAME in report.text
-    assert LEVEL in report.text
-
-
-def test_the_report_carries_the_cautions_about_its_scores():
-    copied = "refunded,y\n" + "yes,left\nno,stayed\nno,stayed\n" * 400
-    model = model_of(copied, max_depth=1)
-    (leak,) = leak_notes(model)
-    assert str(leak) in Report(copied, max_depth=1).text
-    held_out = written("k,y\nu,high.\nv,low\n", "test.csv")
-    assert "never saw 'high.'" in Report("k,y\n" + "u,high\nv,low\n" * 3, max_depth=1, test=str(held_out)).text

@@ -1,0 +1,68 @@
+"""The report's opening: what was found, in sentences, and what to beware of."""
+
+from collections.abc import Iterator
+
+from ...base.errors import counted
+from ...base.notes import Note
+from ...experiment.leaks import leak_notes
+from ...experiment.unseen_classes import UNSEEN_CLASSES
+from ...explain.decision_legend import decision_legend
+from ...explain.leaf_findings import class_findings, event_findings, value_findings
+from ...explain.leaf_reasons import why_one_leaf
+from ...explain.model_findings import feature_findings, score_findings
+from ...explain.tables import most_telling
+from ..markup import element, text_element
+from .study import Study
+
+
+def _leaf_findings(study: Study) -> list[str]:
+    if study.segments:
+        return event_findings(study.words, study.segments, study.sign_off)
+    if study.tree.schema.regression:
+        return value_findings(study.words, study.tree, study.held_out, study.held_out_means)
+    return class_findings(study.words, study.tree, study.held_out)
+
+
+def _basis(study: Study) -> Iterator[str]:
+    """Which rows and which model the findings are of."""
+    if study.is_of_forest:
+        forest = counted(len(study.request.model.trees), "tree")
+        yield (
+            f"The model is a forest of {forest}, which answer together. The segments, the chart and the picture are "
+            "of one tree and the training rows that it drew; the scores are of the whole forest."
+        )
+    if study.experiment.test:
+        yield "Held-out rows had no part in growing the model, so their figures are the guide to new rows."
+    elif most_telling(study.scores) == "train":
+        yield (
+            "No rows were held out. Every figure is from the training rows only, which flatter the model: "
+            "expect less on new rows."
+        )
+    else:
+        yield (
+            "No rows were held out. The segments' figures are from the training rows only, "
+            "and are more extreme than new rows will give."
+        )
+
+
+def _cautions(study: Study) -> list[Note]:
+    """What whoever fitted the model was told about its scores. The report's reader needs that too."""
+    model, experiment = study.request.model, study.experiment
+    unseen = [note for note in experiment.notes if note.code == UNSEEN_CLASSES]
+    one_leaf = why_one_leaf(experiment.training_set, model)
+    return [*unseen, one_leaf] if one_leaf else [*unseen, *leak_notes(model)]
+
+
+def findings_section(study: Study) -> Iterator[str]:
+    words, model = study.words, study.request.model
+    findings = [
+        *_leaf_findings(study),
+        *feature_findings(words, model),
+        *decision_legend(words, model.decision),
+        *score_findings(words, model, study.scores, study.event),
+    ]
+    yield text_element("h2", "What was found")
+    yield element("ul", "".join(text_element("li", finding) for finding in findings), "findings")
+    yield text_element("p", " ".join(_basis(study)), "aside" if study.experiment.test else "caution")
+    for note in _cautions(study):
+        yield text_element("p", words.say(note), "caution")
