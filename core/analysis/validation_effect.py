@@ -30,10 +30,8 @@ def _row_losses(training_set: TrainingSet, tree: Tree, judging: JudgingRows) -> 
     rows = judging.cases.rows
     tree = replace(tree, decision=tree.decision.without_threshold)
     said = predictions(tree, judging.rows_for(tree).take(rows), 1)
-    if (costs := tree.decision.costs) is not None:
-        truth = judging.truth[rows].astype(np.int64)
-        # A class that training never saw has the code -1, and costs 1 whatever is said.
-        return np.where(truth >= 0, costs[truth, said], 1.0)
+    if tree.decision.has_costs:
+        return tree.decision.costs_of(judging.truth[rows].astype(np.int64), said)
     return np.array(list(map(training_set.criterion.loss, judging.truth[rows].tolist(), said.tolist())))
 
 

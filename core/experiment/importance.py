@@ -41,7 +41,7 @@ def _one_row_a_case(dataset: Dataset, random: np.random.RandomState) -> Dataset:
 
 
 def by_permutation(model: Model, dataset: Dataset) -> Floats:
-    """How far accuracy falls, or RMSE rises, when one feature's values are shuffled among the rows."""
+    """How far accuracy falls, or RMSE or the mean cost rises, when one feature's values are shuffled among the rows."""
     random = np.random.RandomState(model.settings.seed)
     dataset = _one_row_a_case(dataset, random)
     regression = model.schema.regression
@@ -50,6 +50,8 @@ def by_permutation(model: Model, dataset: Dataset) -> Floats:
     truth = dataset.target.coded_as(model.schema.target)
 
     def loss(given: Rows) -> float:
+        if model.decision.has_costs:
+            return float(np.average(model.decision.costs_of(truth, model.predict(given)), weights=weight))
         figure = headline_figure(regression, model.predict(given), truth, weight)
         return figure if regression else 1 - figure
 

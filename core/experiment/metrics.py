@@ -11,6 +11,7 @@ from ..base.arrays import Array, Floats
 from ..data.columns import as_floats
 from ..data.dataset import Dataset
 from ..models.model import Model
+from .total_cost import TotalCost, pooled, total_cost
 
 NAMES = {
     "accuracy": "accuracy",
@@ -41,6 +42,8 @@ class Score:
     weighted: bool = False
     # For a score on later rows: the date by which they are later.
     later_by: str = ""
+    # Only where the user gave costs.
+    cost: TotalCost | None = None
 
     @property
     def headline(self) -> tuple[str, float]:
@@ -99,7 +102,8 @@ def _mean_roc_auc(answers: Floats, codes: Array, weight: Floats, actual: Floats)
     return float(np.mean(areas)) if areas else math.nan
 
 
-def _score_classes(model: Model, answers: Floats, truth: Dataset, commonest: int) -> Score:
+def _score_classes(model: Model, answers: Floats, truth: Dataset, in_training: Floats) -> Score:
+    """`in_training` is each class's weight among the training rows."""
     schema = model.schema
     # Classes that training never saw follow the known ones.
     classes = list(dict.fromkeys([*schema.classes, *truth.schema.classes]))
@@ -112,11 +116,12 @@ def _score_classes(model: Model, answers: Floats, truth: Dataset, commonest: int
     occurring = (actual + confusion.sum(axis=0)) > 0
     figures = {
         "accuracy": headline_figure(False, said, codes, weight),
-        "baseline": float(actual[commonest] / confusion.sum()),
+        "baseline": float(actual[in_training.argmax()] / confusion.sum()),
         **{name: float(values[occurring].mean()) for name, values in by_class(confusion).items()},
         "roc_auc": _mean_roc_auc(answers, codes, weight, actual),
     }
-    return Score(truth.case_count, figures, classes, confusion, weighted=_is_weighted(truth))
+    cost = total_cost(model, classes, confusion, in_training) if model.decision.has_costs else None
+    return Score(truth.case_count, figures, classes, confusion, weighted=_is_weighted(truth), cost=cost)
 
 
 def _score_values(said: Floats, rows: Dataset, training_mean: float) -> Score:
@@ -155,12 +160,12 @@ def score(model: Model, answers: Floats, truth: Dataset, train: Dataset) -> Scor
     if train.schema.regression:
         mean = float(np.average(train.target.values, weights=weights_of(train)))
         return _score_values(model.decided(answers), truth, mean)
-    commonest = int(np.bincount(train.target.values, weights_of(train)).argmax())
-    return _score_classes(model, answers, truth, commonest)
+    in_training = np.bincount(train.target.values, weights_of(train), len(train.schema.classes)).astype(float)
+    return _score_classes(model, answers, truth, in_training)
 
 
 def averaged(scores: Sequence[Score], classes: Sequence[str]) -> Score:
-    """The mean of each figure over the folds where it is defined, as cross_val_score gives; counts are pooled."""
+    """The mean of each figure over the folds where it is defined, as cross_val_score gives; totals are pooled."""
     figures = {}
     for name in scores[0].figures:
         defined = [each.figures[name] for each in scores if not math.isnan(each.figures[name])]
@@ -174,4 +179,14 @@ def averaged(scores: Sequence[Score], classes: Sequence[str]) -> Score:
     residuals = np.concatenate([each.residuals for each in scores])
     counts = [each.residual_counts for each in scores if each.residual_counts is not None]
     weighted = any(each.weighted for each in scores)
-    return Score(rows, figures, classes, confusion, residuals, np.concatenate(counts) if counts else None, weighted)
+    costs = [each.cost for each in scores if each.cost]
+    return Score(
+        rows,
+        figures,
+        classes,
+        confusion,
+        residuals,
+        residual_counts=np.concatenate(counts) if counts else None,
+        weighted=weighted,
+        cost=pooled(costs) if costs else None,
+    )

@@ -13,9 +13,11 @@ from ..base.text import amount, figure, printable, width
 from ..data.columns import Column
 from ..experiment.metrics import NAMES, Score, by_class
 from ..experiment.scores import LABELS
+from ..experiment.total_cost import TotalCost, pooled
 from ..io.role_guesses import Role
 from ..io.roles import Roles
 from ..models.model import Model
+from .costs import constant_answer
 from .labels import Words
 from .reasons import why_feature
 
@@ -106,10 +108,19 @@ def gain_grid(words: Words, table: GainTable, most: int | None = None) -> Grid:
     return Grid("", header, rows, numbers=range(len(leading), len(leading) + len(measures)), marked=winners)
 
 
-def figure_grid(scores: Mapping[str, Score]) -> Grid:
+def _cost_rows(words: Words, costs: Sequence[TotalCost]) -> list[list[str]]:
+    return [
+        ["total cost", *(amount(cost.total) for cost in costs)],
+        [f"cost of {constant_answer(words, pooled(costs))}", *(amount(cost.baseline) for cost in costs)],
+    ]
+
+
+def figure_grid(words: Words, scores: Mapping[str, Score]) -> Grid:
     """Scores side by side, under their titles."""
     names = [name for name in NAMES if any(name in score.figures for score in scores.values())]
     rows = [[NAMES[name], *(figure(score.figures[name]) for score in scores.values())] for name in names]
+    if costs := [score.cost for score in scores.values() if score.cost]:
+        rows = [*_cost_rows(words, costs), *rows]
     rows.append(["rows", *(f"{score.rows:,}" for score in scores.values())])
     title = WEIGHTED_FIGURES if any(score.weighted for score in scores.values()) else ""
     return Grid(title, ["", *scores], rows, numbers=range(1, 1 + len(scores)), marked={0})
@@ -161,7 +172,7 @@ def score_grids(words: Words, scores: Mapping[str, Score]) -> list[Grid]:
         detail = _residual_grid(LABELS[key], scores[key])
     else:
         detail = _confusion_grid(words, LABELS[key], scores[key])
-    return [figure_grid({LABELS[name]: score for name, score in scores.items()}), detail]
+    return [figure_grid(words, {LABELS[name]: score for name, score in scores.items()}), detail]
 
 
 def score_note(model: Model, scores: Mapping[str, Score]) -> Note | None:

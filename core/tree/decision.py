@@ -54,6 +54,12 @@ class Decision:
             return np.asarray(amounts.sum(axis=1, keepdims=True) - amounts)
         return amounts @ self.costs
 
+    def costs_of(self, truth: Ints, said: Ints) -> Floats:
+        """What each row's answer costs. A class that training never saw has the code -1, and always costs 1."""
+        if self.costs is None:
+            return np.asarray(truth != said, np.float64)
+        return np.where(truth >= 0, self.costs[truth, said], 1.0)
+
     def _best(self, shares: Floats, barred: int | None = None) -> Ints:
         if self.costs is None:
             return _greatest(shares, barred)

@@ -15,6 +15,7 @@ from ...core.experiment.importance import by_impurity, by_permutation
 from ...core.experiment.leaks import leak_notes
 from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores
+from ...core.explain.decision_legend import decision_legend
 from ...core.explain.labels import MOST_LEVELS_DRAWN
 from ...core.explain.leaf_reasons import why_one_leaf
 from ...core.explain.tables import importance_grid, score_grids, score_note
@@ -34,6 +35,8 @@ MOST_LINES = 200
 
 def _score_record(score: Score) -> dict[str, Any]:
     record: dict[str, Any] = {**score.figures, "rows": score.rows, "weighted": score.weighted}
+    if cost := score.cost:
+        record |= {"cost": cost.total, "baseline_cost": cost.baseline, "baseline_classes": list(cost.answers)}
     if score.classes:
         record["classes"] = list(score.classes)
         record["confusion"] = score.confusion.tolist()
@@ -73,6 +76,8 @@ def _fitted(experiment: Experiment) -> tuple[model.Model, list[Note]]:
 
 def _print_tree(request: ExportRequest) -> None:
     print(request.heading)
+    for line in decision_legend(request.words(), request.model.decision):
+        print(line)
     if len(request.trees) == 1:
         tree = request.single
         depth, _ = request.cut(MOST_LINES)

@@ -11,6 +11,9 @@ from ...core.base.files import writing
 from ...core.base.notes import Part
 from ...core.base.options import NAMES
 from ...core.experiment import model_file
+from ...core.experiment.total_cost import cost_on_table
+from ...core.explain.costs import cost_note
+from ...core.explain.labels import Words
 from ...core.export.predictions import Wanted, predict_table
 from ...core.io.table import Table
 from ...core.io.writing import write_table
@@ -56,6 +59,8 @@ def predict(
             check_table_output(output, inputs, name, "predictions", force)
         table = Table.like_training(file, saved.trained, given)
         result, notes = predict_table(saved.model, table, wanted)
+        if cost := cost_on_table(saved.model, table):
+            notes = [*notes, cost_note(Words(saved.model.schema), cost)]
         with writing(output) if output else nullcontext(sys.stdout.buffer) as stream:
             return [*notes, *write_table(result, stream, output, raw)]
 

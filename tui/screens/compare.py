@@ -9,7 +9,7 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from ...core.base.errors import counted
-from ...core.base.text import figure
+from ...core.base.text import amount, figure
 from ...core.experiment.scores import LABELS
 from ...core.explain.lines import Line
 from ...core.workbench.comparing import (
@@ -78,6 +78,8 @@ class Compare(FullScreen):
         for rival in self._rivals:
             name, value = rival.score.headline if rival.score else ("score", None)
             score = f"{label} {name} {'…' if value is None else figure(value)}"
+            if rival.score and rival.score.cost:
+                score += f", cost {amount(rival.score.cost.total)}"
             leaves = counted(rival.tree.leaves, "leaf", "leaves")
             lines.append(Line(rival.model.title, f"{score}, {leaves}, depth {rival.tree.depth}"))
         if (found := self._disagreement) is None:

@@ -229,7 +229,7 @@ class Forest(FullScreen):
         styles = theme_styles(self)
         note = " ".join(f"The {name}'s score is on {label} rows." for name, (label, _) in self._scores.items())
         grids = [
-            figure_grid({name: score for name, (_, score) in self._scores.items()}),
+            figure_grid(self._view.words, {name: score for name, (_, score) in self._scores.items()}),
             importance_grid(self._view.words, self._importances),
         ]
         return [

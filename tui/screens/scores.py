@@ -145,6 +145,8 @@ class ScoresScreen(FullScreen):
         for place in range(min(len(grid.rows), MOST_IMPORTANCES)):
             rows[place] = spaced(rows[place], "", bar(falling[place] / (falling.max() or 1), 20))
         harm = "RMSE rises" if view.tree.schema.regression else "accuracy falls"
+        if view.tree.decision.has_costs:
+            harm = "the mean cost rises"
         shuffled = "held-out" if view.experiment.test else "training"
         meanings = [BY_IMPURITY, SHUFFLING.format(harm, shuffled)]
         return [title, header, *rows, *(line for text in meanings for line in wrapped(self, text, width, styles.muted))]

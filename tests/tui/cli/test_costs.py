@@ -1,0 +1,36 @@
+"""Costs on the command line: the total beside the best constant answer's."""
+
+import numpy as np
+from making import json_of, output_of, treelab, written
+
+ROWS = "x,y\n" + ('a,"<=50,000"\n' * 12 + "a,>50:K\n" * 8 + 'b,"<=50,000"\n' * 20) * 3
+COSTS = ["--cost", ">50:K=5", "--cost", "<=50,000:>50:K=0.5"]
+
+
+def test_every_score_has_its_total_and_the_constant_answers():
+    record = json_of("fit", written(ROWS), *COSTS, "--test-size", 0.25, "--cv", 3, "--forest", 5)
+    for key in ("train", "test", "cv", "oob"):
+        score = record[key]
+        confusion = np.array(score["confusion"])
+        assert score["classes"] == ["<=50,000", ">50:K"]
+        assert score["cost"] == 0.5 * confusion[0, 1] + 5 * confusion[1, 0] > 0
+        assert (score["baseline_cost"], score["baseline_classes"]) == (0.5 * confusion[0].sum(), [">50:K"])
+    assert "cost" not in json_of("fit", "data.csv")["train"]
+
+
+def test_fit_and_predict_say_it_in_words():
+    text = " ".join(output_of("fit", written(ROWS), *COSTS, "-o", "m.treelab").split())
+    assert "least expected cost" in text
+    assert "total cost 18 cost of always saying >50:K 48" in text
+    later = written("x,y\nb,>50:K\nb,new\na,\n", "later.csv")
+    notes = treelab("predict", "m.treelab", later).stderr
+    assert "total cost 6, against 1 for always saying >50:K" in notes
+
+
+def test_shuffling_is_judged_by_cost():
+    importance = json_of("fit", written(ROWS), *COSTS, "--permutation")["importance"]["permutation"]
+    assert importance["x"] > 0.3
+
+
+def test_an_unknown_class_is_refused_by_name():
+    assert "--cost: There is no class 'rich'" in treelab("fit", written(ROWS), "--cost", "rich=2").stderr
