@@ -1,5 +1,7 @@
 """Why growth stopped at a leaf: the rule that decided, and the setting that would change it."""
 
+from dataclasses import replace
+
 from ..base.notes import Note, Setting
 from ..base.text import amount, figure
 from ..growing.training_set import TrainingSet
@@ -10,6 +12,8 @@ from ..settings.model_settings import Settings
 from ..tree.node import Node
 from ..tree.records import Stop
 from ..tree.tree import Tree
+from .labels import Words
+from .minority_answers import why_said
 from .reason import Reason, remedy
 
 NO_PRUNING = Setting("prune", "none")
@@ -47,7 +51,7 @@ def _weaker_pruning(settings: Settings) -> Note:
     return remedy("Give a lower ", Setting("ccp_alpha"), ", or ", NO_PRUNING, ".")
 
 
-def why_leaf(training_set: TrainingSet, tree: Tree, node: int) -> Reason:
+def why_stopped(training_set: TrainingSet, tree: Tree, node: int) -> Reason:
     settings = training_set.settings
     leaf = tree.node(node)
     match leaf.stop:
@@ -94,6 +98,13 @@ def why_leaf(training_set: TrainingSet, tree: Tree, node: int) -> Reason:
             raise ValueError(f"node {node} is not a leaf")
 
 
+def why_leaf(training_set: TrainingSet, tree: Tree, node: int, words: Words | None = None) -> Reason:
+    """Why the leaf says a minority class, if it does, and then why growth stopped there."""
+    reason = why_stopped(training_set, tree, node)
+    said = why_said(words or Words(tree.schema), tree.node(node))
+    return replace(reason, why=f"{said} {reason.why}") if said else reason
+
+
 def _why_root_is_leaf(training_set: TrainingSet, model: Model) -> tuple[str, Note | None]:
     tree = model.trees[0]
     strength = model.pruning.strength
@@ -101,7 +112,7 @@ def _why_root_is_leaf(training_set: TrainingSet, model: Model) -> tuple[str, Not
         why = f"By {strength.validation}, no split predicts better than chance would explain."
         return why, remedy("Try more rows or other features; ", NO_PRUNING, " shows the splits that were dropped.")
     if tree.root.stop is Stop.PURE:
-        return why_leaf(training_set, tree, 0).why, remedy("Choose another ", Setting("target"), ".")
+        return why_stopped(training_set, tree, 0).why, remedy("Choose another ", Setting("target"), ".")
     if tree.root.stop is Stop.NO_CANDIDATE:
         if training_set.params.min_leaf > 1 or training_set.params.min_leaf_weight:
             why = "No feature has a split that gains anything with enough rows in its branches."
@@ -109,7 +120,7 @@ def _why_root_is_leaf(training_set: TrainingSet, model: Model) -> tuple[str, Not
                 "min_weight_fraction_leaf" if training_set.params.min_leaf_weight else "min_samples_leaf"
             )
         return "No feature has two different values.", remedy("Choose other ", Setting("features"), ".")
-    reason = why_leaf(training_set, tree, 0)
+    reason = why_stopped(training_set, tree, 0)
     return reason.why, reason.remedy
 
 

@@ -14,7 +14,7 @@ from ..experiment.experiment import Experiment
 from ..experiment.metrics import Score
 from ..experiment.scores import cross_validate, score_on, usual_folds
 from ..explain.labels import MOST_LEVELS, Words
-from ..explain.leaf_reasons import why_leaf
+from ..explain.leaf_reasons import why_stopped
 from ..explain.reasons import why_feature
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, fit
@@ -106,7 +106,7 @@ def _reason(rival: Contender, node: Node, chosen: set[int]) -> str:
     """What the rival did at the node, and why it passed over the features that the others chose."""
     split = node.split
     if split is None:
-        return f"stops here. {why_leaf(rival.training_set, rival.tree, node.id).why}"
+        return f"stops here. {why_stopped(rival.training_set, rival.tree, node.id).why}"
     words = Words(rival.model.schema, most_levels=MOST_LEVELS)
     table = GainTable.at(rival.training_set, rival.tree, node.id)
     text = f"splits on {words.named(split)}"

@@ -12,7 +12,7 @@ from ..base.errors import TreelabError
 from ..base.notes import Act, Naming, Note, Part, in_python
 from ..experiment.experiment import Experiment
 from ..explain.labels import MOST_LEVELS, Words
-from ..explain.leaf_reasons import why_leaf, why_one_leaf
+from ..explain.leaf_reasons import why_one_leaf, why_stopped
 from ..explain.reasons import why_feature
 from ..models.model import Model
 from ..tree.split import Split
@@ -225,7 +225,7 @@ class Session:
             refusal = "Nothing can grow from here."
             if not timeline.tree.node(self.node).is_leaf:
                 raise TreelabError(refusal)
-            reason = why_leaf(timeline.training_set, timeline.tree, self.node)
+            reason = why_stopped(timeline.training_set, timeline.tree, self.node)
             raise TreelabError(with_remedy(f"{refusal} {reason.why}", reason, "cannot-grow"))
         self._edit(timeline)
         if timeline.training_set.settings.prune != "none":

@@ -16,6 +16,7 @@ from ..experiment.scores import NodeScores
 from ..explain.event_rates import asked_event
 from ..explain.labels import Words
 from ..explain.leaf_reasons import why_leaf
+from ..explain.minority_answers import why_said
 from ..explain.prunes import Prune, why_kept
 from ..explain.reason import Reason
 from ..explain.validation_effects import effect_summary
@@ -143,7 +144,12 @@ class View:
         summary = effect_summary(self.table.training_set.criterion, self.validation_effect)
         if self.node.split:
             return Note(story, " ", summary, code=story.code)
-        return Note("Pruned. " if self.prune else "Not split. ", summary, code=story.code)
+        outcome = "Pruned." if self.prune else "Not split."
+        return Note(f"{self._why_said} {outcome} {summary}".strip(), code=story.code)
+
+    @property
+    def _why_said(self) -> str:
+        return why_said(self.words, self.node)
 
     def _node_story(self) -> Note:
         if self.node.split is None:
@@ -171,9 +177,9 @@ class View:
         return Note(f"Split on {what}, with the winning {table.deciding.title} of {best}.", code="split")
 
     def _leaf_story(self) -> Note:
-        reason = why_leaf(self.table.training_set, self.tree, self.node.id)
+        reason = why_leaf(self.table.training_set, self.tree, self.node.id, self.words)
         if self.prune:
-            return with_remedy(self.prune.summary, reason, "pruned")
+            return with_remedy(f"{self._why_said} {self.prune.summary}".strip(), reason, "pruned")
         if self.node.stop is Stop.OPEN and self.table.winner is not None:
             return self._open_story(self.table.winner)
         story = with_remedy(f"A leaf. {reason.why}", reason, "leaf")
