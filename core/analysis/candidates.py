@@ -10,7 +10,7 @@ from ..base import jit
 from ..base.arrays import Bools, Floats, Ints, pick, starts
 from ..base.jit import kernel
 from ..base.parallel import map_threads
-from ..growing.loop import open_node
+from ..growing.loop import open_root
 from ..growing.partition import RankedTests, apply_test
 from ..growing.pieces import work_to_grow
 from ..growing.samples import loaded
@@ -23,7 +23,7 @@ from ..splitting.scan import scan_feature
 from ..splitting.scratch_records import Search
 from ..splitting.selection import draw_feature, drawn_enough, select
 from ..splitting.writing import Draft, new_draft, write_split, written
-from ..tree.records import Nodes, new_nodes
+from ..tree.records import Band, Nodes, new_nodes
 from ..tree.split import Split, read_split
 
 # The most cells that one call visits, so that the work can be stopped.
@@ -94,12 +94,17 @@ def _new_counts(levels: Ints, params: SearchParams) -> BranchCounts:
     )
 
 
-def find_candidates(training_set: TrainingSet, sample: Sample, seed: int) -> Candidates:
+def find_candidates(
+    training_set: TrainingSet, sample: Sample, seed: int, band: Band, wanted: Ints | None = None
+) -> Candidates:
+    """Of the wanted features, or of all."""
     data = training_set.data
     params = training_set.params
     rows = len(sample.rows)
-    features = len(data.levels)
-    scores = new_scores(features)
+    if wanted is None:
+        wanted = np.arange(len(data.levels))
+    features = len(wanted)
+    scores = new_scores(len(data.levels))
     counts = _new_counts(data.levels, params)
     work = work_to_grow(training_set, rows, 1) * (features + 2) / (params.max_features + 2)
     threads = training_set.threads if jit.expect(work) and rows * features > THREADED_CELLS else 1
@@ -107,7 +112,7 @@ def find_candidates(training_set: TrainingSet, sample: Sample, seed: int) -> Can
     def scan_some(own: Ints) -> tuple[NodeStats, Nodes, Draft]:
         scratch = loaded(data, params, sample, 1)
         figures = new_nodes(1, params.classes)
-        open_node(figures, 0, -1, 0, seed)
+        open_root(figures, 0, seed, band)
         stats = jit.call(rows, take_node, data, params, scratch, figures, 0, Span(0, rows))
         draft = new_draft(len(own), int(np.minimum(data.levels[own], rows).sum()) + 1)
         search = Search(data, params, scratch, scores)
@@ -115,7 +120,7 @@ def find_candidates(training_set: TrainingSet, sample: Sample, seed: int) -> Can
         return stats, figures, written(draft)
 
     calls = min(features, max(threads, rows * features // CALL_CELLS))
-    parts = map_threads(scan_some, np.array_split(np.arange(features), calls), threads)
+    parts = map_threads(scan_some, np.array_split(wanted, calls), threads)
     tests = {}
     for _, _, draft in parts:
         for test, feature in enumerate(draft.tests.feature.tolist()):

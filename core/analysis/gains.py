@@ -15,8 +15,10 @@ from ..settings.algorithms import Cutting, Selection
 from ..splitting.counts import weighted_gains, weighted_information
 from ..splitting.records import TIE, UNPLACED, Status
 from ..splitting.selection import average_weighted_gain
+from ..tree.node import Node
 from ..tree.split import Split
 from ..tree.tree import Tree
+from .barred import barred_splits
 from .candidates import BranchCounts, drawn_features, find_candidates, winner
 from .split_counts import NodeRows, SplitCounts
 
@@ -33,8 +35,10 @@ class Measure:
 
 
 class GainTable:
-    def __init__(self, training_set: TrainingSet, sample: Sample, seed: int) -> None:
-        candidates = find_candidates(training_set, sample, seed)
+    def __init__(self, training_set: TrainingSet, sample: Sample, node: Node) -> None:
+        """`sample` holds the node's training rows."""
+        self.band = node.tree.band(node.id)
+        candidates = find_candidates(training_set, sample, node.seed, self.band)
         self.training_set = training_set
         self.rows = NodeRows(training_set, sample)
         # The node's own figures.
@@ -47,6 +51,7 @@ class GainTable:
         self.known_weight = candidates.scores.known_weight
         self.cuts = candidates.scores.cuts
         self.drawn = drawn_features(training_set.params, candidates)
+        self.barred = barred_splits(training_set, sample, candidates)
         self._candidates = candidates
         self._can_split = np.isin(self.status, (Status.VALID, Status.PENALISED))
         self._drawn_scores = candidates.scores._replace(status=np.where(self.drawn, self.status, Status.NOT_DRAWN))
@@ -56,7 +61,7 @@ class GainTable:
 
     @classmethod
     def at(cls, training_set: TrainingSet, tree: Tree, node: int) -> "GainTable":
-        return cls(training_set, NodeRows.at(training_set, tree, node).sample, int(tree.nodes.seed[node]))
+        return cls(training_set, NodeRows.at(training_set, tree, node).sample, tree.node(node))
 
     def __len__(self) -> int:
         return len(self.status)

@@ -34,6 +34,7 @@ from ..models.model import Model, fit
 from ..settings.choices import Choices, Scoring, with_implied
 from ..settings.model_settings import Settings, TreeSettings
 from ..tree.routing import Rows
+from .constraints import with_constraints
 from .examples import LEFT_OUT, examples, pruning_folds
 from .inputs import array_sheet, is_frame, name_of, row_groups, row_weights, target_values
 
@@ -70,6 +71,8 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
     time: str | None = None
     # The rows of X, counted from 1, that early and reduced-error pruning judge by, such as "4,5,8-11".
     validation_rows: str | None = None
+    # As in scikit-learn: 1, 0 or -1 for each column of X, for the value or for the share of the second class.
+    monotonic_cst: Any = None
     # The folds that choose the pruning strength, in any form that scikit-learn takes.
     cv: Any = None
     random_state: Any = 0
@@ -126,6 +129,7 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             if note.code in LEFT_OUT:
                 warnings.warn(str(note), stacklevel=2)
         require_fitting_classes(given.dataset, settings)
+        settings = with_constraints(settings, self.monotonic_cst, table.sheet.names, given.dataset)
         scoring = updated(Scoring(), {"validation_rows": self.validation_rows})
         if scoring.validation_rows:
             rest, validation = part_named(given.dataset, scoring.validation_rows, len(values))

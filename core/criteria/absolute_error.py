@@ -5,9 +5,7 @@ import math
 from ..base.arrays import Floats, Ints
 from ..base.jit import inline, kernel
 from .base import MedianCriterion
-
-# A running weight this close to half of the whole, relatively, is at the half.
-AT_HALF = 1e-11
+from .median_sums import AT_HALF
 
 
 @inline

@@ -16,6 +16,8 @@ ON_LEFT, IN_BLANKS, IN_NODE = 0, 1, 2
 WEIGHT, MOMENT = 0, 1
 # Places count from 1, which leaves this one for each set's totals.
 TOTALS = 0
+# A running weight this close to half of the whole, relatively, is at the half.
+AT_HALF = 1e-11
 
 
 class MedianSums(NamedTuple):
@@ -66,25 +68,48 @@ def _sum_at(sums: Floats, place: int, statistic: int, side: Side) -> float:
     )
 
 
-@kernel
-def error_about_median(medians: MedianSums, rows: int, side: Side) -> float:
+class Below(NamedTuple):
+    """The rows of a set that come before some value."""
+
+    value: float
+    weight: float
+    moment: float
+
+
+@inline
+def _first_to_reach(medians: MedianSums, rows: int, side: Side, wanted_weight: float) -> Below:
     sums = medians.sums
-    weight = _sum_at(sums, TOTALS, WEIGHT, side)
-    moment = _sum_at(sums, TOTALS, MOMENT, side)
     step = 1
     while 2 * step < rows:
         step *= 2
-    # Go down the tree to the last place that has less than half of the weight up to it.
+    # Go down the tree to the last place that has less than the wanted weight up to it.
     place = 0
     weight_below = 0.0
     moment_below = 0.0
     while step:
         if place + step < rows:
             weight_there = weight_below + _sum_at(sums, place + step, WEIGHT, side)
-            if 2 * weight_there < weight:
+            if weight_there < wanted_weight:
                 place += step
                 weight_below = weight_there
                 moment_below += _sum_at(sums, place, MOMENT, side)
         step >>= 1
-    median: float = medians.value[place + 1]
-    return moment - 2 * moment_below - median * (weight - 2 * weight_below)
+    return Below(medians.value[place + 1], weight_below, moment_below)
+
+
+@kernel
+def error_about_median(medians: MedianSums, rows: int, side: Side) -> float:
+    weight = _sum_at(medians.sums, TOTALS, WEIGHT, side)
+    moment = _sum_at(medians.sums, TOTALS, MOMENT, side)
+    below = _first_to_reach(medians, rows, side, weight / 2)
+    return moment - 2 * below.moment - below.value * (weight - 2 * below.weight)
+
+
+@kernel
+def median_of(medians: MedianSums, rows: int, side: Side) -> float:
+    """Less the node's median. Where half of the weight lies on either side of a gap, the middle of the gap."""
+    weight = _sum_at(medians.sums, TOTALS, WEIGHT, side)
+    middle = 0.0
+    for share in (0.5 - AT_HALF, 0.5 + AT_HALF):
+        middle += _first_to_reach(medians, rows, side, weight * share).value / 2
+    return middle

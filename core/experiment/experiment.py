@@ -108,6 +108,7 @@ class Experiment:
     @classmethod
     def begin(cls, roles: Roles, choices: Choices) -> "Experiment":
         """An experiment to grow a new tree in. A saved tree's needs no trial or check, and comes from `of`."""
+        choices = choices.with_exact_names(roles.table.names)
         experiment = cls.of(with_thin_text_tried(roles, choices), choices)
         require_fitting_classes(experiment.train, choices.settings)
         if choices.scoring.test and experiment.test:

@@ -12,6 +12,7 @@ from ..splitting.records import SLACK, TIE, Status
 from ..splitting.scan import least_side_of_cut
 from ..splitting.subsets import EXHAUSTIVE_LEVELS
 from ..tree.branches import Levels
+from .constraints import LIFT_IT, Constraints
 from .labels import Words
 from .reason import Reason, remedy
 from .sums import compared
@@ -51,6 +52,8 @@ def _cannot_split(table: GainTable, feature: int) -> Reason | None:
         return Reason("all-blank", "all blank here", "It is blank in every row here.")
     if status == Status.ONE_VALUE:
         return Reason("one-value", "one value here", "It has one value here, so it cannot divide these rows.")
+    if status == Status.TOO_SMALL and feature in table.barred:
+        return Reason("barred", "barred: monotone", "No cut keeps its monotone constraint.", LIFT_IT)
     if status == Status.TOO_SMALL:
         return _too_small(table, feature)
     if status == Status.PENALISED:
@@ -135,11 +138,22 @@ def _loss(words: Words, table: GainTable, feature: int) -> Reason:
     return _beaten(words, table, feature, table.winner)
 
 
+def _with_barred_split(words: Words, table: GainTable, feature: int, reason: Reason) -> Reason:
+    breach = table.barred[feature]
+    criterion = table.training_set.criterion
+    gain = figure(breach.division.gain(criterion))
+    why = f"{reason.why} Its best cut, with a {criterion.gain} of {gain}, is barred: "
+    why += Constraints(words, table.training_set).breach(breach)
+    brief = reason.brief if reason.code in ("wins", "barred") else "best cut barred"
+    return Reason(reason.code, brief, why, LIFT_IT)
+
+
 def why_feature(words: Words, table: GainTable, feature: int) -> Reason:
     """Why the feature won, lost or could not split."""
-    if reason := _cannot_split(table, feature):
-        return reason
-    return _win(table, feature) if feature == table.winner else _loss(words, table, feature)
+    reason = _cannot_split(table, feature)
+    if reason is None:
+        reason = _win(table, feature) if feature == table.winner else _loss(words, table, feature)
+    return _with_barred_split(words, table, feature, reason) if feature in table.barred else reason
 
 
 def search_note(words: Words, table: GainTable, feature: int) -> str:

@@ -14,10 +14,10 @@ from ..base.progress import stage
 from ..splitting.random import mix
 from ..splitting.writing import no_sides
 from ..tree.branching import branch_of
-from ..tree.records import Kind, Stop, new_nodes, new_tests
+from ..tree.records import Band, Kind, Stop, new_nodes, new_tests
 from ..tree.split import set_cut
 from ..tree.tree import Tree
-from .loop import open_node
+from .loop import open_root
 from .params import UNLIMITED
 from .pieces import SUBTREE_CELLS, HandSplit, Piece, Sprout, grow_piece, work_to_grow
 from .samples import samples_at
@@ -30,7 +30,7 @@ LEAST_SUBTREE_CELLS = 20_000
 def bare_root(training_set: TrainingSet, seed: int | None = None) -> Tree:
     """A root that has seen no rows yet."""
     nodes = new_nodes(1, training_set.params.classes)
-    open_node(nodes, 0, -1, 0, mix(training_set.settings.seed if seed is None else seed, 0))
+    open_root(nodes, 0, mix(training_set.settings.seed if seed is None else seed, 0), Band())
     for figures in (nodes.rows, nodes.counts, nodes.weight, nodes.impurity, nodes.value):
         figures[:] = 0
     return Tree(training_set.schema, nodes, new_tests(0), np.empty(0, np.int64))
@@ -65,6 +65,7 @@ class Grower:
                 node=leaf,
                 depth=int(tree.nodes.depth[leaf]),
                 seed=int(tree.nodes.seed[leaf]),
+                band=tree.band(leaf),
                 last_depth=UNLIMITED if levels is None else int(tree.nodes.depth[leaf]) + levels,
                 sample=sample,
                 data=data,

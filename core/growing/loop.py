@@ -12,8 +12,8 @@ from ..splitting.scratch_records import Search
 from ..splitting.selection import NO_CANDIDATE, NO_WINNER, choose
 from ..splitting.surrogates import write_surrogates
 from ..splitting.writing import Draft, write_split
-from ..tree.records import SHARED, Kind, Nodes, Stop
-from .partition import NO_ROOM, RankedTests, Waiting, apply_test, push_children, scatter, weigh_branches
+from ..tree.records import SHARED, Band, Kind, Nodes, Stop
+from .partition import NO_ROOM, RankedTests, Waiting, apply_test, pass_on_band, push_children, scatter, weigh_branches
 
 
 class Limits(NamedTuple):
@@ -118,6 +118,13 @@ def open_node(nodes: Nodes, node: int, parent: int, depth: int, seed: int) -> No
     nodes.weighted_gain[node] = 0.0
 
 
+def open_root(nodes: Nodes, depth: int, seed: int, band: Band) -> None:
+    """Open node 0, which may stand for a node further down some tree."""
+    open_node(nodes, 0, -1, depth, seed)
+    nodes.floor[0] = band.floor
+    nodes.ceiling[0] = band.ceiling
+
+
 @inline
 def _has_room(draft: Draft, tests: int, members_each: int) -> bool:
     room_for_tests = draft.tests_used[0] + tests <= len(draft.tests.feature)
@@ -155,6 +162,7 @@ def grow_depth_first(search: Search, nodes: Nodes, draft: Draft, waiting: Waitin
             nodes.children[node] = children
             for branch in range(children):
                 open_node(nodes, node_count + branch, node, nodes.depth[node] + 1, mix(stats.seed, branch))
+            pass_on_band(data, params, scratch, nodes, draft.tests, node, span.start)
             node_count += children
         nodes.stop[node] = stop.value
         height = push_children(waiting, height - 1, nodes, node, span.start, scratch.branches.rows)

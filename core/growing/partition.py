@@ -7,11 +7,12 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
 from ..base.jit import inline, kernel
+from ..splitting.monotone import FREE, part_band
 from ..splitting.node import take_node
 from ..splitting.records import EncodedRows, SearchParams, Span
 from ..splitting.scratch_records import Branches, OpenRows, Scratch
 from ..tree.branching import branch_of
-from ..tree.records import SHARED, Nodes, Tests
+from ..tree.records import SHARED, Kind, Nodes, Tests
 
 # A row's part never falls to zero, however often it is shared.
 LEAST_FRACTION = 1e-100
@@ -146,6 +147,25 @@ def push_children(waiting: Waiting, height: int, nodes: Nodes, node: int, start:
 
 
 @kernel
+def pass_on_band(
+    data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, tests: Tests, node: int, start: int
+) -> None:
+    """After `scatter`, give each of the node's children its band."""
+    first = nodes.first_child[node]
+    for child in range(first, first + nodes.children[node]):
+        nodes.floor[child] = nodes.floor[node]
+        nodes.ceiling[child] = nodes.ceiling[node]
+    test = nodes.first_test[node]
+    direction = data.directions[tests.feature[test]]
+    if direction == FREE or tests.kind[test] == Kind.KNOWN:
+        return
+    for branch in range(2):
+        take_node(data, params, scratch, nodes, first + branch, Span(start, scratch.branches.rows[branch]))
+        start += scratch.branches.rows[branch]
+    part_band(nodes, first, direction)
+
+
+@kernel
 def send_down(
     data: EncodedRows,
     params: SearchParams,
@@ -170,6 +190,7 @@ def send_down(
             leaves[leaves_found] = node
             leaves_found += 1
         elif divide(data, scratch, nodes, ranked, node, span):
+            pass_on_band(data, params, scratch, nodes, ranked.tests, node, span.start)
             height = push_children(waiting, height, nodes, node, span.start, scratch.branches.rows)
         else:
             return NO_ROOM

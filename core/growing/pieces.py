@@ -12,10 +12,10 @@ from ..settings.algorithms import Branching
 from ..splitting.records import EncodedRows, new_scores
 from ..splitting.scratch_records import Search
 from ..splitting.writing import NO_ROW, CutSides, Draft, new_draft, written
-from ..tree.records import Nodes, new_nodes
+from ..tree.records import Band, Nodes, new_nodes
 from ..tree.split import Split, write_splits
 from ..tree.tree import Tree
-from .loop import Limits, grow_depth_first, open_node
+from .loop import Limits, grow_depth_first, open_root
 from .params import UNLIMITED
 from .partition import new_waiting
 from .samples import loaded, stacked
@@ -42,6 +42,7 @@ class Sprout:
     node: int
     depth: int
     seed: int
+    band: Band
     last_depth: int
     sample: Sample
     data: EncodedRows
@@ -127,7 +128,7 @@ def grow_piece(
     nodes = new_nodes(2 * most_splits + 2 * most_branches, params.classes)
     scratch = loaded(data, params, sprout.sample, sprout.room)
     draft = new_draft(most_splits * tests_each, tests_each * (2 * most_splits + 4 * len(scratch.levels.code)))
-    open_node(nodes, 0, -1, sprout.depth, sprout.seed)
+    open_root(nodes, sprout.depth, sprout.seed, sprout.band)
     if sprout.by_hand:
         _write_by_hand(training_set, sprout.by_hand, nodes, draft)
     waiting = new_waiting(len(nodes.parent), 0, rows)
@@ -150,6 +151,7 @@ def grow_piece(
             node=int(node),
             depth=int(nodes.depth[node]),
             seed=int(nodes.seed[node]),
+            band=tree.band(node),
             last_depth=sprout.last_depth,
             sample=stacked(scratch, start, held),
             data=data,

@@ -21,6 +21,7 @@ from ..splitting.records import EncodedRows
 from ..splitting.writing import NO_ROW, CutSides
 from ..tree.records import Kind, Tests
 from ..tree.split import exact_cut, set_cut
+from .directions import feature_directions
 from .params import search_params
 from .ranking import filled, rank
 from .thresholds import date_midpoints, midpoints, moved_down
@@ -115,7 +116,8 @@ class TrainingSet:
         if self.settings.splitter == "random":
             values = np.array([as_floats(column.values) for column in columns])
         levels = np.array([len(column.field.levels) for column in columns], np.int64)
-        return EncodedRows(ranks, levels, target, weight, target_rank, values)
+        directions = feature_directions(self.dataset, self.settings, levels)
+        return EncodedRows(ranks, levels, directions, target, weight, target_rank, values)
 
     def distinct(self, feature: int) -> Array:
         """A numeric feature's distinct values, ascending: the value of each rank."""

@@ -10,6 +10,7 @@ from ..base.errors import TreelabError, counted, listing
 from ..base.notes import Setting
 from ..data.columns import Column
 from ..data.dataset import Dataset
+from ..growing.grower import bare_root
 from ..growing.training_set import TrainingSet
 from ..models.single_tree import fit_tree
 from ..pruning.record import Method
@@ -40,7 +41,7 @@ class Exercise:
 
     @cached_property
     def root_gains(self) -> GainTable:
-        return GainTable(self.training_set, self.training_set.everything, 0)
+        return GainTable(self.training_set, self.training_set.everything, bare_root(self.training_set).root)
 
     @cached_property
     def new_row(self) -> list[Column]:
@@ -75,6 +76,8 @@ def by_hand(settings: Settings, regression: bool) -> Settings:
             " is too long to work by hand. Choose another rule for blanks.",
             code="not-by-hand",
         )
+    if settings.monotone:
+        raise TreelabError(Setting("monotone"), " is too long to work by hand.", code="not-by-hand")
     if settings.class_weight is not None:
         raise TreelabError(
             "A sheet cannot show ",

@@ -7,8 +7,10 @@ from typing import Any
 from ..base.errors import TreelabError
 from ..base.notes import Setting
 from ..base.options import Domain, count_or_share, declared, is_number, is_whole, option, updated, whole
+from ..io.column_names import Names
 from ..io.options import ColumnOptions, ReadOptions
 from .model_settings import Settings
+from .monotone import by_exact_names
 from .row_numbers import ROW_NUMBERS
 
 TEST_SIZE = Domain(
@@ -88,10 +90,14 @@ class Choices:
 
     def without_classes(self) -> "Choices":
         """For another target: without the settings that speak of this one's classes."""
-        dropped = ["event", "cost", "threshold"]
+        dropped = ["event", "cost", "threshold", "monotone"]
         if isinstance(self.settings.class_weight, Mapping):
             dropped.append("class_weight")
         return self.changed(dict.fromkeys(dropped))
+
+    def with_exact_names(self, names: Names) -> "Choices":
+        """With the constrained columns spelled as the table spells them."""
+        return self.changed({"monotone": by_exact_names(self.settings.monotone, names)})
 
     @property
     def values(self) -> dict[str, Any]:

@@ -18,7 +18,7 @@ def rarer_class(counts: Sequence[float]) -> int:
     return 0 if counts[0] < counts[-1] else len(counts) - 1
 
 
-def _event_name(settings: Settings, train: Dataset) -> str:
+def event_name(settings: Settings, train: Dataset) -> str:
     classes = train.schema.classes
     if settings.event is not None:
         return settings.event
@@ -34,8 +34,8 @@ def spelled_out(settings: Settings, train: Dataset) -> Settings:
         return settings
     if settings.cost:
         settings = replace(settings, cost=by_mistake(settings.cost, train.schema.classes))
-    if settings.threshold is not None:
-        settings = replace(settings, event=_event_name(settings, train))
+    if settings.threshold is not None or (settings.monotone and len(train.schema.classes) == 2):
+        settings = replace(settings, event=event_name(settings, train))
     return settings
 
 

@@ -25,6 +25,7 @@ from .domains import (
     SPLITTER,
     row_count,
 )
+from .monotone import MONOTONE
 
 # The setting that has to give way, and the reason.
 Clash = tuple[str, tuple[Part, ...]]
@@ -115,6 +116,14 @@ class TreeSettings:
         "Algorithm",
         "Say the event wherever its share is at least this.",
         label="Threshold for the event",
+        unset="none",
+    )
+    monotone: Mapping[str, str] | None = option(
+        None,
+        MONOTONE,
+        "Algorithm",
+        "The event's share, or the value, never falls (+) or never rises (-) as a column rises.",
+        label="Monotone constraints",
         unset="none",
     )
     min_impurity_split: float = option(

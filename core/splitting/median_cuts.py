@@ -2,7 +2,17 @@
 
 from ..base.arrays import Floats
 from ..base.jit import inline, kernel
-from ..criteria.median_sums import IN_BLANKS, ON_LEFT, MedianSums, Side, empty_set, error_about_median, insert
+from ..criteria.median_sums import (
+    IN_BLANKS,
+    ON_LEFT,
+    MedianSums,
+    Side,
+    empty_set,
+    error_about_median,
+    insert,
+    median_of,
+)
+from .monotone import FREE, allows, parts_blanks_only
 from .records import BLANK_OR_NOT, Candidate, KeyRange, ScanParams
 from .scratch_records import BLANK, LEFT, WEIGHT, RowStats, Scratch
 from .sorting import KEY_SHIFT, POSITION, sort_known
@@ -43,11 +53,27 @@ def _sides_fit(tally: Floats, extra: int, scan: ScanParams) -> bool:
 
 
 @inline
-def _error_after(medians: MedianSums, rows: int, scan: ScanParams, blanks_go_left: bool) -> float:
+def _sides(scan: ScanParams, blanks_go_left: bool) -> tuple[Side, Side]:
     whole = _divided_rows(scan)
     left = Side(on_left=1.0, in_blanks=1.0 if blanks_go_left else 0.0, in_node=0.0)
     right = Side(on_left=-1.0, in_blanks=whole.in_blanks - left.in_blanks, in_node=1.0)
+    return left, right
+
+
+@inline
+def _error_after(medians: MedianSums, rows: int, scan: ScanParams, blanks_go_left: bool) -> float:
+    left, right = _sides(scan, blanks_go_left)
     return error_about_median(medians, rows, left) + error_about_median(medians, rows, right)
+
+
+@inline
+def _keeps_constraint(scratch: Scratch, rows: int, scan: ScanParams, blanks_go_left: bool) -> bool:
+    if scan.direction == FREE or parts_blanks_only(scratch.tally):
+        return True
+    left, right = _sides(scan, blanks_go_left)
+    left_median = scan.centre + median_of(scratch.medians, rows, left)
+    right_median = scan.centre + median_of(scratch.medians, rows, right)
+    return allows(scan.direction, scan.band, left_median, right_median)
 
 
 @kernel
@@ -68,8 +94,9 @@ def best_median_cut(scratch: Scratch, rows: int, scan: ScanParams, keys: KeyRang
             continue
         for trial in range(blank_trials(scan)):
             if _sides_fit(tally, added_to_left(trial), scan):
-                cost = _error_after(scratch.medians, rows, scan, added_to_left(trial) == BLANK)
-                if cost < best.cost - scan.tolerance:
+                blanks_go_left = added_to_left(trial) == BLANK
+                cost = _error_after(scratch.medians, rows, scan, blanks_go_left)
+                if cost < best.cost - scan.tolerance and _keeps_constraint(scratch, rows, scan, blanks_go_left):
                     best = candidate(cost, key, branch_of_blanks(trial, scan))
         if one_against_rest:
             clear(tally, LEFT, scan.width)

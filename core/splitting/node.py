@@ -5,7 +5,7 @@ from ..criteria.base import Statistics
 from ..criteria.by_code import class_term, leaf_value, loss
 from ..criteria.median_sums import IN_NODE, empty_set, insert
 from ..settings.algorithms import LeafLimit
-from ..tree.records import Nodes
+from ..tree.records import Band, Nodes
 from .records import EncodedRows, KeyRange, NodeStats, SearchParams, Span
 from .scratch_records import MOMENT, NOTHING, SIZE, SPREAD, TOTAL, WEIGHT, Scratch
 from .sorting import POSITION, sort_known
@@ -142,4 +142,5 @@ def take_node(
         tolerance=tolerance,
         seed=nodes.seed[node],
         plain=plain,
+        band=Band(nodes.floor[node], nodes.ceiling[node]),
     )

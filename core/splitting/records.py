@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
+from ..tree.records import Band
 
 # Two gains tie when they differ by less than this share of the node's weight (or of its error, in regression).
 TIE = 1e-11
@@ -23,6 +24,7 @@ class EncodedRows(NamedTuple):
 
     ranks: Array  # int32 [feature, row]: a number's rank or a category's code; -1 is a blank
     levels: Ints  # each feature's count of categories; 0 for a number
+    directions: Ints  # each feature's monotone constraint: FALLING, FREE or RISING
     target: Floats  # the class's code, or the value
     weight: Floats
     target_rank: Array  # int32; empty unless the criterion sorts the values
@@ -76,6 +78,7 @@ class NodeStats(NamedTuple):
     tolerance: float  # costs this close are equal
     seed: int
     plain: bool  # every row counts once and weighs one
+    band: Band
 
 
 class KeyRange(NamedTuple):
@@ -97,6 +100,8 @@ class ScanParams(NamedTuple):
     min_leaf: float
     min_leaf_weight: float
     tolerance: float
+    direction: int
+    band: Band
 
 
 class Candidate(NamedTuple):

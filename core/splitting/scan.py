@@ -14,6 +14,7 @@ from ..settings.algorithms import BlankRule, Branching, Cutting, Selection
 from .categories import branch_for_each, tally_levels
 from .cuts import best_cut
 from .median_cuts import best_median_cut, error_before
+from .monotone import FREE
 from .random import mix, uniform
 from .records import (
     BLANK_OR_NOT,
@@ -190,15 +191,25 @@ def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float) -
     _tally_known(tally, stats.width, regression)
     known_weight = weight_of(tally, KNOWN, stats.width, regression)
     scores.known_weight[feature] = known_weight
-    criterion, centre, width, tolerance = params.criterion, stats.centre, stats.width, stats.tolerance
-    whole = TOTAL if places_blanks else KNOWN
-    min_leaf = (least_side_of_cut(params, known_weight) if numeric else params.min_leaf) - SLACK
-    min_leaf_weight = params.min_leaf_weight * (1 - TIE)
-    scan = ScanParams(criterion, regression, centre, width, whole, places_blanks, min_leaf, min_leaf_weight, tolerance)
+    min_leaf = least_side_of_cut(params, known_weight) if numeric else params.min_leaf
+    scan = ScanParams(
+        criterion=params.criterion,
+        regression=regression,
+        centre=stats.centre,
+        width=stats.width,
+        whole=TOTAL if places_blanks else KNOWN,
+        places_blanks=places_blanks,
+        min_leaf=min_leaf - SLACK,
+        min_leaf_weight=params.min_leaf_weight * (1 - TIE),
+        tolerance=stats.tolerance,
+        # In a pure node both sides of any split have the node's own level.
+        direction=data.directions[feature] if stats.cost > 0.0 else FREE,
+        band=stats.band,
+    )
     if params.statistics == Statistics.SORTED_VALUES:
         cost_before = error_before(scratch.medians, scratch.rows, stats.rows, scan)
     else:
-        cost_before = cost_of(tally, whole, scan)
+        cost_before = cost_of(tally, scan.whole, scan)
 
     weight_terms = 0.0
     if numeric:
@@ -211,7 +222,7 @@ def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float) -
 
     penalised = numeric and params.cutting == Cutting.PENALISED
     weighted_gain = cost_before - best.cost - (math.log2(best.cuts) if penalised else 0.0)
-    scores.status[feature] = Status.PENALISED if penalised and weighted_gain < tolerance else Status.VALID
+    scores.status[feature] = Status.PENALISED if penalised and weighted_gain < stats.tolerance else Status.VALID
     scores.weighted_gain[feature] = weighted_gain
     scores.blank[feature] = best.blank
     scores.cuts[feature] = best.cuts
@@ -219,5 +230,5 @@ def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float) -
         # The entropy of the branches' weights, with the blanks as one more branch.
         if numeric:
             weight_terms = x_log_x(best.left_weight) + x_log_x(max(known_weight - best.left_weight, 0.0))
-        blank_weight = weight_of(tally, BLANK, width, regression)
+        blank_weight = weight_of(tally, BLANK, stats.width, regression)
         scores.information[feature] = x_log_x(stats.weight) - weight_terms - x_log_x(blank_weight)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..base.jit import inline, kernel
 from .categories import tally_levels
+from .monotone import FREE
 from .records import TIE, KeyRange, NodeStats
 from .scan import gather_keys
 from .scratch_records import Scratch, Search
@@ -103,7 +104,8 @@ def _score_features(search: Search, stats: NodeStats, chosen: int, ties_go_right
     for feature in range(len(data.levels)):
         surrogates.agreement[feature] = 0.0
         keys = gather_keys(data, scratch, stats, feature)
-        if feature == chosen or keys.low >= keys.high:
+        # As a surrogate, a constrained feature would choose between branches that are in no order.
+        if feature == chosen or keys.low >= keys.high or data.directions[feature] != FREE:
             continue
         if data.levels[feature]:
             subsets = _agreeing_subsets(scratch, stats, params.classes == 0, keys, ties_go_right)

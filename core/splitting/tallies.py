@@ -11,6 +11,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.jit import inline
 from ..criteria.by_code import class_cost, class_term, saving
+from .monotone import FREE, allows_cut
 from .records import BLANK_OR_NOT, UNPLACED, Candidate, NodeStats, ScanParams
 from .scratch_records import BLANK, DISCARDED, FIRST, LEFT, MOMENT, NOTHING, SIZE, SPREAD, WEIGHT, RowStats
 
@@ -166,6 +167,8 @@ def improved(best: Candidate, tally: Floats, scan: ScanParams, cut: int) -> Cand
         cost = split_cost(tally, added_to_left(trial), scan)
         cuts += cost < math.inf
         if cost < least_cost - scan.tolerance:
+            if scan.direction != FREE and not allows_cut(tally, added_to_left(trial), scan):
+                continue
             least_cost = cost
             best_cut = cut
             blank = branch_of_blanks(trial, scan)

@@ -39,7 +39,10 @@ def _check_figures(tree: Tree) -> None:
     for figures in (nodes.rows, nodes.weight, nodes.impurity, nodes.weighted_gain):
         _require(np.isfinite(figures) & (figures >= 0), "counts")
     _require(np.isfinite(nodes.value) & (nodes.weight[0] > 0), "counts")
+    _require((nodes.floor <= nodes.ceiling) & (nodes.floor < np.inf) & (nodes.ceiling > -np.inf), "bounds")
     if not tree.schema.regression:
+        _require(not tree.is_banded or len(tree.schema.classes) == 2, "bounds")
+        _require((nodes.floor <= 1) & (nodes.ceiling >= 0), "bounds")
         _require(bool(tree.schema.classes) and (nodes.value >= 0), "counts")
         _require(np.isclose(nodes.value.sum(axis=1), nodes.weight, rtol=1e-6, atol=0), "counts")
         # The true counts may be unknown, but then all of them are.

@@ -9,8 +9,8 @@ import numpy as np
 from ..base.arrays import Array, Bools, Floats, Ints, starts
 from ..data.dataset import Schema
 from .branching import share_of
-from .decision import PLAIN, Decision
-from .records import SHARED, Nodes, Stop, Tests
+from .decision import PLAIN, TIED, Decision
+from .records import SHARED, Band, Nodes, Stop, Tests
 from .split import Split, read_split
 
 # A node's address: the branch taken at each split from the root. Unlike its number, it survives edits.
@@ -43,8 +43,8 @@ class FlatTree:
         return int(self.nodes.depth.max())
 
     @cached_property
-    def answers(self) -> Floats:
-        """Each node's class shares, or its value. An empty node answers as its parent."""
+    def own_answers(self) -> Floats:
+        """The class shares, or the value, of each node's rows. An empty node answers as its parent."""
         nodes = self.nodes
         source = np.arange(len(self))
         while (empty := (nodes.weight[source] <= 0) & (source > 0)).any():
@@ -52,6 +52,27 @@ class FlatTree:
         if self.schema.regression:
             return nodes.value[source]
         return nodes.value[source] / nodes.weight[source, None]
+
+    def band(self, node: int) -> Band:
+        return Band(float(self.nodes.floor[node]), float(self.nodes.ceiling[node]))
+
+    @cached_property
+    def is_banded(self) -> bool:
+        """Whether a monotone constraint bounds any node."""
+        return bool(np.isfinite(self.nodes.ceiling).any())
+
+    @cached_property
+    def answers(self) -> Floats:
+        """Each node's class shares, or its value, held within its band."""
+        if not self.is_banded:
+            return self.own_answers
+        level = np.clip(self.own_answers[:, -1], self.nodes.floor, self.nodes.ceiling)
+        return level[:, None] if self.schema.regression else np.stack([1 - level, level], axis=1)
+
+    @cached_property
+    def held(self) -> Bools:
+        """The nodes whose band moves their answer."""
+        return ~np.isclose(self.answers[:, -1], self.own_answers[:, -1], rtol=TIED, atol=0)
 
     def decided(self, answers: Floats) -> Array:
         """The class code, or value, that the tree says for each row of answers."""

@@ -180,7 +180,7 @@ class Node:
     @property
     def rates(self) -> list[float]:
         """Each class's true share of those rows, or of the parent's if there are none. Empty where none is known."""
-        if not self.is_weighted:
+        if not self.is_weighted and not self.is_held:
             return self.shares
         if not self.counts_known:
             return []
@@ -227,6 +227,11 @@ class Node:
         """Each class's share, or the one value."""
         answer: list[float] = self.tree.answers[self.id].tolist()
         return answer
+
+    @property
+    def is_held(self) -> bool:
+        """Whether a monotone constraint makes its answer other than its rows'."""
+        return bool(self.tree.held[self.id])
 
     @property
     def shares(self) -> list[float]:

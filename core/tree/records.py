@@ -1,5 +1,6 @@
 """A tree's nodes and tests, as parallel arrays."""
 
+import math
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -40,6 +41,13 @@ class Kind(IntEnum):
 SHARED = -1  # as a node's `blank`: blanks enter every branch, in part
 
 
+class Band(NamedTuple):
+    """What monotone constraints hold a node's answer to: its value, or its share of the second of two classes."""
+
+    floor: float = -math.inf
+    ceiling: float = math.inf
+
+
 class Nodes(NamedTuple):
     """The root is node 0. A node's children stand together, after it."""
 
@@ -60,6 +68,9 @@ class Nodes(NamedTuple):
     impurity: Floats
     weighted_gain: Floats  # the split's gain × the node's weight
     value: Floats  # [node, class]: each class's weight; for regression, the one prediction
+    # Its Band.
+    floor: Floats
+    ceiling: Floats
 
 
 class Tests(NamedTuple):
@@ -93,6 +104,8 @@ def new_nodes(count: int, classes: int) -> Nodes:
         impurity=np.empty(count),
         weighted_gain=np.empty(count),
         value=np.empty((count, max(1, classes))),
+        floor=np.empty(count),
+        ceiling=np.empty(count),
     )
 
 

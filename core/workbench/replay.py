@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.barred import breach_of
 from ..analysis.split_counts import NodeRows
 from ..base.errors import TreelabError
 from ..base.notes import Act, Note, Setting
@@ -56,7 +57,7 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
     )
     if same_rows:
         require_fitting_classes(experiment.train, choices.settings)
-        return replace(experiment, choices=choices), notes
+        return replace(experiment, choices=choices.with_exact_names(table.names)), notes
     return Experiment.begin(roles, choices), notes
 
 
@@ -84,9 +85,13 @@ def _split_unaided(timeline: Timeline, path: NodePath, split: Split) -> Timeline
     return after if after.tree.node(after.tree.find(path)).split == split else None
 
 
-def _split_by_hand(timeline: Timeline, path: NodePath, split: Split) -> Timeline:
+def _split_by_hand(timeline: Timeline, path: NodePath, split: Split) -> Timeline | None:
+    """None if a monotone constraint bars the split."""
     node = timeline.tree.find(path)
-    return timeline.split_at(node, NodeRows.at(timeline.training_set, timeline.tree, node).divide(split))
+    division = NodeRows.at(timeline.training_set, timeline.tree, node).divide(split)
+    if breach_of(timeline.training_set, timeline.tree.band(node), division):
+        return None
+    return timeline.split_at(node, division)
 
 
 def replayed(old: Tree, timeline: Timeline) -> tuple[Timeline, bool]:
@@ -107,14 +112,13 @@ def replayed(old: Tree, timeline: Timeline) -> tuple[Timeline, bool]:
             all_fit = False
             continue
         split = replace(node.split, feature=feature)
-        unaided = None if node.by_hand else _split_unaided(timeline, node.path, split)
-        if unaided:
-            timeline = unaided
-        elif old.protected[node.id]:
-            timeline = _split_by_hand(timeline, node.path, split)
-        else:
+        after = None if node.by_hand else _split_unaided(timeline, node.path, split)
+        if after is None and old.protected[node.id]:
+            after = _split_by_hand(timeline, node.path, split)
+        if after is None:
             all_fit = False
             continue
+        timeline = after
         waiting += node.children
     return timeline, all_fit
 

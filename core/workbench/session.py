@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..analysis.barred import breach_of
 from ..analysis.gains import GainTable
 from ..analysis.split_counts import SplitCounts
 from ..base.errors import TreelabError
 from ..base.notes import Act, Naming, Note, Part, in_python
 from ..experiment.experiment import Experiment
+from ..explain.constraints import LIFT_IT, Constraints
 from ..explain.labels import MOST_LEVELS, Words
 from ..explain.leaf_reasons import why_one_leaf, why_stopped
 from ..explain.reasons import why_feature
@@ -214,6 +216,10 @@ class Session:
     def _split(self, counts: SplitCounts) -> None:
         if (counts.weights[1:] > 0).sum() < 2:
             raise TreelabError("That split sends every row the same way.")
+        training_set = self.timeline.training_set
+        if breach := breach_of(training_set, self.timeline.tree.band(self.node), counts):
+            why = Constraints(Words(training_set.schema), training_set).breach(breach)
+            raise TreelabError(f"That split is barred: {why} ", LIFT_IT, code="barred")
         self._edit(self.timeline.split_at(self.node, counts))
 
     def prune(self) -> None:

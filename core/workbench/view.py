@@ -13,6 +13,7 @@ from ..base.text import figure
 from ..experiment.experiment import Experiment
 from ..experiment.metrics import headline_name
 from ..experiment.scores import NodeScores
+from ..explain.constraints import Constraints
 from ..explain.event_rates import asked_event
 from ..explain.labels import Words
 from ..explain.leaf_reasons import why_leaf
@@ -139,6 +140,8 @@ class View:
     def story(self) -> Note:
         """What happened at the node, in a sentence or two."""
         story = self._node_story()
+        if self.node.is_held:
+            story = Note(story, " ", Constraints(self.words, self.table.training_set).held(self.node), code=story.code)
         if self.validation_effect is None:
             return story
         summary = effect_summary(self.table.training_set.criterion, self.validation_effect)

@@ -49,7 +49,8 @@ async def test_values_read_in_words_and_the_list_follows_the_algorithm():
 async def test_the_cursor_steps_over_headings():
     async with workbench(WEATHER, size=(80, 24)) as screen:
         assert "▌ Algorithm" in await screen.press("a up")
-        assert "▌ Trees in a forest" in await screen.press("down " * 10)
+        while "▌ Trees in a forest" not in (text := await screen.press("down")):
+            assert "▌ Held-out rows" not in text
         assert "▌ Held-out rows" in await screen.press("down")
         assert "▌ Trees in a forest" in await screen.press("up")
         assert "Algorithm ──" in await screen.press("end home")

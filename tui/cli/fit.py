@@ -15,6 +15,7 @@ from ...core.experiment.importance import by_impurity, by_permutation
 from ...core.experiment.leaks import leak_notes
 from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores
+from ...core.explain.constraints import constraint_note
 from ...core.explain.decision_legend import decision_legend
 from ...core.explain.labels import MOST_LEVELS_DRAWN
 from ...core.explain.leaf_reasons import why_one_leaf
@@ -71,7 +72,10 @@ def _fitted(experiment: Experiment) -> tuple[model.Model, list[Note]]:
     training_set = TrainingSet(experiment.train, experiment.choices.settings)
     fitted = model.fit(training_set)
     one_leaf = why_one_leaf(training_set, fitted)
-    return fitted, [one_leaf] if one_leaf else leak_notes(fitted)
+    notes = [one_leaf] if one_leaf else leak_notes(fitted)
+    if promised := constraint_note(training_set, fitted):
+        notes.append(promised)
+    return fitted, notes
 
 
 def _print_tree(request: ExportRequest) -> None:

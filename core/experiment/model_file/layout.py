@@ -19,6 +19,8 @@ ENDING = ".treelab"
 
 # The rest of a node and of a test follows from these, since nodes are written level by level.
 NODE_ARRAYS = ("children", "tests", "blank", "stop", "seed", "manual", "weight", "impurity", "weighted_gain", "value")
+# Written only for a tree with monotone constraints.
+BAND_ARRAYS = ("floor", "ceiling")
 TEST_ARRAYS = ("feature", "kind", "cut", "rest", "flipped", "agreement", "members")
 
 # These concern the machine, and change nothing in a model.
@@ -37,6 +39,7 @@ ADDED_OPTIONS: dict[str, Any] = {
     "event": None,
     "cost": None,
     "threshold": None,
+    "monotone": None,
     "validation": None,
     "validation_rows": None,
     "test_where": None,

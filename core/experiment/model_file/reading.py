@@ -25,11 +25,12 @@ from ...settings.deciding import decision_among
 from ...settings.model_settings import Settings
 from ...tree.checking import check_tree
 from ...tree.decision import Decision
-from ...tree.records import new_nodes, new_tests
+from ...tree.records import Band, new_nodes, new_tests
 from ...tree.tree import Tree
 from .distributions import read_distributions
 from .layout import (
     ADDED_OPTIONS,
+    BAND_ARRAYS,
     ENDING,
     FIRST_RULES,
     FORMAT,
@@ -161,6 +162,10 @@ def _tree(schema: Schema, decision: Decision, record: Record) -> Tree:
         nodes.counts[:] = np.nan
     else:
         _fill(nodes.counts, stored, "counts")
+    nodes.floor[:], nodes.ceiling[:] = Band()
+    for name in BAND_ARRAYS:
+        if name in stored:
+            _fill(getattr(nodes, name), stored, name)
     nodes.first_child[:] = starts(nodes.children) + 1
     nodes.first_test[:] = starts(nodes.tests)
 

@@ -20,6 +20,7 @@ from ...tree.tree import Tree
 from .distributions import distribution_records
 from .layout import (
     ADDED_OPTIONS,
+    BAND_ARRAYS,
     FIRST_RULES,
     FORMAT,
     NODE_ARRAYS,
@@ -66,6 +67,8 @@ def _tree_record(tree: Tree, rows_are_weights: bool) -> dict[str, Any]:
     nodes: dict[str, Any] = {name: _listed(getattr(tree.nodes, name)) for name in NODE_ARRAYS}
     nodes["rows"] = None if rows_are_weights else _listed_counts(tree.nodes.rows)
     nodes["counts"] = _listed_counts(tree.nodes.counts)
+    if tree.is_banded:
+        nodes |= {name: _listed(getattr(tree.nodes, name)) for name in BAND_ARRAYS}
     tests = {name: _listed(getattr(tree.tests, name)) for name in TEST_ARRAYS}
     return {"nodes": nodes, "tests": tests, "members": tree.members.tolist()}
 

@@ -59,7 +59,7 @@ class Growth:
         yield Paragraph(self._contents(node, sample))
         was_refused = self._stops_early and node.stop is Stop.PRUNED
         if not node.is_leaf or was_refused or node.stop in STOPPED_BY_GAINS:
-            table = GainTable(self.training_set, sample, node.seed)
+            table = GainTable(self.training_set, sample, node)
             yield from self._search(table)
             if not node.is_leaf or was_refused:
                 yield self._choice(node, table)

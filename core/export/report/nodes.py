@@ -64,7 +64,7 @@ def _node_sections(study: Study) -> Iterator[str]:
             yield text_element("p", rule_of(request.words(), node))
             yield text_element("p", _outcome(study, node), "aside")
             if node.impurity > 0:
-                table = GainTable(training_set, samples[node.id], node.seed)
+                table = GainTable(training_set, samples[node.id], node)
                 yield table_element(gain_grid(words, table, MOST_FEATURES))
                 yield from _workings(words, table)
             yield "</section>"
