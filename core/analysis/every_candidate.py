@@ -99,6 +99,6 @@ def every_candidate(table: GainTable, feature: int) -> CandidateList | None:
         return None
     keys = table.rows.keys(feature)
     counts = table.rows.counts(np.where(keys < 0, -1, np.searchsorted(cuts.ranks, keys)), len(cuts.ranks))
-    if table.training_set.schema.features[feature].categorical:
+    if table.training_set.schema.features[feature].nominal:
         return _of_categories(table, feature, counts, cuts.ranks)
     return CandidateList(cuts.split, *_two_way(table, counts, np.cumsum(counts.known[:-1], axis=0), cuts.split))

@@ -16,7 +16,7 @@ POINTS_FROM_ROWS = 30
 
 @dataclass(frozen=True, eq=False)
 class Cuts:
-    """Every place where a numeric feature can be cut at a node."""
+    """Every place where a feature with an order can be cut at a node."""
 
     rows: NodeRows
     feature: int

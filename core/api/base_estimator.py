@@ -36,7 +36,7 @@ from ..settings.model_settings import Settings, TreeSettings
 from ..tree.routing import Rows
 from .constraints import with_constraints
 from .examples import LEFT_OUT, examples, pruning_folds
-from .inputs import array_sheet, is_frame, name_of, row_groups, row_weights, target_values
+from .inputs import array_sheet, is_frame, name_of, orders_as_text, row_groups, row_weights, target_values
 
 COLUMN_LISTS = ("features", "ignore", "categorical")
 ROW_ROLES = ("exposure", "count", "group", "time")
@@ -64,6 +64,8 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
     features: Sequence[str] | None = None
     ignore: Sequence[str] | None = None
     categorical: Sequence[str] | None = None
+    # For each column of ordered categories, its levels from the lowest to the highest.
+    ordinal: Mapping[str, Sequence[Any]] | None = None
     # The column of X that y was counted over. `predict` then gives a rate for each unit of it.
     exposure: str | None = None
     count: str | None = None
@@ -106,6 +108,7 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
 
     def _column_options(self) -> ColumnOptions:
         values = {option: getattr(self, option) for option in ROW_ROLES}
+        values["ordinal"] = orders_as_text(self.ordinal)
         for option in COLUMN_LISTS:
             if (names := getattr(self, option)) is not None:
                 values[option] = [names] if isinstance(names, str) else list(names)

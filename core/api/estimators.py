@@ -130,6 +130,8 @@ def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
     values = {each.name: getattr(settings, each.name) for each in declared(TreeSettings)}
     values |= {option: getattr(saved.choices.columns, option) for option in ROW_ROLES}
     values["validation_rows"] = saved.choices.scoring.validation_rows
+    orders = saved.choices.columns.ordinal or {}
+    values["ordinal"] = {name: order for name, order in orders.items() if name != schema.target.name} or None
     for option in COLUMN_LISTS:
         # On the command line these may name the target, which is no column of X.
         values[option] = [name for name in getattr(saved.choices.columns, option) if name != schema.target.name] or None

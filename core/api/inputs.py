@@ -1,6 +1,6 @@
 """What the estimators are given: DataFrames, arrays, targets, row weights and groups."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from ..base.errors import TreelabError
 from ..data.columns import Column, ColumnKind
 from ..io.cells import Sheet, names_by_place
 from ..io.column_names import name_columns
-from ..io.formats.frames import array_cells, as_pandas, frame_sheet
+from ..io.formats.frames import array_cells, as_pandas, cell_text, frame_sheet
 from ..io.options import ReadOptions
 from ..io.table import Table
 
@@ -63,6 +63,16 @@ def row_groups(groups: Any, y: Array) -> Column | None:
     if np.shape(groups) != y.shape:
         raise TreelabError(f"groups has shape {np.shape(groups)}, but there are {len(y)} rows.")
     return Table(frame_sheet(pd.DataFrame({"groups": groups})), ReadOptions()).column(0, ColumnKind.CATEGORICAL)
+
+
+def orders_as_text(orders: Any) -> Any:
+    """Levels may be given as the values that they are in X. What is no order is left for the option to refuse."""
+    if not isinstance(orders, Mapping):
+        return orders
+    return {
+        name: [str(cell_text(level)) for level in order] if np.ndim(order) == 1 else order
+        for name, order in orders.items()
+    }
 
 
 def is_frame(X: Any) -> bool:

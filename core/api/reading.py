@@ -15,13 +15,14 @@ from ..data.columns import SECOND, Column, ColumnKind, blanks, moment
 from ..io.options import ColumnOptions, ReadOptions
 from ..io.sources import Source
 from ..io.table import Table
+from .inputs import orders_as_text
 
 
 def _pandas_values(column: Column) -> Any:
     # pyarrow lends its memory read-only, and a user may well edit the frame.
     values = column.values if column.values.flags.writeable else column.values.copy()
     if column.field.kind is ColumnKind.CATEGORICAL:
-        return pd.Categorical.from_codes(values, pd.Index(column.field.levels))
+        return pd.Categorical.from_codes(values, pd.Index(column.field.levels), ordered=column.field.ordered)
     if column.field.kind is ColumnKind.DATE:
         return values.view("datetime64[us]")
     if column.field.clock is Clock.TIME and not (values >= WHOLE_DAY).any():
@@ -36,14 +37,15 @@ def _pandas_values(column: Column) -> Any:
 def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     """Read any file that treelab reads, with its columns typed as treelab types them.
 
-    The options are those for reading a file, such as `sep`, `sheet` and `query`, and `categorical` and `numeric`.
+    The options are those for reading a file, such as `sep`, `sheet` and `query`; and `categorical`, `ordinal`
+    and `numeric`.
     What was guessed, skipped or read as a blank is listed in `frame.attrs["notes"]`.
     """
-    allowed = [each.name for each in declared(ReadOptions)] + ["categorical", "numeric"]
+    allowed = [each.name for each in declared(ReadOptions)] + ["categorical", "ordinal", "numeric"]
     for name in options.keys() - allowed:
         raise unknown("option", name, allowed)
     table = Table.read(Source.open(Path(path)), updated(ReadOptions(), options), hashed=False)
-    columns = table.columns(updated(ColumnOptions(), options))
+    columns = table.columns(updated(ColumnOptions(), options | {"ordinal": orders_as_text(options.get("ordinal"))}))
     for column in columns:
         table.require_clear(column)
     with warnings.catch_warnings(action="ignore", category=pd.errors.PerformanceWarning):

@@ -31,6 +31,8 @@ class Domain:
     labels: tuple[tuple[str, str], ...] = ()
     # For a value that is a list, what stands between its items. Its flag may then be repeated.
     separator: str = ""
+    # The opposite of `parse`, for a value that `typed` cannot write.
+    write: Callable[[Any], str] | None = None
 
 
 def is_whole(value: object) -> bool:
@@ -91,12 +93,16 @@ class Option:
     label: str = field(kw_only=True)
     unset: str = field(kw_only=True)
 
+    def typed(self, value: object) -> str:
+        """The value as one would type it."""
+        return self.domain.write(value) if self.domain.write and value is not None else typed(value)
+
     def in_words(self, value: object) -> str:
         if value is None or value == ():
             return self.unset
         if isinstance(value, bool):
             return "yes" if value else "no"
-        text = typed(value)
+        text = self.typed(value)
         return dict(self.domain.labels).get(text, text)
 
     def check(self, value: Any) -> None:

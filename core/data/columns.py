@@ -46,6 +46,8 @@ class Field:
     name: str
     kind: ColumnKind
     levels: tuple[str, ...] = ()
+    # Whether the levels rise. They are then cut like numbers, by their codes, and some may be in no row.
+    ordered: bool = dataclasses.field(default=False, kw_only=True)
     # Other spellings that were met in training or are to be expected, each with its level.
     spellings: tuple[tuple[str, str], ...] = ()
     keep_case: bool = False
@@ -65,6 +67,11 @@ class Field:
     @property
     def categorical(self) -> bool:
         return self.kind is ColumnKind.CATEGORICAL
+
+    @property
+    def nominal(self) -> bool:
+        """Whether it holds categories with no order. Those are split into sets, and all else is cut."""
+        return self.categorical and not self.ordered
 
     @property
     def noun(self) -> str:
@@ -159,7 +166,7 @@ class Column:
 
     @cached_property
     def distinct(self) -> int:
-        return len(self.field.levels) if self.field.categorical else len(np.unique(known(self.values)))
+        return len(self.field.levels) if self.field.nominal else len(np.unique(known(self.values)))
 
     @property
     def extremes(self) -> tuple[float, float] | None:
@@ -177,10 +184,13 @@ class Column:
         return "" if blanks(self.values[row : row + 1])[0] else self.field.show(self.values[row].item())
 
     def take(self, rows: Array) -> "Column":
-        """These rows alone, with no trace of the levels or the extremes that only other rows hold."""
+        """These rows alone, with no trace of the levels or the extremes that only other rows hold.
+
+        An order is declared, and not learned from rows, so it stays whole.
+        """
         values = self.values[rows]
         field = self.field
-        if not field.categorical:
+        if not field.nominal:
             return Column(field, values).measured()
         # Shifted by one, so that the blanks are counted first and can be dropped.
         held = np.bincount(values + 1, minlength=len(field.levels) + 1)[1:] > 0

@@ -27,7 +27,7 @@ def _too_small(table: GainTable, feature: int) -> Reason:
     training_set = table.training_set
     params = training_set.params
     least = params.min_leaf
-    if not training_set.schema.features[feature].categorical:
+    if not training_set.schema.features[feature].nominal:
         least = least_side_of_cut(params, float(table.known_weight[feature]))
     cure: Note | None
     if least > params.min_leaf:

@@ -98,6 +98,9 @@ def _say_interval(words: Words, feature: int, interval: Interval) -> str:
     name = words.feature(feature)
     if interval.above is None or interval.up_to is None:
         return f"{name} {words.values(feature, interval)}"
+    if words.schema.features[feature].ordered and interval.above < interval.up_to:
+        lowest, highest = words.value(feature, interval.above + 1), words.value(feature, interval.up_to)
+        return f"{name} = {lowest}" if interval.above + 1 == interval.up_to else f"{name} from {lowest} to {highest}"
     return f"{words.value(feature, interval.above)} < {name} ≤ {words.value(feature, interval.up_to)}"
 
 

@@ -42,6 +42,8 @@ class Grid:
 
 
 def kind_words(column: Column) -> str:
+    if column.field.ordered:
+        return counted(len(column.field.levels), "ordered level")
     if column.field.categorical:
         return counted(column.distinct, "category", "categories")
     return column.field.noun
@@ -51,9 +53,10 @@ def _sample_values(column: Column) -> str:
     """The first few categories, or the range."""
     field = column.field
     if field.categorical:
-        text = ", ".join(field.levels[:SAMPLE_LEVELS])
+        joint = " < " if field.ordered else ", "
+        text = joint.join(field.levels[:SAMPLE_LEVELS])
         if len(field.levels) > SAMPLE_LEVELS:
-            text += ", …"
+            text += f"{joint}…"
     else:
         text = " to ".join(map(field.show, column.extremes or ()))
     text = printable(text)

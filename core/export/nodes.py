@@ -15,13 +15,13 @@ from .request import Export, ExportRequest
 
 
 def split_record(schema: Schema, split: Split) -> dict[str, Any]:
-    """A date, a time or an infinite threshold is text. `categories` lists those of each branch."""
+    """A date, a time, a level or an infinite threshold is text. `categories` lists those of each branch."""
     field = schema.features[split.feature]
     record: dict[str, Any] = {"feature": field.name, "kind": split.kind_name, "threshold": None}
     if split.is_cut:
         is_json_number = field.kind is ColumnKind.NUMERIC and not field.clock and math.isfinite(split.threshold)
         record["threshold"] = split.threshold if is_json_number else field.show(split.threshold)
-    elif not split.is_on_blanks:
+    if field.categorical and not split.is_on_blanks:
         record["categories"] = [
             [field.levels[level] for level in branch.holds.levels(len(field.levels))]
             for branch in split.branches(schema)

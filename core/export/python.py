@@ -61,7 +61,7 @@ def _test(schema: Schema, split: Split) -> str:
     """The source of (column, comparison, what to compare with), as `standalone._branch` reads it."""
     field = schema.features[split.feature]
     match [branch.holds for branch in split.branches(schema)]:
-        case [Interval() as first, _]:
+        case [Interval() as first, _] if not field.ordered:
             comparison = "<=" if first.above is None else ">"
             return f"({field.name!r}, {comparison!r}, {_threshold(field, split.threshold)})"
         case [Known(), _]:

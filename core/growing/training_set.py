@@ -100,7 +100,7 @@ class TrainingSet:
         with stage("Encoding", len(columns)) as progress:
 
             def encode(feature: int) -> None:
-                if columns[feature].field.categorical:
+                if columns[feature].field.nominal:
                     ranks[feature] = columns[feature].values
                 else:
                     rank(columns[feature].values, ranks[feature])
@@ -115,7 +115,8 @@ class TrainingSet:
         values = np.empty((0, 0))
         if self.settings.splitter == "random":
             values = np.array([as_floats(column.values) for column in columns])
-        levels = np.array([len(column.field.levels) for column in columns], np.int64)
+        # To the search, a feature with no levels is a number.
+        levels = np.array([len(column.field.levels) if column.field.nominal else 0 for column in columns], np.int64)
         directions = feature_directions(self.dataset, self.settings, levels)
         return EncodedRows(ranks, levels, directions, target, weight, target_rank, values)
 
@@ -135,13 +136,16 @@ class TrainingSet:
     def _is_plain(self, feature: int, values: Array) -> bool:
         """Whether a threshold among these values is simply a float between two of them."""
         at_midpoint = self.settings.method.threshold is Threshold.MIDPOINT
-        return at_midpoint and self.columns[feature].field.kind is not ColumnKind.DATE and not is_wide(values)
+        return at_midpoint and self.columns[feature].field.kind is ColumnKind.NUMERIC and not is_wide(values)
 
     def thresholds(self, feature: int, lower: Array, higher: Array, drawn: Array | float = math.nan) -> Array:
         """The thresholds between pairs of neighbouring values, or those that the random splitter drew there."""
         cuts: Array
         if self.columns[feature].field.kind is ColumnKind.DATE:
             cuts = date_midpoints(lower, higher)
+        elif self.columns[feature].field.ordered:
+            # The last level that goes left. Those between the two, which no row here holds, go to the nearer.
+            cuts = np.floor(midpoints(as_floats(lower), as_floats(higher), drawn))
         elif is_wide(np.append(lower, higher)):
             # The gap between two signed numbers always fits an unsigned one.
             gaps = higher.view(np.uint64) - lower.view(np.uint64)

@@ -35,14 +35,18 @@ BLANKS = {
 def _splits(training_set: TrainingSet) -> Iterator[str]:
     method = training_set.settings.method
     features = training_set.schema.features
-    if any(field.categorical for field in features):
+    if any(field.nominal for field in features):
         yield CATEGORY_SPLITS[Branching(training_set.params.branching)]
-    if all(field.categorical for field in features):
+    if all(field.nominal for field in features):
         return
     yield (
         f"A number is cut between the two neighbouring values where that gains most, {THRESHOLDS[method.threshold]}. "
         "Of equal cuts, take the lowest. A number may be cut again further down."
     )
+    for field in features:
+        if field.ordered:
+            order = " < ".join(map(printable, field.levels))
+            yield f"{printable(field.name)} is cut like a number, by its place in the order {order}."
     if method.cutting is Cutting.PENALISED:
         yield (
             "Its gain then pays a penalty: log₂ of the number of allowed cuts, divided by the node's rows. Go on with "
@@ -104,7 +108,7 @@ def _leaves(training_set: TrainingSet) -> Iterator[str]:
     else:
         order = listing([printable(name) for name in schema.classes], len(schema.classes))
         yield f"A leaf predicts its commonest class; in a tie, the first of: {order}."
-    if not any(field.categorical for field in schema.features):
+    if not any(field.nominal for field in schema.features):
         return
     if training_set.params.branching == Branching.EACH_LEVEL:
         yield "A branch with no rows predicts as its parent would."
@@ -118,7 +122,7 @@ def method_paragraphs(training_set: TrainingSet, blank_in_new_row: bool) -> list
     schema = training_set.schema
     blanks = BLANKS[str(training_set.settings.missing)]
     has_subsets = training_set.params.branching == Branching.TWO_SUBSETS and any(
-        field.categorical for field in schema.features
+        field.nominal for field in schema.features
     )
     if schema.with_blanks or blank_in_new_row or (has_subsets and training_set.settings.missing != "learned"):
         stopping.append(blanks)

@@ -86,7 +86,7 @@ def _gain(exercise: Exercise, words: Words, feature: int) -> Task:
     training_set = exercise.training_set
     column = training_set.dataset.features[feature]
     name = words.feature(feature)
-    if not column.field.categorical:
+    if not column.field.nominal:
         opening = f"Find the best cut of {name}."
     elif training_set.params.branching != Branching.EACH_LEVEL and column.distinct > 2:
         opening = f"Find the best split of {name} in two."
@@ -96,7 +96,7 @@ def _gain(exercise: Exercise, words: Words, feature: int) -> Task:
     gain = Maths(f"{criterion.gain_symbol}(D, A)")
     asks: list[Inline] = [f"{opening} Work out each branch's {criterion.noun}, then ", gain]
     lines = GAIN_ROOM + column.distinct
-    if exercise.root_gains.penalises_cuts and not column.field.categorical:
+    if exercise.root_gains.penalises_cuts and not column.field.nominal:
         asks.append(", the net gain")
     if exercise.root_gains.selects_by_ratio:
         asks += [", ", Maths("SplitInfo"), " and the ratio"]

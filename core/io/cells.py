@@ -103,6 +103,10 @@ class Declared(Listed):
     """Categories that their source lists itself, so that two which differ by case are meant to be two."""
 
 
+class Ordered(Declared):
+    """Categories that their source lists from the lowest to the highest."""
+
+
 class Verbatim(Declared):
     """Text that its source declares to be exactly that: only the empty text is a blank, and nothing is a number."""
 

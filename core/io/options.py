@@ -1,9 +1,11 @@
 """The options that overrule each guess about a file and its columns."""
 
 import codecs
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..base.options import NAMES, SWITCH, TEXT, Domain, labelled, one_of, option, whole
+from .order_syntax import ORDERS
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 # In place of a column's name: no column has the role, and none is guessed.
@@ -143,6 +145,14 @@ class ColumnOptions:
     )
     categorical: tuple[str, ...] = option(
         (), NAMES, "Columns", "Read these columns as categories.", label="Read as categories", unset="detected"
+    )
+    ordinal: Mapping[str, Sequence[str]] | None = option(
+        None,
+        ORDERS,
+        "Columns",
+        "Categories that have an order, such as size=low<mid<high, to be cut like numbers. A ; parts several columns.",
+        label="Ordered categories",
+        unset="the file's own, if any",
     )
     numeric: tuple[str, ...] = option(
         (),

@@ -90,6 +90,8 @@ def guess_role(column: Column, is_row_names: bool) -> Role:
     rows = len(values)
     if not rows:
         return Role.EMPTY
+    if column.field.ordered:
+        return Role.FEATURE
     named_as_identifier = rows > 1 and (is_row_names or bool(IDENTIFIER_NAME.search(column.name)))
     if column.field.categorical:
         if column.distinct == rows and named_as_identifier:

@@ -24,6 +24,7 @@ from .inference.blanks_and_levels import trim
 from .inference.conventions import Conventions
 from .inference.infer_types import read_column
 from .inference.like_training import read_like
+from .inference.orders import declared_order, in_order
 from .inference.placeholders import placeholder_notes
 from .inference.unlike_training import unlike_training
 from .layout import LONG
@@ -146,13 +147,23 @@ class Table:
             self._columns[index, kind] = column
         return self._columns[index, kind]
 
+    def _given_orders(self, options: ColumnOptions) -> dict[int, Sequence[str]]:
+        orders: dict[int, Sequence[str]] = {}
+        for name, order in (options.ordinal or {}).items():
+            index = self.names.find(name)
+            if index in orders:
+                raise TreelabError(Setting("ordinal"), f" gives '{self.sheet.names[index]}' two orders.")
+            orders[index] = order
+        return orders
+
     def columns(self, options: ColumnOptions, jobs: int | None = None) -> list[Column]:
-        kinds = dict.fromkeys(self.names.find_all(options.categorical), ColumnKind.CATEGORICAL)
+        orders = self._given_orders(options)
+        kinds = dict.fromkeys([*self.names.find_all(options.categorical), *orders], ColumnKind.CATEGORICAL)
         for index in self.names.find_all(options.numeric):
             if kinds.setdefault(index, ColumnKind.NUMERIC) is not ColumnKind.NUMERIC:
                 raise TreelabError(
                     f"Column '{self.sheet.names[index]}' is in both ",
-                    Setting("categorical"),
+                    Setting("ordinal" if index in orders else "categorical"),
                     " and ",
                     Setting("numeric"),
                     ".",
@@ -161,7 +172,10 @@ class Table:
 
             def read(index: int) -> Column:
                 progress.advance()
-                return self.column(index, kinds.get(index))
+                column, cells = self.column(index, kinds.get(index)), self.sheet.cells[index]
+                # To name a kind is to overrule the source's own order.
+                order = orders.get(index) if index in kinds else declared_order(cells, self._conventions)
+                return column if order is None else in_order(column, order, cells, self._conventions)
 
             return map_threads(read, range(len(self.sheet.names)), threads(jobs) if len(self) > LONG else 1)
 

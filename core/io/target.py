@@ -39,6 +39,9 @@ def as_learned(table: Table, options: ColumnOptions, index: int, target: Column,
         raise TreelabError(
             f"The target '{target.name}' is blank in every row. Choose another with ", Setting("target"), "."
         )
+    if target.field.ordered:
+        # Classes have no order, and a level that no row holds is no class.
+        target = table.column(index, ColumnKind.CATEGORICAL)
     if exposure and options.task == "classification":
         raise TreelabError(Setting("exposure"), " gives a rate, and does not suit ", Setting("task", options.task), ".")
     if exposure:

@@ -55,11 +55,12 @@ def _check_figures(tree: Tree) -> None:
 
 
 def _check_thresholds(tree: Tree) -> None:
-    """Numbers and dates are cut, and categories never are."""
+    """Whatever has an order is cut, and nothing else is."""
     tests = tree.tests
     kinds = np.array([field.kind.value for field in tree.schema.features], str)[tests.feature]
+    is_nominal = np.array([field.nominal for field in tree.schema.features], np.bool_)[tests.feature]
     is_cut = tests.kind == Kind.CUT
-    _require((tests.kind == Kind.KNOWN) | (is_cut != (kinds == ColumnKind.CATEGORICAL)), "tests")
+    _require((tests.kind == Kind.KNOWN) | (is_cut != is_nominal), "tests")
     _require(~np.isnan(tests.cut) & np.isfinite(tests.agreement), "thresholds")
     _require((tests.rest == 0) | np.isfinite(tests.cut), "thresholds")
     _require(np.abs(tests.rest) <= LARGEST_REST, "thresholds")
@@ -70,7 +71,9 @@ def _check_thresholds(tree: Tree) -> None:
 def _check_categories(tree: Tree, levels: Ints) -> None:
     """Each category that a test names is one of its feature's `levels`."""
     tests = tree.tests
-    _require((tests.kind != Kind.LEVEL) | ((tests.cut >= 0) & (tests.cut < levels)), "categories")
+    is_categorical = np.array([field.categorical for field in tree.schema.features], np.bool_)[tests.feature]
+    names_a_level = is_categorical & np.isin(tests.kind, (Kind.LEVEL, Kind.CUT))
+    _require(~names_a_level | ((tests.cut >= 0) & (tests.cut < levels)), "categories")
     _require(np.where(tests.kind == Kind.SUBSETS, tests.members > 0, tests.members == 0), "categories")
     _require(tests.members <= tree.members.size, "categories")
     _require(tree.members.shape == (tests.members.sum(),), "categories")

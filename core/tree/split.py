@@ -18,7 +18,7 @@ class Split:
 
     feature: int
     kind: Kind
-    # Exact: an int where a float cannot hold it. For Kind.LEVEL it is the level.
+    # Exact: an int where a float cannot hold it. For Kind.LEVEL, and for a cut of ordered categories, a level's code.
     threshold: float = 0
     left: tuple[int, ...] = ()
     right: tuple[int, ...] = ()

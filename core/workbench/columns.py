@@ -46,14 +46,19 @@ def toggled(experiment: Experiment, index: int) -> dict[str, Any]:
 
 
 def retyped(experiment: Experiment, index: int) -> dict[str, Any]:
-    """Switch a column between number and category; for the target, switch the task."""
+    """Switch a column between number and category, or take its order away; for the target, switch the task."""
     roles, options, name = experiment.roles, experiment.choices.columns, experiment.table.sheet.names[index]
     values: dict[str, Any] = {"target": experiment.table.sheet.names[roles.target]}
     if index == roles.target and roles.as_read[index].field.kind is ColumnKind.NUMERIC:
         return values | {"task": "classification" if roles.regression else "regression"}
     values["categorical"] = _without(experiment, options.categorical, index)
     values["numeric"] = _without(experiment, options.numeric, index)
-    if not roles.as_read[index].field.categorical:
+    if roles.as_read[index].field.ordered:
+        orders = options.ordinal or {}
+        kept = {other: order for other, order in orders.items() if experiment.table.names.get(other) != index}
+        values["ordinal"] = kept or None
+        values["categorical"] += (name,)
+    elif not roles.as_read[index].field.categorical:
         values["categorical"] += (name,)
     elif experiment.table.column(index).field.categorical:
         values["numeric"] += (name,)

@@ -6,7 +6,7 @@ from enum import Enum
 from functools import cached_property
 
 from ..analysis.profile import Cuts, Mix
-from ..base.errors import TreelabError
+from ..base.errors import TreelabError, unknown
 from ..data.dataset import Schema
 from ..explain.true_counts import true_mix
 from ..io.typed_value import read_typed
@@ -45,7 +45,7 @@ def _first_split(view: View, cuts: Cuts) -> Split:
     if not len(cuts):
         raise TreelabError(f"{field.name} has fewer than two values here, so there is nothing to move.")
     split = view.split_on(feature)
-    if not field.categorical:
+    if not field.nominal:
         return split if split and split.is_cut else cuts.split(len(cuts) // 2)
     levels = cuts.ranks.tolist()
     if split is None or split.is_multiway or split.is_on_blanks:
@@ -54,7 +54,10 @@ def _first_split(view: View, cuts: Cuts) -> Split:
 
 
 def typed_cut(schema: Schema, feature: int, text: str) -> Split:
-    column = read_typed(schema.features[feature], text)
+    field = schema.features[feature]
+    column = read_typed(field, text)
+    if column.missing and field.ordered:
+        raise unknown("level", text, field.levels)
     threshold = column.values.item()
     if column.missing or math.isinf(threshold):
         raise TreelabError("Type the largest value that goes left.")

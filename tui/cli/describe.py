@@ -32,6 +32,7 @@ def _column_record(column: Column, role: Role) -> dict[str, Any]:
     return {
         "name": column.name,
         "kind": column.field.noun if column.field.clock else column.field.kind.value,
+        "order": list(column.field.levels) if column.field.ordered else None,
         "missing": column.missing,
         "distinct": column.distinct,
         **_extremes(column),

@@ -213,6 +213,6 @@ class CategoryEditor(SplitEditor[Mix]):
 
 
 def editor_for(view: View, feature: int, use: Callable[[Split], object]) -> CutEditor | CategoryEditor:
-    if view.tree.schema.features[feature].categorical:
+    if view.tree.schema.features[feature].nominal:
         return CategoryEditor(view, feature, use)
     return CutEditor(view, feature, use)

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from ...core.base.options import SWITCH, Option, typed
+from ...core.base.options import SWITCH, Option
 from ...core.base.text import width as text_width
 from ...core.io.cells import Sheet
 from ...core.settings.choices import OPTIONS
@@ -186,4 +186,4 @@ class Form(Dialog):
         def use(text: str) -> None:
             self._set(option, option.parse(text.strip()))
 
-        self.app.push_screen(Prompt(option.label, about, use, typed(self._values[option.name])))
+        self.app.push_screen(Prompt(option.label, about, use, option.typed(self._values[option.name])))

@@ -40,7 +40,7 @@ def _remark(column: Column, role: Role, room: int) -> str:
     """What matters most about a column: its role, or else its kind and its blanks."""
     blanks = _blanks(column)
     if role is Role.FEATURE:
-        kind = counted(column.distinct, "kind") if column.field.categorical else kind_words(column)
+        kind = counted(column.distinct, "kind") if column.field.nominal else kind_words(column)
         remark = f"{kind}, {blanks}" if blanks else kind
     else:
         remark = _short_role(role)

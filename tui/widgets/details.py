@@ -108,7 +108,7 @@ class CurveTab(Tab[Chart | Mix | str]):
         view, feature = focus.view, focus.feature
         table, words = view.table, view.words
         name = words.feature(feature)
-        if words.schema.features[feature].categorical:
+        if words.schema.features[feature].nominal:
             mix = true_mix(table.rows, feature)
             cut_off = f", the first {MOST_CATEGORIES}" if len(mix.levels) > MOST_CATEGORIES else ""
             return mix, f"each {name}{cut_off}"

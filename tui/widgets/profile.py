@@ -36,6 +36,8 @@ class SplitCurve:
     def _tick_label(self, words: Words, place: int) -> str:
         feature, threshold = self.cuts.feature, self.cuts.split(place).threshold
         text = words.value(feature, threshold)
+        if words.schema.features[feature].ordered:
+            return text
         if words.schema.features[feature].kind is ColumnKind.DATE:
             return text[: len("2021-04-03")]
         if clock := words.schema.features[feature].clock:

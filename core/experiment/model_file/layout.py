@@ -35,6 +35,7 @@ ADDED_OPTIONS: dict[str, Any] = {
     "query": None,
     "time": None,
     "exposure": None,
+    "ordinal": None,
     "first_year": None,
     "event": None,
     "cost": None,

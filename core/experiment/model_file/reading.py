@@ -80,6 +80,8 @@ def _field(record: Record) -> Field:
         first_year=_optional(int, record.get("first_year")),
         limits=tuple((str(text), float(value)) for text, value in record.get("limits", ())),
         clock=_optional(Clock, record.get("clock")),
+        # Categories without it have no order.
+        ordered=bool(record.get("ordered")),
         # A target without it is no rate.
         exposure=_optional(str, record.get("exposure")),
         # Older files did not keep it.

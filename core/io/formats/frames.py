@@ -15,7 +15,7 @@ from ...base.errors import TreelabError
 from ...data.clock import Clock
 from ...data.columns import NO_VALUE, ColumnKind, show_number
 from ..arrow import ArrowText
-from ..cells import Cells, Declared, Duration, Listed, Sheet, Stored, Typed
+from ..cells import Cells, Declared, Duration, Listed, Ordered, Sheet, Stored, Typed
 from ..column_names import name_columns
 
 
@@ -90,7 +90,8 @@ def series_cells(series: "pd.Series[Any]") -> Cells:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         listed = _listed(dtype.categories.tolist(), series.cat.codes.to_numpy().astype(np.int32))
-        return Declared(listed.distinct, listed.codes)
+        kind = Ordered if dtype.ordered else Declared
+        return kind(listed.distinct, listed.codes)
     if isinstance(dtype, pd.StringDtype):
         return ArrowText.of(series)
     if dtype.kind == "M":

@@ -41,6 +41,8 @@ def _with_name_changed(choices: Choices, old: str, new: str | None) -> Choices:
     changes: dict[str, Any] = {option: new for option in NAME_ONE if values[option] == old}
     for option in NAME_SEVERAL:
         changes[option] = tuple(filter(None, (new if name == old else name for name in values[option])))
+    orders = {new if name == old else name: order for name, order in (values["ordinal"] or {}).items()}
+    changes["ordinal"] = {name: order for name, order in orders.items() if name is not None} or None
     return choices.changed(changes)
 
 

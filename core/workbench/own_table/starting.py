@@ -84,6 +84,8 @@ def choices_in_full(experiment: Experiment) -> Choices:
     values: dict[str, Any] = {
         option: tuple(sheet.names[index] for index in dict.fromkeys(indices)) for option, indices in places.items()
     }
+    ordered = [column.field for column in roles.as_read if column.field.ordered]
+    values["ordinal"] = {field.name: list(field.levels) for field in ordered} or None
     for option in NAME_ONE:
         if given[option] and (place := table.names.get(given[option])) is not None:
             values[option] = sheet.names[place]

@@ -76,6 +76,9 @@ class _Cutting:
 
     def _thresholds(self, text: str) -> list[float]:
         field = self.words.schema.features[self.cuts.feature]
+        if field.ordered:
+            # A level may itself begin with < or =.
+            return [typed_cut(self.words.schema, self.cuts.feature, text.lstrip(" ≤")).threshold]
         text = text.lstrip(" ≤<=")
         if field.clock or field.kind is ColumnKind.DATE:
             return [typed_cut(self.words.schema, self.cuts.feature, text).threshold]
