@@ -8,6 +8,7 @@ import numpy as np
 
 from ..analysis.targeting import Targeting
 from ..base.arrays import Array, Floats
+from ..criteria.poisson import NEGLIGIBLE
 from ..data.columns import as_floats
 from ..data.dataset import Dataset
 from ..models.model import Model
@@ -24,6 +25,8 @@ NAMES = {
     "baseline_rmse": "RMSE of always the mean",
     "mae": "MAE",
     "r2": "R²",
+    "deviance": "Poisson deviance",
+    "baseline_deviance": "deviance of always the mean",
 }
 
 
@@ -124,7 +127,17 @@ def _score_classes(model: Model, answers: Floats, truth: Dataset, in_training: F
     return Score(truth.case_count, figures, classes, confusion, weighted=_is_weighted(truth), cost=cost)
 
 
-def _score_values(said: Floats, rows: Dataset, training_mean: float) -> Score:
+def _poisson_deviance(said: Floats | float, truth: Floats, share: Floats) -> float:
+    """The whole deviance, as scikit-learn scores it: twice the mean of the criterion's loss, and finite like it."""
+    if truth.min() < 0:
+        return math.nan
+    positive = np.where(truth > 0, truth, 1.0)
+    ratio = positive / np.where(said > 0, said, NEGLIGIBLE * positive)
+    return 2 * float(share @ np.maximum(truth * np.log(ratio) - truth + said, 0))
+
+
+def _score_values(model: Model, answers: Floats, rows: Dataset, training_mean: float) -> Score:
+    said = model.decided(answers)
     truth = as_floats(rows.target.values)
     weight = weights_of(rows)
     share = weight / weight.sum()
@@ -137,6 +150,9 @@ def _score_values(said: Floats, rows: Dataset, training_mean: float) -> Score:
         "mae": float(share @ np.abs(residuals)),
         "r2": 1 - float(share @ residuals**2) / variance if varies else math.nan,
     }
+    if model.criterion.for_counts:
+        figures["deviance"] = _poisson_deviance(said, truth, share)
+        figures["baseline_deviance"] = _poisson_deviance(training_mean, truth, share)
     return Score(
         rows.case_count, figures, residuals=residuals, residual_counts=rows.counts, weighted=_is_weighted(rows)
     )
@@ -159,7 +175,7 @@ def score(model: Model, answers: Floats, truth: Dataset, train: Dataset) -> Scor
     """The baseline is what the training rows alone suggest: their commonest class, or their mean."""
     if train.schema.regression:
         mean = float(np.average(train.target.values, weights=weights_of(train)))
-        return _score_values(model.decided(answers), truth, mean)
+        return _score_values(model, answers, truth, mean)
     in_training = np.bincount(train.target.values, weights_of(train), len(train.schema.classes)).astype(float)
     return _score_classes(model, answers, truth, in_training)
 

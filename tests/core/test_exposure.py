@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from making import experiment_of, json_of, output_of, treelab, written
-from sklearn.metrics import r2_score
+from sklearn.metrics import mean_poisson_deviance, r2_score
 from sklearn.tree import DecisionTreeRegressor
 from treelab.core import TreeClassifier, TreeRegressor, load
 from treelab.core.base.errors import TreelabError
@@ -53,6 +53,16 @@ def test_an_estimator_takes_the_exposure_from_x(policies):
     reopen_unaltered(model_file.load(Path("m.treelab")), Path("m.treelab"), Path("policies.csv"))
     with pytest.raises(TreelabError, match="is for regression on counts"):
         TreeClassifier(exposure="years").fit(X, y)
+
+
+def test_the_scores_hold_the_deviance_and_its_baseline(policies):
+    options = ["--exposure", "years", "--weight", "w", "--max-depth", "2", "--min-samples-leaf", "10", "--cv", "3"]
+    scores = json_of("fit", "policies.csv", *options)
+    rates, weights = policies.claims / policies.years, policies.years * policies.w
+    mean = np.full(len(rates), np.average(rates, weights=weights))
+    for name, said in (("deviance", expected_rates(policies)), ("baseline_deviance", mean)):
+        assert scores["train"][name] == pytest.approx(mean_poisson_deviance(rates, said, sample_weight=weights))
+    assert scores["train"]["deviance"] < scores["cv"]["deviance"] < scores["cv"]["baseline_deviance"]
 
 
 def test_a_test_file_is_scored_by_its_own_exposure(policies):
