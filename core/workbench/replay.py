@@ -12,12 +12,14 @@ from ..base.errors import TreelabError
 from ..base.notes import Act, Note, Setting
 from ..data.dataset import Dataset
 from ..experiment.experiment import Experiment, require_fitting_classes
+from ..growing.training_set import TrainingSet
 from ..io.edited_table import EditedTable
 from ..io.options import ReadOptions
 from ..io.roles import assign_roles
 from ..io.sources import Source
 from ..io.table import Table
 from ..settings.choices import OPTIONS, Choices
+from ..settings.deciding import decision_for
 from ..tree.split import Split
 from ..tree.tree import NodePath, Tree
 from .timeline import Timeline, skeleton
@@ -61,11 +63,10 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
     return Experiment.begin(roles, choices), notes
 
 
-def only_says_otherwise(before: Experiment, after: Experiment) -> bool:
-    """Whether the choices differ in nothing that could change a tree's shape."""
-    old, new = before.choices.values, after.choices.values
-    changed = {name for name in new if new[name] != old[name]}
-    return after.train is before.train and bool(changed) and changed <= SAYING_OPTIONS
+def saying_as(timeline: Timeline, training_set: TrainingSet) -> Timeline:
+    """The same steps and position, under settings that differ only in SAYING_OPTIONS."""
+    decision = decision_for(training_set.dataset, training_set.settings)
+    return replace(timeline, training_set=training_set, arena=replace(timeline.arena, decision=decision))
 
 
 def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]) -> tuple[Choices, list[Note]]:

@@ -18,7 +18,6 @@ from ..pruning.held_back import growing_rows
 from ..pruning.plan import Merits, PruningPlan, grower_for, merits, plan_pruning, root_for
 from ..pruning.record import UNFINISHED, UNPRUNED, Method, PruningRecord
 from ..pruning.steps import NO_STEPS, Action, Steps, after, topmost
-from ..settings.deciding import decision_for
 from ..tree.records import Stop
 from ..tree.tree import Tree
 
@@ -176,11 +175,6 @@ class Timeline:
         if self.pruning is None or self.position < len(self.splits):
             return None
         return merits(self.tree, self.pruning.record)
-
-    def saying_as(self, training_set: TrainingSet) -> "Timeline":
-        """The same steps and position, for the same rows under settings that change only what is said."""
-        decision = decision_for(training_set.dataset, training_set.settings)
-        return replace(self, training_set=training_set, arena=replace(self.arena, decision=decision))
 
     def _grower(self) -> Grower:
         return grower_for(self.training_set)

@@ -24,6 +24,10 @@ def test_the_tree_stays_as_it_stands_and_the_change_can_be_undone():
     assert timeline.model.settings.threshold == 0.1
     assert set(session.view().tree.predictions) == {1}
 
+    session.change({"threshold": 0.1})
+    assert session.timeline.arena.nodes is before.timeline.arena.nodes
+
+    session.undo()
     session.undo()
     assert set(session.view().tree.predictions) == {0, 1}
 
