@@ -11,6 +11,7 @@ from ..base.errors import TreelabError, listing, unknown
 from ..base.notes import Setting
 from ..data.dataset import Schema
 from ..models.model import Model
+from ..settings.deciding import rarer_class
 from ..tree.node import Node
 from ..tree.tree import Tree
 
@@ -62,11 +63,13 @@ def require_known_event(schema: Schema, event: str | None) -> None:
 
 
 def event_of(tree: Tree, named: str | None) -> int:
-    """The code of the class that is named, or else of the rarer of two. Of two as common, it is the second."""
+    """The code of the class that is named, or else of the threshold's, or else of the rarer of two."""
     classes = tree.schema.classes
     require_known_event(tree.schema, named)
     if named is not None:
         return classes.index(named)
+    if tree.decision.event is not None:
+        return tree.decision.event
     if len(classes) > 2:
         raise TreelabError(
             f"Segments give the rate of one class, and there are {len(classes):,}: {listing(classes)}. Name one with ",
@@ -74,8 +77,7 @@ def event_of(tree: Tree, named: str | None) -> int:
             ".",
             code="needs-event",
         )
-    counts = tree.root.counts
-    return 0 if counts[0] < counts[-1] else len(classes) - 1
+    return rarer_class(tree.root.counts)
 
 
 def _tree_to_segment(model: Model) -> Tree:

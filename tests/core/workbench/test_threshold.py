@@ -2,6 +2,7 @@
 
 import pytest
 from making import TITANIC, experiment_of, model_of
+from treelab.core.analysis.segments import Segments
 from treelab.core.workbench.session import Session
 
 SMALL = {"features": ("Sex", "Pclass", "SibSp")}
@@ -37,3 +38,11 @@ def test_pruning_takes_no_notice_of_it(pruning):
     plain, moved = (model_of(TITANIC, **SMALL, prune=pruning, threshold=share).trees[0] for share in (None, 0.05))
     assert plain.leaves > 1
     assert [node.split for node in plain] == [node.split for node in moved]
+
+
+def test_segments_and_the_threshold_mean_the_same_event():
+    # Of all the rows b is the rarer, and of the two thirds that the tree grows on, neither is.
+    rows = "x,y\n" + "1,c\n" * 5 + "2,b\n" * 4
+    for seed in range(4):
+        model = model_of(rows, prune="reduced-error", threshold=0.4, seed=seed)
+        assert Segments.of(model).event == model.decision.event == model.schema.classes.index("b")
