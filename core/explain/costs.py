@@ -11,6 +11,9 @@ def constant_answer(words: Words, cost: TotalCost) -> str:
     return f"always saying {' or '.join(map(words.shown, cost.answers))}"
 
 
+def cost_words(words: Words, cost: TotalCost) -> str:
+    return f"cost {amount(cost.total)}, against {amount(cost.baseline)} for {constant_answer(words, cost)}"
+
+
 def cost_note(words: Words, cost: TotalCost) -> Note:
-    text = f"total cost {amount(cost.total)}, against {amount(cost.baseline)} for {constant_answer(words, cost)}"
-    return Note(text, code="total-cost")
+    return Note(f"total {cost_words(words, cost)}", code="total-cost")

@@ -121,6 +121,7 @@ class Session:
             prune=self.timeline.prune_at(self.node),
             held_out=scores.held_out,
             training_figure=scores.training_figure,
+            cost=scores.cost,
             unsaved=self.unsaved or self.saves.lack_table(self.state),
         )
 

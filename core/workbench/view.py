@@ -13,7 +13,9 @@ from ..base.text import figure
 from ..experiment.experiment import Experiment
 from ..experiment.metrics import headline_name
 from ..experiment.scores import NodeScores
+from ..experiment.total_cost import TotalCost
 from ..explain.constraints import Constraints
+from ..explain.costs import cost_words
 from ..explain.event_rates import asked_event
 from ..explain.labels import Words
 from ..explain.leaf_reasons import why_leaf
@@ -70,6 +72,7 @@ class View:
     held_out: NodeScores | None
     # The accuracy or the RMSE on the training rows, once the tree is finished.
     training_figure: float | None
+    cost: TotalCost | None
     unsaved: bool
 
     def __post_init__(self) -> None:
@@ -129,6 +132,9 @@ class View:
     @property
     def score(self) -> str:
         """The held-out score at any step, and the finished tree's training score, which flatters and so is named."""
+        if self.cost:
+            rows = "held-out" if self.held_out else "training"
+            return f"{rows} {cost_words(self.words, self.cost)}"
         scores = []
         if self.held_out and not math.isnan(value := self.held_out.figure[self.tree.root.id]):
             scores.append(self._score_words("held-out", value))

@@ -69,3 +69,12 @@ def test_a_worksheet_takes_neither(given):
     experiment = experiment_of(WEATHER, **given)
     with pytest.raises(TreelabError, match=f"Leave out {next(iter(given))}"):
         as_it_stands(experiment.train, experiment.choices.settings)
+
+
+def test_the_score_beside_the_tree_is_its_cost():
+    session = Session(experiment_of(ROWS, cost="bad=5"))
+    session.run()
+    assert session.view().score == "training cost 36, against 96 for always saying bad"
+    session.change({"test_size": 0.25})
+    assert session.view().score.startswith("held-out cost ")
+    assert session.view().score.endswith("against 24 for always saying bad")
