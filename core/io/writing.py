@@ -153,23 +153,28 @@ def _write_column(sheet: Any, column: int, values: Sequence[Value], style: Calla
         sheet.set_column(column, column, TIME_WIDTH)
 
 
-def write_workbook(output: Output, stream: BinaryIO) -> None:
-    import xlsxwriter
-
-    if output.size >= SHEET_ROWS or len(output.names) > SHEET_COLUMNS:
-        raise TreelabError(
-            f"A workbook holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns. Write .csv or .parquet."
-        )
-    buffer = io.BytesIO()
+def _write_sheet(sheet: Any, output: Output, style: Callable[[str], Any]) -> None:
     stored = output.workbook_values()
-    options = {"in_memory": True, "nan_inf_to_errors": True}
-    with xlsxwriter.Workbook(buffer, options) as book, stage("Writing", len(output.names)) as progress:
-        sheet = book.add_worksheet(output.title)
-        style = cache(lambda code: book.add_format({"num_format": code}))
+    with stage("Writing", len(output.names)) as progress:
         for column, name in enumerate(output.names):
             values = stored[column] if column < len(stored) else _as_values(output.cells[column])
             _write_column(sheet, column, [name, *values], style)
             progress.advance()
+
+
+def write_workbook(outputs: Sequence[Output], stream: BinaryIO) -> None:
+    """With a sheet for each."""
+    import xlsxwriter
+
+    if any(output.size >= SHEET_ROWS or len(output.names) > SHEET_COLUMNS for output in outputs):
+        raise TreelabError(
+            f"A workbook holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns. Write .csv or .parquet."
+        )
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+        style = cache(lambda code: book.add_format({"num_format": code}))
+        for output in outputs:
+            _write_sheet(book.add_worksheet(output.title), output, style)
     stream.write(buffer.getbuffer())
 
 
@@ -215,7 +220,7 @@ def write_table(output: Output, stream: BinaryIO, path: Path | None, raw: bool) 
     if ending in (".xls", ".ods", ".gz", ".json", ".treelab"):
         raise TreelabError(f"Predictions cannot be written as {ending}. Use .csv, .tsv, .xlsx or .parquet.")
     if ending == ".xlsx":
-        write_workbook(output, stream)
+        write_workbook([output], stream)
         return []
     if ending == ".parquet":
         write_parquet(output, stream)
