@@ -31,6 +31,11 @@ class Tally:
     events: float
 
     @property
+    def others(self) -> float:
+        # Sums of fractional rows can leave a hair below zero.
+        return max(0.0, self.rows - self.events)
+
+    @property
     def rate(self) -> float:
         return ratio(self.events, self.rows)
 
@@ -103,6 +108,12 @@ class Segments:
     total: Tally
     # By falling rate. Of equal rates the larger comes first, and leaves without rows come last.
     ranked: Sequence[Segment]
+
+    @property
+    def has_shared_rows(self) -> bool:
+        """Whether training rows with blanks may count in part in several leaves."""
+        tree = self.tree
+        return tree.shares_blanks and not tree.schema.with_blanks.isdisjoint(tree.used)
 
     @classmethod
     def of(cls, model: Model, event: str | None = None) -> "Segments":

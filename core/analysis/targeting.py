@@ -108,6 +108,17 @@ class Targeting:
         """Of the event among the rows with exactly each score."""
         return self.events_at / (self.events_at + self.others_at)
 
+    def calibration(self, most: int) -> tuple[Floats, Floats]:
+        """Rising scores, and the event's rate at each. More than `most` are pooled into groups of about equal rows."""
+        rows = self.events_at + self.others_at
+        groups = np.arange(len(self))
+        if len(self) > most:
+            middles = (self.selected - rows / 2) / self.total.rows
+            _, groups = np.unique(np.floor(most * middles), return_inverse=True)
+        pooled = np.bincount(groups, rows)
+        scores, rates = np.bincount(groups, rows * self.scores) / pooled, np.bincount(groups, self.events_at) / pooled
+        return scores[::-1], rates[::-1]
+
     @property
     def auc(self) -> float:
         """The chance that an event scores above another row; a tie counts half. NaN unless there are both."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted
@@ -24,6 +25,7 @@ from ..experiment.experiment import require_fitting_classes
 from ..experiment.importance import by_impurity
 from ..experiment.metrics import score
 from ..experiment.named_rows import part_named
+from ..experiment.sign_off import OtherRows
 from ..explain.leaf_reasons import why_one_leaf
 from ..export import ExportRequest, export, format_for
 from ..growing.training_set import TrainingSet
@@ -37,6 +39,7 @@ from ..tree.routing import Rows
 from .constraints import with_constraints
 from .examples import LEFT_OUT, examples, pruning_folds
 from .inputs import array_sheet, is_frame, name_of, orders_as_text, row_groups, row_weights, target_values
+from .reviewing import drift_frame, other_rows
 
 COLUMN_LISTS = ("features", "ignore", "categorical")
 ROW_ROLES = ("exposure", "count", "group", "time")
@@ -192,6 +195,24 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
             for note in column.notes:
                 warnings.warn(str(note.about(column.name)), stacklevel=3)
         return rows
+
+    def _other_rows(self, X: Any, y: Any) -> OtherRows | None:
+        check_is_fitted(self)
+        if X is None:
+            if y is not None:
+                raise TreelabError("y needs the X that it labels.")
+            return None
+        table, target = self._table(X), None
+        if y is not None:
+            values = target_values(y)
+            check_consistent_length(table.sheet.lines, values)
+            target, _ = self._target(self.model_.schema.target.name, values)
+        return other_rows(self._saved, table, target)
+
+    def drift(self, X: Any) -> pd.DataFrame:
+        """Each used column's PSI between the training rows and X, and how it moved."""
+        table = self._table(X)
+        return drift_frame(self._saved, other_rows(self._saved, table, None))
 
     @property
     def feature_importances_(self) -> Floats:

@@ -1,7 +1,6 @@
 """scikit-learn estimators. They take DataFrames with text and blanks as they are."""
 
 import os
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,20 +12,17 @@ from sklearn.utils import check_array, check_consistent_length
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from ..analysis.segments import Segments
 from ..base.arrays import Array, Floats
-from ..base.errors import TreelabError
 from ..base.options import declared
 from ..data.columns import Column, ColumnKind, Field
 from ..experiment import model_file
-from ..experiment.sign_off import sign_off_table
-from ..export.segments import segment_records, summary_record
 from ..io.exposure import rates
 from ..io.formats.frames import cell_text
 from ..settings.costs import Costs, by_mistake
 from ..settings.model_settings import TreeSettings
 from .base_estimator import COLUMN_LISTS, ROW_ROLES, Estimator
 from .inputs import row_weights, target_values
+from .reviewing import segment_frame, threshold_frame
 
 
 class TreeClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -57,24 +53,13 @@ class TreeClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
         The figures of all the leaves together, such as `psi`, `ks` and `auc`, are in the frame's `attrs`.
         """
-        check_is_fitted(self)
-        if X is None and y is not None:
-            raise TreelabError("y needs the X that it labels.")
-        segments = Segments.of(self.model_, self._event_name())
-        signed = None
-        if X is not None:
-            table = self._table(X)
-            target = None
-            if y is not None:
-                values = target_values(y)
-                check_consistent_length(table.sheet.lines, values)
-                target, _ = self._target(self.model_.schema.target.name, values)
-            signed, notes = sign_off_table(segments, self._saved, table, target)
-            for note in notes:
-                warnings.warn(str(note), stacklevel=2)
-        frame = pd.DataFrame(segment_records(segments, signed))
-        frame.attrs.update(summary_record(segments, signed))
-        return frame
+        other = self._other_rows(X, y)
+        return segment_frame(self._saved, self._event_name(), other)
+
+    def thresholds(self, X: Any = None, y: Any = None) -> pd.DataFrame:
+        """Whom each threshold on the event's share selects, among these rows or else the training rows."""
+        other = self._other_rows(X, y)
+        return threshold_frame(self._saved, self._event_name(), other)
 
 
 class TreeRegressor(RegressorMixin, Estimator):  # type: ignore[misc]

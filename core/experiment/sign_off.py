@@ -1,11 +1,11 @@
 """Other rows set against a tree's segments: whether they fall as the training rows did, and fare as expected."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..analysis.drift import psi_term
 from ..analysis.segments import Segments, Tally
 from ..analysis.targeting import Targeting
 from ..base.arrays import Floats
@@ -20,9 +20,6 @@ from ..models.model import Model
 from ..tree.routing import Rows, visits_in_batches
 from .model_file import Saved
 from .unseen_classes import UNSEEN_CLASSES
-
-# A smaller share counts as this in the PSI, which an empty leaf would otherwise make infinite.
-LEAST_SHARE = 0.0001
 
 
 @dataclass(frozen=True)
@@ -51,20 +48,47 @@ class SignOff:
         return self.total.labelled.rows > 0
 
 
-def _psi_term(expected: float, actual: float) -> float:
-    expected, actual = max(expected, LEAST_SHARE), max(actual, LEAST_SHARE)
-    return (actual - expected) * math.log(actual / expected)
+@dataclass(frozen=True, eq=False)
+class OtherRows:
+    """Rows to set against the training rows."""
+
+    rows: Rows
+    target: Column | None
+    # The cases that each row stands for; None is one each.
+    counts: Floats | None
+
+    @classmethod
+    def of(cls, model: Model, dataset: Dataset) -> "OtherRows":
+        return cls(model.rows_of(dataset), dataset.target, dataset.counts)
+
+    @classmethod
+    def read(cls, saved: Saved, table: Table, target: Column | None) -> tuple["OtherRows", list[Note]]:
+        """A table's rows, and the notes on how they were read."""
+        if not len(table):
+            raise TreelabError(f"There are no rows in {table.name} to set against the training rows.")
+        rows, columns = saved.model.read(table)
+        counts, count_notes = _counts(saved, table)
+        notes = [*table.notes(columns), *count_notes, *_label_notes(saved.model.schema.classes, target)]
+        return cls(rows, target, counts), notes
+
+    @property
+    def cases(self) -> Floats:
+        return np.ones(self.rows.size) if self.counts is None else self.counts
+
+    @property
+    def labelled_cases(self) -> Floats:
+        if self.target is None:
+            return np.zeros(self.rows.size)
+        return np.where(blanks(self.target.values), 0.0, self.cases)
 
 
-def sign_off(segments: Segments, rows: Rows, target: Column | None, counts: Floats | None) -> SignOff:
-    """`counts` holds the cases that each row stands for. A row is scored by the training rate of its leaf."""
-    tree = segments.tree
-    cases = np.ones(rows.size) if counts is None else counts
-    labelled_cases = np.zeros(rows.size)
+def sign_off(segments: Segments, other: OtherRows) -> SignOff:
+    """A row is scored by the training rate of its leaf."""
+    tree, rows = segments.tree, other.rows
+    cases, labelled_cases = other.cases, other.labelled_cases
     is_event = np.zeros(rows.size, bool)
-    if target is not None:
-        labelled_cases = np.where(blanks(target.values), 0.0, cases)
-        is_event = target.coded_as(tree.schema.target) == segments.event
+    if other.target is not None:
+        is_event = other.target.coded_as(tree.schema.target) == segments.event
     rates = np.zeros(len(tree))
     for segment in segments.ranked:
         rates[segment.leaf.id] = segment.leaf.rates[segments.event]
@@ -85,7 +109,7 @@ def sign_off(segments: Segments, rows: Rows, target: Column | None, counts: Floa
         share = float(arrived[leaf] / size)
         tally = Tally(float(labelled[leaf]), float(events[leaf]))
         expected = float(tally.rows * rates[leaf])
-        by_segment.append(Arrivals(float(arrived[leaf]), share, _psi_term(segment.share, share), tally, expected))
+        by_segment.append(Arrivals(float(arrived[leaf]), share, psi_term(segment.share, share), tally, expected))
     psi = sum(each.psi for each in by_segment)
     all_labelled = Tally(float(labelled_cases.sum()), float(labelled_cases @ is_event))
     total = Arrivals(size, 1.0, psi, all_labelled, float(labelled @ rates))
@@ -94,7 +118,8 @@ def sign_off(segments: Segments, rows: Rows, target: Column | None, counts: Floa
 
 
 def sign_off_held_out(segments: Segments, test: Dataset) -> SignOff:
-    return sign_off(segments, Rows.of([segments.tree], test.features, len(test)), test.target, test.counts)
+    rows = Rows.of([segments.tree], test.features, len(test))
+    return sign_off(segments, OtherRows(rows, test.target, test.counts))
 
 
 def _rows_weigh_alike(model: Model) -> bool:
@@ -154,13 +179,3 @@ def _label_notes(classes: Sequence[str], target: Column | None) -> list[Note]:
 def labels_in(table: Table, model: Model) -> Column | None:
     target = model.schema.target
     return None if table.names.get(target.name) is None else table.target_like(target)
-
-
-def sign_off_table(segments: Segments, saved: Saved, table: Table, target: Column | None) -> tuple[SignOff, list[Note]]:
-    """The sign-off on a table's rows, and the notes on how they were read."""
-    if not len(table):
-        raise TreelabError(f"There are no rows in {table.name} to set against the training rows.")
-    rows, columns = saved.model.read(table)
-    counts, count_notes = _counts(saved, table)
-    notes = [*table.notes(columns), *count_notes, *_label_notes(saved.model.schema.classes, target)]
-    return sign_off(segments, rows, target, counts), notes

@@ -18,7 +18,7 @@ def segment_rule(words: Words, leaf: Node) -> str:
     return premise(words, conditions_of(leaf)) or "all rows"
 
 
-def _rate(share: float) -> str:
+def shown_rate(share: float) -> str:
     """To a tenth of a percent, or finer where a rare event would read as none."""
     if math.isnan(share):
         return UNDEFINED
@@ -27,11 +27,11 @@ def _rate(share: float) -> str:
 
 def _interval(tally: Tally) -> str:
     low, high = tally.interval
-    return UNDEFINED if math.isnan(low) else f"{_rate(low).removesuffix('%')}–{_rate(high)}"
+    return UNDEFINED if math.isnan(low) else f"{shown_rate(low).removesuffix('%')}–{shown_rate(high)}"
 
 
 def _events_among(tally: Tally) -> str:
-    return f"{amount(tally.events)} of {counted(tally.rows, 'row')} ({_rate(tally.rate)})"
+    return f"{amount(tally.events)} of {counted(tally.rows, 'row')} ({shown_rate(tally.rate)})"
 
 
 def training_summary(words: Words, segments: Segments) -> str:
@@ -44,7 +44,7 @@ def sign_off_summary(title: str, signed: SignOff) -> str:
     drift = f"PSI {total.psi:.3f}"
     if not signed.has_labels:
         return f"{title}: {counted(total.rows, 'row')} with no labels. {drift}."
-    expected = _rate(ratio(total.expected, total.labelled.rows))
+    expected = shown_rate(ratio(total.expected, total.labelled.rows))
     ranking = f"KS {figure(signed.ks)}, AUC {figure(signed.auc)}"
     return f"{title}: {_events_among(total.labelled)}, where {expected} was expected. {drift}, {ranking}."
 
@@ -54,7 +54,7 @@ def caveats(segments: Segments) -> list[str]:
     said = []
     if tree.root.is_weighted:
         said.append("The tree was grown on weights. These figures are of true rows, whatever they weigh.")
-    if tree.shares_blanks and tree.schema.with_blanks.intersection(tree.used):
+    if segments.has_shared_rows:
         said.append("A row with a blank counts in part in each leaf that it reaches, so intervals are approximate.")
     return said
 
@@ -67,24 +67,24 @@ def segment_grid(segments: Segments, held_out: SignOff | None = None, most: int 
             str(each.leaf.id),
             amount(each.tally.rows),
             amount(each.tally.events),
-            _rate(each.tally.rate),
+            shown_rate(each.tally.rate),
             _interval(each.tally),
             figure(each.lift, 2),
-            _rate(each.captured),
+            shown_rate(each.captured),
         ]
         for each in segments.ranked[:most]
     ]
     if held_out:
         header += ["held out", "rate"]
         for row, arrivals in zip(rows, held_out.by_segment[:most], strict=True):
-            row += [amount(arrivals.rows), _rate(arrivals.labelled.rate)]
+            row += [amount(arrivals.rows), shown_rate(arrivals.labelled.rate)]
     return Grid("", header, rows, numbers=range(len(header)))
 
 
 def _outcome_cells(arrivals: Arrivals) -> list[str]:
     tally = arrivals.labelled
-    expected_rate = _rate(ratio(arrivals.expected, tally.rows))
-    return [f"{arrivals.expected:,.1f}", amount(tally.events), expected_rate, _rate(tally.rate), _interval(tally)]
+    expected_rate = shown_rate(ratio(arrivals.expected, tally.rows))
+    return [f"{arrivals.expected:,.1f}", amount(tally.events), expected_rate, shown_rate(tally.rate), _interval(tally)]
 
 
 def sign_off_grid(segments: Segments, signed: SignOff) -> Grid:
@@ -93,7 +93,7 @@ def sign_off_grid(segments: Segments, signed: SignOff) -> Grid:
         header += ["expected events", "actual", "expected rate", "actual", "95% range"]
     rows = []
     for segment, arrivals in zip(segments.ranked, signed.by_segment, strict=True):
-        shares = [_rate(arrivals.share), _rate(segment.share)]
+        shares = [shown_rate(arrivals.share), shown_rate(segment.share)]
         row = [str(segment.leaf.id), amount(arrivals.rows), *shares, f"{arrivals.psi:.3f}"]
         if signed.has_labels:
             row += _outcome_cells(arrivals)

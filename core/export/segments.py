@@ -1,23 +1,31 @@
 """The segments for other programs: as records, and as a table in a file."""
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..analysis.segments import Segment, Segments
+from ..analysis.drift import Drift
+from ..analysis.segments import Segment, Segments, Tally
+from ..analysis.thresholds import Thresholds
 from ..base.errors import TreelabError
 from ..base.files import writing
 from ..base.notes import Note
 from ..base.progress import checkpoint
 from ..data.columns import ColumnKind
+from ..data.dataset import Schema
+from ..experiment.review import Review
 from ..experiment.sign_off import Arrivals, SignOff
+from ..explain.drift import DRIFT_UNKNOWN, how_it_moved
 from ..explain.labels import ALL_LEVELS, Words
 from ..explain.segments import segment_rule
 from ..io.cells import Cells, Listed, Sheet, Typed
-from ..io.writing import Output, write_table
+from ..io.writing import Output, write_table, write_workbook
 
 ENDINGS = (".xlsx", ".csv", ".tsv", ".parquet")
+DRIFT_KEYS = ("column", "psi", "verdict", "how")
 Record = dict[str, Any]
 
 
@@ -76,19 +84,88 @@ def summary_record(segments: Segments, signed: SignOff | None) -> Record:
     return record | _arrivals_record(signed.total) | {"ks": signed.ks, "auc": signed.auc}
 
 
+def _threshold_record(thresholds: Thresholds, step: int) -> Record:
+    checkpoint()
+    selection, curves = thresholds.at_step(step), thresholds.curves
+    # The rows that this step adds to those of the step before.
+    added = Tally(0.0, 0.0)
+    if step:
+        events = float(curves.events_at[step - 1])
+        added = Tally(events + float(curves.others_at[step - 1]), events)
+    record = {
+        "threshold": selection.threshold,
+        "selected": selection.selected.rows,
+        "share": selection.share,
+        "captured": selection.captured,
+        "rate": selection.selected.rate,
+        "lift": selection.lift,
+        "false_alarm_rate": selection.false_alarm_rate,
+        "true_positives": selection.selected.events,
+        "false_positives": selection.selected.others,
+        "false_negatives": selection.passed_over.events,
+        "true_negatives": selection.passed_over.others,
+        "score": float(curves.scores[step - 1]) if step else math.nan,
+        "rate_at_score": added.rate,
+    }
+    return record if selection.cost is None else record | {"cost": selection.cost}
+
+
+def threshold_records(thresholds: Thresholds) -> list[Record]:
+    return [_threshold_record(thresholds, step) for step in thresholds.steps]
+
+
+def drift_records(schema: Schema, drifts: Sequence[Drift]) -> list[Record]:
+    words = Words(schema)
+    rows = [
+        (schema.features[each.feature].name, each.psi, str(each.verdict), how_it_moved(words, each)) for each in drifts
+    ]
+    return [dict(zip(DRIFT_KEYS, row, strict=True)) for row in rows]
+
+
+def _tables(review: Review) -> dict[str, list[Record] | None]:
+    """By name. None stands for one that is unknown."""
+    tables: dict[str, list[Record] | None] = {
+        "segments": segment_records(review.segments, review.signed),
+        "thresholds": threshold_records(review.thresholds) if review.thresholds else None,
+    }
+    if review.signed:
+        schema = review.segments.tree.schema
+        tables["columns"] = None if review.drifts is None else drift_records(schema, review.drifts)
+    return tables
+
+
+def review_record(review: Review) -> Record:
+    return summary_record(review.segments, review.signed) | {"checked_on": str(review.basis)} | _tables(review)
+
+
 def _cells(values: list[Any]) -> Cells:
     return Listed.of(values) if isinstance(values[0], str) else Typed(ColumnKind.NUMERIC, np.array(values))
 
 
-def write_segments(segments: Segments, signed: SignOff | None, path: Path, raw: bool = False) -> list[Note]:
-    """Write in the format of the path's ending. Returns notes."""
-    if path.suffix.lower() not in ENDINGS:
-        raise TreelabError(
-            f"The segments cannot be written as {path.name}. End the name in one of {', '.join(ENDINGS)}."
-        )
-    records = segment_records(segments, signed)
+def _output(title: str, records: Sequence[Record]) -> Output:
     names = list(records[0])
     cells = [_cells([record[name] for record in records]) for name in names]
     sheet = Sheet(names, cells, np.arange(1, len(records) + 1))
+    return Output(names, cells, len(records), sheet, kept=(), title=title)
+
+
+def _sheets(review: Review) -> list[Output]:
+    tables = _tables(review)
+    if review.signed and review.drifts is None:
+        tables["columns"] = [{"column": DRIFT_UNKNOWN}]
+    titles = {"thresholds": f"thresholds on {review.basis} rows"}
+    return [_output(titles.get(name, name), records) for name, records in tables.items() if records]
+
+
+def write_segments(review: Review, path: Path, raw: bool = False) -> list[Note]:
+    """Write in the format of the path's ending. Only a workbook has room for more than the segments. Returns notes."""
+    ending = path.suffix.lower()
+    if ending not in ENDINGS:
+        raise TreelabError(
+            f"The segments cannot be written as {path.name}. End the name in one of {', '.join(ENDINGS)}."
+        )
     with writing(path) as stream:
-        return write_table(Output(names, cells, len(records), sheet, kept=(), title="segments"), stream, path, raw)
+        if ending == ".xlsx":
+            write_workbook(_sheets(review), stream)
+            return []
+        return write_table(_output("segments", segment_records(review.segments, review.signed)), stream, path, raw)

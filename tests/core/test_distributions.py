@@ -54,3 +54,39 @@ def test_a_damaged_record_is_refused(damage):
     Path("m.treelab").write_text(json.dumps(record), encoding="utf-8")
     with pytest.raises(TreelabError, match="is damaged"):
         load("m.treelab")
+
+
+def test_the_column_that_moved_is_named_with_how_it_moved():
+    later, _ = customers(seed=1)
+    later["income"] *= 3
+    table = fitted().drift(later)
+    assert table[["column", "verdict"]].to_numpy().tolist() == [["income", "moved far"], ["plan", "steady"]]
+    edge = float(table.how[0].split()[1])
+    shares = [(X.income >= edge).mean() for X in (later, customers()[0])]
+    assert table.how[0] == f"≥ {edge:.0f} in {shares[0]:.0%} of rows, up from {shares[1]:.0%}"
+    now, before = (X.plan.value_counts(normalize=True) for X in (later, customers()[0]))
+    assert table.psi[1] == pytest.approx(((now - before) * np.log(now / before)).sum())
+
+
+def test_new_categories_count_with_the_blanks():
+    later, _ = customers(seed=1)
+    later.loc[:299, "plan"] = "d"
+    with pytest.warns(UserWarning, match="never came up"):
+        assert fitted().drift(later).how[0] == "blank or new in 50% of rows, up from 0%"
+
+
+def test_a_few_rows_are_not_taken_for_a_move():
+    tree = fitted()
+    table = pd.concat(tree.drift(customers(12, seed)[0]) for seed in range(1, 21))
+    high = table[table.psi > 0.25]
+    assert len(high) >= 20
+    assert (high.verdict == "too few rows").mean() > 0.9
+
+
+def test_a_file_without_the_record_says_that_it_is_unknown():
+    fitted().save("m.treelab")
+    record = json.loads(Path("m.treelab").read_bytes())
+    del record["distributions"]
+    Path("m.treelab").write_text(json.dumps(record), encoding="utf-8")
+    with pytest.raises(TreelabError, match="is unknown"):
+        load("m.treelab").drift(customers()[0])

@@ -11,7 +11,8 @@ from textual.widget import Widget
 
 from ...core.analysis.segments import Segments
 from ...core.base.errors import counted
-from ...core.experiment.sign_off import SignOff, sign_off_held_out
+from ...core.experiment.review import Review
+from ...core.explain.drift import how_it_moved
 from ...core.explain.segments import caveats, segment_grid, segment_rule, sign_off_summary, training_summary
 from ...core.explain.tables import laid_out
 from ...core.export.segments import write_segments
@@ -34,8 +35,7 @@ NOTHING_HELD_OUT = "No rows are held out, and rates on training rows flatter the
 class Listing:
     """The segments, with all the text that is drawn of them."""
 
-    segments: Segments
-    held_out: SignOff | None
+    review: Review
     summaries: list[str]
     header: str
     figures: list[str]
@@ -43,20 +43,28 @@ class Listing:
 
     @classmethod
     def of(cls, view: View) -> "Listing":
-        segments = Segments.of(view.timeline.model)
-        test = view.experiment.test
-        held_out = sign_off_held_out(segments, test) if test else None
+        model = view.timeline.model
+        segments = Segments.of(model)
+        review = Review.of_experiment(model, segments, view.experiment)
+        held_out = review.signed
         summaries = [
             training_summary(view.words, segments),
             sign_off_summary("Held out", held_out) if held_out else NOTHING_HELD_OUT,
         ]
+        for drift in review.drifts or ():
+            if drift.has_moved:
+                name = view.words.feature(drift.feature)
+                summaries.append(f"{name} {drift.verdict}, PSI {drift.psi:.3f}: {how_it_moved(view.words, drift)}.")
         header, *figures = laid_out(segment_grid(segments, held_out, MOST_SHOWN))
         rules = [segment_rule(view.words, each.leaf) for each in segments.ranked[:MOST_SHOWN]]
-        return cls(segments, held_out, summaries, header, figures, rules)
+        return cls(review, summaries, header, figures, rules)
 
 
 class SegmentsScreen(FullScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("L", "close", show=False), Binding("e", "write", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("L", "close", show=False),
+        Binding("e", "write", show=False),
+    ]
     heading = "Segments"
     keys = (("↑ ↓", "scroll"), ("e", "write a workbook"))
 
@@ -80,10 +88,10 @@ class SegmentsScreen(FullScreen):
     def _lines(self, listing: Listing, width: int) -> list[Text]:
         muted = theme_styles(self).muted
         lines = [line for summary in listing.summaries for line in wrapped(self, summary, width)]
-        for caveat in caveats(listing.segments):
+        for caveat in caveats(listing.review.segments):
             lines += wrapped(self, caveat, width, muted)
         lines += [Text(), *self._table_lines(listing, width)]
-        if left_out := len(listing.segments.ranked) - len(listing.rules):
+        if left_out := len(listing.review.segments.ranked) - len(listing.rules):
             lines.append(plain(f"… and {counted(left_out, 'more segment')}, which the workbook has.", muted))
         return lines
 
@@ -104,7 +112,7 @@ class SegmentsScreen(FullScreen):
 
         def write_to(path: Path) -> None:
             def act(session: Session) -> None:
-                notes = write_segments(listing.segments, listing.held_out, path)
+                notes = write_segments(listing.review, path)
                 session.tell(f"Wrote {path}", *notes)
 
             # The main screen writes, so that quitting waits for the file, and it says how that went.

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 from making import WEATHER, json_of, output_of, treelab, written
 from treelab.core import read_table
@@ -28,3 +31,41 @@ def test_an_unknown_event_stops_the_fit():
     refused = treelab("fit", WEATHER, "--event", "yse")
     assert refused.returncode == 2
     assert "--event: There is no class 'yse'" in refused.stderr
+
+
+def test_the_columns_that_moved_are_named_without_the_training_file():
+    path = written(TALLY)
+    output_of("fit", path, "--target", "left", "--count", "n", "--max-depth", 1, "-o", "m.treelab")
+    Path(path).unlink()
+    later = written("plan,n,left\na,90,yes\nb,10,no\n", "later.csv")
+    text = output_of("segments", "m.treelab", later, "--thresholds", "-o", "s.xlsx")
+    assert "moved far  a in 90% of rows, up from 33%" in text
+    assert "Whom each threshold selects among the rows of later.csv" in text
+    record = json_of("segments", "m.treelab", later)
+    assert record["columns"][0]["psi"] == pytest.approx(record["psi"])
+    assert [(each["threshold"], each["selected"]) for each in record["thresholds"]] == [(1, 0), (0.5, 90), (0, 100)]
+    assert read_table("s.xlsx", sheet="thresholds on file rows").selected.tolist() == [0, 90, 100]
+    assert read_table("s.xlsx", sheet="columns").verdict.tolist() == ["moved far"]
+
+
+def test_an_older_model_says_that_what_moved_is_unknown():
+    path = written(TALLY)
+    output_of("fit", path, "--target", "left", "--count", "n", "--max-depth", 1, "-o", "m.treelab")
+    record = json.loads(Path("m.treelab").read_bytes())
+    del record["distributions"]
+    written(json.dumps(record), "m.treelab")
+    assert "Which columns moved is unknown" in output_of("segments", "m.treelab", path, "-o", "s.xlsx")
+    assert json_of("segments", "m.treelab", path)["columns"] is None
+
+
+def test_held_out_rows_stand_beside_the_training_rows_while_they_can_be_found():
+    path = Path(written(TALLY))
+    fitted = json_of("fit", path, "--target", "left", "--count", "n", "--test-size", 0.25, "-o", "m.treelab")
+    held_out = fitted["test"]["rows"]
+    record = json_of("segments", "m.treelab")
+    assert (record["checked_on"], record["rows"], record["new_rows"]) == ("held-out", 60 - held_out, held_out)
+    path.rename("moved.csv")
+    without = treelab("segments", "m.treelab")
+    assert without.returncode == 0
+    assert "The held-out figures are left out" in without.stderr
+    assert f"Held out: 4 of {held_out} rows" in output_of("segments", "m.treelab", "--data", "moved.csv")

@@ -1,0 +1,71 @@
+"""A fitted model's segments, thresholds and drift, as DataFrames."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.drift import drifts_of
+from ..analysis.segments import Segments, event_of
+from ..base.errors import TreelabError
+from ..data.columns import Column
+from ..experiment.model_file import Saved
+from ..experiment.review import thresholds_on, training_thresholds
+from ..experiment.sign_off import OtherRows, sign_off
+from ..explain.drift import DRIFT_UNKNOWN
+from ..export.segments import DRIFT_KEYS, drift_records, segment_records, summary_record, threshold_records
+from ..io.table import Table
+from ..models.model import Model
+from ..settings.deciding import rarer_class
+
+
+def other_rows(saved: Saved, table: Table, target: Column | None) -> OtherRows:
+    """The notes on how they were read become warnings, at the line that called the estimator."""
+    other, notes = OtherRows.read(saved, table, target)
+    for note in notes:
+        warnings.warn(str(note), stacklevel=4)
+    return other
+
+
+def segment_frame(saved: Saved, event: str | None, other: OtherRows | None) -> pd.DataFrame:
+    segments = Segments.of(saved.model, event)
+    signed = sign_off(segments, other) if other else None
+    frame = pd.DataFrame(segment_records(segments, signed))
+    frame.attrs.update(summary_record(segments, signed))
+    return frame
+
+
+def _event_code(model: Model, event: str | None) -> int:
+    named = model.settings.event if event is None else event
+    if named is None and model.decision.event is not None:
+        return model.decision.event
+    if named is None and len(model.trees) > 1 and len(model.schema.classes) == 2:
+        # Any one tree's sample of the rows may have the classes the other way round.
+        return rarer_class(np.sum([tree.root.counts for tree in model.trees], axis=0).tolist())
+    return event_of(model.trees[0], named)
+
+
+def threshold_frame(saved: Saved, event: str | None, other: OtherRows | None) -> pd.DataFrame:
+    model = saved.model
+    thresholds = None
+    if other:
+        thresholds = thresholds_on(model, _event_code(model, event), other)
+    elif len(model.trees) == 1:
+        thresholds = training_thresholds(model, Segments.of(model, event))
+    if thresholds is None:
+        raise TreelabError(
+            "These thresholds need X and its labels y. Only a single tree whose rows each reach one leaf "
+            "can give them for its training rows unaided.",
+            code="needs-labels",
+        )
+    frame = pd.DataFrame(threshold_records(thresholds))
+    frame.attrs.update(event=model.schema.classes[thresholds.event], auc=thresholds.curves.auc, ks=thresholds.curves.ks)
+    return frame
+
+
+def drift_frame(saved: Saved, other: OtherRows) -> pd.DataFrame:
+    if saved.distributions is None:
+        raise TreelabError(DRIFT_UNKNOWN, code="drift-unknown")
+    schema = saved.model.schema
+    drifts = drifts_of(schema, saved.distributions, other.rows, other.counts)
+    return pd.DataFrame(drift_records(schema, drifts), columns=list(DRIFT_KEYS))
