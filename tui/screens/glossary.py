@@ -36,6 +36,9 @@ TERMS = [
     ("training", "训练集", "A score on the rows that the tree grew from, which flatters it. v has one on unseen rows."),
     ("validation", "验证集", "The rows that pruning judges by. The tree does not grow from them."),
     ("held out", "测试集", "The rows that are kept aside to score the tree (留出法)."),
+    ("lift", "提升度", "The event's rate in some rows, over its rate in all."),
+    ("captured", "查全率 / 召回率", "The share of all events that lie in the rows selected: the recall."),
+    ("PSI", "群体稳定性指标", "How far rows have moved between leaves or bins. Below 0.1 is steady, and 0.25 is far."),
     ("wins", "自助法胜率", "With b: the share of bootstrap resamples of this node's rows in which the feature wins."),
 ]
 MARKS = [

@@ -30,6 +30,7 @@ from .saving import ask_export, save, save_as
 from .scores import ScoresScreen
 from .segments import SegmentsScreen
 from .sizes import SizeChooser
+from .targeting import TargetingScreen
 from .what_if import WhatIfScreen
 
 PLAY_SECONDS = 0.7
@@ -213,7 +214,10 @@ class Main(MainLayout):
         self._open(lambda view: ScoresScreen(view, hold_out))
 
     def action_segments(self) -> None:
-        self._open(lambda view: SegmentsScreen(view, self.write))
+        self._open(lambda view: SegmentsScreen(view, self.write, self.action_targeting))
+
+    def action_targeting(self) -> None:
+        self._open(lambda view: TargetingScreen(view, self._change))
 
     def action_what_if(self) -> None:
         self._open(WhatIfScreen)

@@ -1,6 +1,6 @@
 """The leaves by the event's rate, with the held-out rows beside the training ones."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -64,14 +64,16 @@ class SegmentsScreen(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("L", "close", show=False),
         Binding("e", "write", show=False),
+        Binding("G", "charts", show=False),
     ]
     heading = "Segments"
-    keys = (("↑ ↓", "scroll"), ("e", "write a workbook"))
+    keys = (("↑ ↓", "scroll"), ("G", "charts and threshold"), ("e", "write a workbook"))
 
-    def __init__(self, view: View, write: Write) -> None:
+    def __init__(self, view: View, write: Write, open_charts: Callable[[], object]) -> None:
         super().__init__()
         self._view = view
         self._write = write
+        self._open_charts = open_charts
         self._page = Page()
         self._listing: Listing | None = None
 
@@ -105,6 +107,11 @@ class SegmentsScreen(FullScreen):
             else:
                 lines += [plain(figures, "bold"), *hanging(self, plain(RULE_INDENT), plain(rule), width)]
         return lines
+
+    def action_charts(self) -> None:
+        if self.is_active:
+            self.action_close()
+            self._open_charts()
 
     def action_write(self) -> None:
         if (listing := self._listing) is None:

@@ -24,6 +24,7 @@ class Stroke(Enum):
     DOTTED = "••"
     DASHED = "╌╌"
     FILLED = "▄█"
+    POINTS = "●"
 
 
 class Point(NamedTuple):

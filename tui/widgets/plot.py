@@ -88,6 +88,11 @@ class _Cells:
         for column in range(0, self._width, 2):
             self._cells[rows[column]][column] = "•", style
 
+    def scatter(self, series: Series) -> None:
+        style = Style.parse(series.colour)
+        for x, row in zip(series.x.tolist(), self._scale.row(series.y).tolist(), strict=True):
+            self._cells[row][self._chart.column(x, self._width)] = Stroke.POINTS.value, style
+
     def mark(self) -> None:
         x, y = self._chart.mark
         self._cells[int(self._scale.row(y))][self._chart.column(x, self._width)] = "◆", self._styles.accent
@@ -162,6 +167,8 @@ class Plot(Widget):
                 cells.fill(series)
             elif series.stroke is Stroke.DOTTED:
                 cells.dot(series)
+            elif series.stroke is Stroke.POINTS:
+                cells.scatter(series)
             else:
                 cells.trace(series)
         cells.mark()
