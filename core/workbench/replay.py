@@ -19,14 +19,14 @@ from ..io.roles import assign_roles
 from ..io.sources import Source
 from ..io.table import Table
 from ..settings.choices import OPTIONS, Choices
-from ..settings.deciding import decision_for
+from ..settings.deciding import decision_for, spelled_out
 from ..tree.split import Split
 from ..tree.tree import NodePath, Tree
 from .timeline import Timeline, skeleton
 
 # A tree that is further along than this is run to its end.
 MOST_REPEATED_STEPS = 30
-# These change what is said of a leaf, and never which leaves there are.
+# The options that bear on what is said of a leaf.
 SAYING_OPTIONS = {"threshold", "event"}
 
 DROPPED = Note("are dropped; ", Act("undo"), " brings them back.", code="edits-dropped")
@@ -63,8 +63,17 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
     return Experiment.begin(roles, choices), notes
 
 
+def keeps_the_tree(before: Experiment, values: Mapping[str, Any]) -> bool:
+    """Whether these new values can change only what is said."""
+    if not values or not values.keys() <= SAYING_OPTIONS:
+        return False
+    old, new = before.choices.settings, before.choices.changed(values).settings
+    # A monotone constraint is on the event's share, so another event turns it round.
+    return not old.monotone or spelled_out(old, before.train).event == spelled_out(new, before.train).event
+
+
 def saying_as(timeline: Timeline, training_set: TrainingSet) -> Timeline:
-    """The same steps and position, under settings that differ only in SAYING_OPTIONS."""
+    """The same steps and position, under settings that keep the tree."""
     decision = decision_for(training_set.dataset, training_set.settings)
     return replace(timeline, training_set=training_set, arena=replace(timeline.arena, decision=decision))
 

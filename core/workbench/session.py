@@ -19,7 +19,7 @@ from ..explain.reasons import why_feature
 from ..models.model import Model
 from ..tree.split import Split
 from ..tree.tree import NodePath
-from .replay import SAYING_OPTIONS, carried_over, saying_as, with_choices
+from .replay import carried_over, keeps_the_tree, saying_as, with_choices
 from .saving import Saves, State, with_every_edit
 from .timeline import Timeline
 from .tree_scores import TreeScores
@@ -241,7 +241,7 @@ class Session:
     def change(self, values: Mapping[str, Any], finish: bool = False) -> None:
         """Change some choices, and bring the new tree as far as the old one was, or to its end."""
         experiment, resets = with_choices(self.state.experiment, values)
-        if values and values.keys() <= SAYING_OPTIONS:
+        if keeps_the_tree(self.state.experiment, values):
             timeline = saying_as(self.timeline, experiment.training_set)
             self._become_edited(timeline.to_end() if finish else timeline, None, experiment=experiment)
         else:

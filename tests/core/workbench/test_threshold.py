@@ -46,3 +46,14 @@ def test_segments_and_the_threshold_mean_the_same_event():
     for seed in range(4):
         model = model_of(rows, prune="reduced-error", threshold=0.4, seed=seed)
         assert Segments.of(model).event == model.decision.event == model.schema.classes.index("b")
+
+
+def test_another_event_turns_a_monotone_constraint_round():
+    session = Session(experiment_of("x,y\n" + "1,a\n2,a\n3,b\n" * 3, monotone={"x": "+"}))
+    session.run()
+    grown = session.timeline.arena.nodes
+    session.change({"threshold": 0.2, "event": "b"})
+    assert session.timeline.arena.nodes is grown
+    assert session.timeline.tree.leaves == 2
+    session.change({"event": "a"})
+    assert session.timeline.tree.leaves == 1
