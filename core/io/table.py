@@ -75,7 +75,7 @@ class Trained:
             return source.sheet(options, known)
         if has_own_table:
             why = Note("a table was named.", code="table-named")
-            return without_query(source.sheet(options, known), self.options.sql, self.names, why)
+            return without_query(source.sheet(options, known), self.options.sql, self.query_dialect, self.names, why)
 
         def read(query: str | None) -> Sheet:
             return source.sheet(replace(options, query=query), known)

@@ -14,9 +14,9 @@ from making import output_of, treelab
 from treelab.core import TreelabError, read_table
 from treelab.core.base.progress import Cancelled, Monitor
 from treelab.core.experiment import model_file
+from treelab.core.io.formats.database.parsing import redefined
 from treelab.core.io.options import ReadOptions
 from treelab.core.io.table import Table, Trained
-from treelab.core.io.training_query import redefines
 
 ROWS = "CREATE TABLE data (x INTEGER, y TEXT); INSERT INTO data VALUES (1, 'a'), (2, 'a'), (3, 'b'), (4, 'b');"
 
@@ -185,11 +185,11 @@ def test_only_sqlite_works_without_the_extra(monkeypatch):
 
 
 def test_a_url_is_refused_without_its_password():
-    with pytest.raises(TreelabError, match="postgresql://") as refusal:
-        read_table("postgresql://ann:secret@host.invalid/shop")
+    with pytest.raises(TreelabError, match="mysql://") as refusal:
+        read_table("mysql://ann:secret@host.invalid/shop")
     assert "secret" not in str(refusal.value)
-    done = treelab("postgresql://ann:secret@host.invalid/shop")
-    assert (done.returncode, "secret" in str(done.stderr), "postgresql://" in str(done.stderr)) == (2, False, True)
+    done = treelab("mysql://ann:secret@host.invalid/shop")
+    assert (done.returncode, "secret" in str(done.stderr), "mysql://" in str(done.stderr)) == (2, False, True)
 
 
 def test_predict_runs_the_models_query_unless_given_another(source):
@@ -220,9 +220,30 @@ def test_a_file_that_the_query_does_not_fit():
 
 def test_a_redefined_column_is_told_from_a_plain_one():
     for columns in ("ln(x) AS x", 'ln(x) "x", y', "x * y x", "x / 2 x"):
-        assert redefines(f"SELECT {columns} FROM t", "x")
-    for columns in ("x", "y, x", "y * x AS z, x", "t.x"):
-        assert not redefines(f"SELECT {columns} FROM t WHERE x > 1", "x")
+        assert redefined(f"SELECT {columns} FROM t", "SQLite") == {"x"}
+    for columns in ("x", "y, x", "y * x AS z, x", "t.x", "t.x AS x", "x /* ln(x) AS x, */", "y AS x"):
+        assert redefined(f"SELECT {columns} FROM t WHERE x > 1", "SQLite") == set()
+
+
+@pytest.mark.parametrize(
+    "query, engine",
+    [
+        ("SELECT ln([X]) AS [x] FROM t; -- logs", "SQLite"),
+        ("SELECT * REPLACE (x * 2 AS x) FROM t", "DuckDB"),
+        ("SELECT x: x * 2 FROM t", "DuckDB"),
+        ("SELECT z AS x FROM (SELECT ln(x) AS z FROM t) AS u", "PostgreSQL"),
+        ("WITH u(x) AS (SELECT ln(x) FROM t) SELECT * FROM u", "PostgreSQL"),
+        ("SELECT x::int FROM t", "PostgreSQL"),
+    ],
+)
+def test_a_column_is_redefined_in_any_dialects_way(query, engine):
+    assert "x" in redefined(query, engine)
+
+
+def test_a_query_that_cannot_be_parsed_is_not_taken_to_change_nothing():
+    Path("new.csv").write_text("x,z\n1,2\n3,4\n", "utf-8")
+    with pytest.raises(TreelabError, match="no telling which columns"):
+        Table.like_training(Path("new.csv"), Trained(ReadOptions(query="SELECT (x FROM t"), ["x"], 0))
 
 
 def test_a_query_is_not_run_in_another_dialect():

@@ -1,0 +1,63 @@
+"""What a query's text tells without running it. sqlglot is slow to import, so only those who need this import it."""
+
+import logging
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+# By the engines' names. A model that records no engine is read as the most lenient.
+DIALECTS = {"SQLite": "sqlite", "DuckDB": "duckdb", "PostgreSQL": "postgres", None: "duckdb"}
+
+# With no handler, Python would print sqlglot's remarks on standard error.
+logging.getLogger("sqlglot").addHandler(logging.NullHandler())
+
+
+def _statements(query: str, engine: str | None) -> list[exp.Expr] | None:
+    """None if sqlglot cannot parse them."""
+    try:
+        parsed = sqlglot.parse(query, DIALECTS.get(engine))
+    except (SqlglotError, RecursionError):
+        return None
+    return [each for each in parsed if each and not isinstance(each, exp.Semicolon)]
+
+
+def _columns_in(value: exp.Expr) -> set[str]:
+    return {column.name.casefold() for column in value.find_all(exp.Column)}
+
+
+def redefined(query: str, engine: str | None) -> set[str] | None:
+    """The names, case folded, of the columns that the query makes out of their namesakes, as in ln(pay) AS pay.
+
+    None if the query cannot be parsed.
+    """
+    statements = _statements(query, engine)
+    if statements is None:
+        return None
+    # For each name that the query gives, the columns that its value is made of.
+    made_of: dict[str, set[str]] = {}
+    for statement in statements:
+        for alias in statement.find_all(exp.Alias):
+            name, value = alias.alias.casefold(), alias.this.unnest()
+            if not (isinstance(value, exp.Column) and value.name.casefold() == name):
+                made_of.setdefault(name, set()).update(_columns_in(value))
+        for select in statement.find_all(exp.Select):
+            # PostgreSQL names pay::int after its column.
+            for cast in (each for each in select.expressions if isinstance(each, exp.Cast)):
+                made_of.setdefault(cast.output_name.casefold(), set()).update(_columns_in(cast))
+        for table_alias in statement.find_all(exp.TableAlias):
+            # As in WITH t(pay) AS (SELECT ln(pay) ...).
+            for column in table_alias.columns:
+                made_of.setdefault(column.name.casefold(), set()).update(_columns_in(table_alias.parent or statement))
+    return {name for name in made_of if name in _ingredients(name, made_of)}
+
+
+def _ingredients(name: str, made_of: dict[str, set[str]]) -> set[str]:
+    """Through any names between, as when a subquery gives ln(pay) AS x and the query x AS pay."""
+    found: set[str] = set()
+    waiting = [name]
+    while waiting:
+        new = made_of.get(waiting.pop(), set()) - found
+        found |= new
+        waiting += new
+    return found
