@@ -12,6 +12,7 @@ from ..base.errors import unknown
 from ..base.options import declared, updated
 from ..data.clock import WHOLE_DAY, Clock
 from ..data.columns import SECOND, Column, ColumnKind, blanks, moment
+from ..io.addresses import is_url, parsed
 from ..io.options import ColumnOptions, ReadOptions
 from ..io.sources import Source
 from ..io.table import Table
@@ -35,7 +36,7 @@ def _pandas_values(column: Column) -> Any:
 
 
 def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
-    """Read any file that treelab reads, with its columns typed as treelab types them.
+    """Read any file that treelab reads, or a PostgreSQL URL, with its columns typed as treelab types them.
 
     The options are those for reading a file, such as `sep`, `sheet` and `query`; and `categorical`, `ordinal`
     and `numeric`.
@@ -44,7 +45,8 @@ def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     allowed = [each.name for each in declared(ReadOptions)] + ["categorical", "ordinal", "numeric"]
     for name in options.keys() - allowed:
         raise unknown("option", name, allowed)
-    table = Table.read(Source.open(Path(path)), updated(ReadOptions(), options), hashed=False)
+    source = Source.on_server(parsed(path)) if isinstance(path, str) and is_url(path) else Source.open(Path(path))
+    table = Table.read(source, updated(ReadOptions(), options), hashed=False)
     columns = table.columns(updated(ColumnOptions(), options | {"ordinal": orders_as_text(options.get("ordinal"))}))
     for column in columns:
         table.require_clear(column)

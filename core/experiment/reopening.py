@@ -7,6 +7,7 @@ from ...sample_data import FOLDER
 from ..base.errors import TreelabError
 from ..base.notes import Note, Part, Setting
 from ..data.columns import Column, Field
+from ..io.addresses import address_at, is_address, url_of
 from ..io.folders import could_be_table
 from ..io.roles import Roles, assign_roles
 from ..io.sources import Source
@@ -22,12 +23,25 @@ class DataNotFound(TreelabError):
     """The model's data file is not where the model says."""
 
 
+NOT_CONNECTED = "treelab connects to no server on a model file's word."
+
+
+def _is_server_not_given(path: str | Path | None) -> bool:
+    """Anyone may have written the model file, and a server that it names would be sent the user's PGPASSWORD."""
+    return path is not None and is_address(Path(path)) and address_at(Path(path)) is None
+
+
 def _find_data(saved: Saved, model_path: Path) -> Path:
     """The file at the recorded place, changed or not; or else the very same file in a likely place."""
     if saved.origin is None:
         text = f"{model_path.name} does not record a data file. Name its training file with "
         raise DataNotFound(text, Setting("data"), ".", code="data-not-recorded")
     recorded = saved.origin.path
+    if _is_server_not_given(recorded):
+        text = (
+            f"{model_path.name} was grown on {url_of(recorded)}. {NOT_CONNECTED} If you trust it, give that URL with "
+        )
+        raise DataNotFound(text, Setting("data"), ".", code="server-not-given")
     if could_be_table(recorded):
         return recorded
     for folder in (model_path.parent, Path(), FOLDER):
@@ -107,6 +121,14 @@ def _with_rows(saved: Saved, model_path: Path, data: Path | None) -> tuple[Exper
     path = data or _find_data(saved, model_path)
     choices = saved.choices
     notes: list[Part] = []
+    if _is_server_not_given(choices.scoring.test):
+        text = f"The test rows at {choices.scoring.test} are left out: {NOT_CONNECTED} In the workbench, give "
+        notes.append(Note(text, Setting("test"), " again.", code="server-not-given"))
+        choices = choices.changed({"test": None})
+    if _is_server_not_given(choices.scoring.validation):
+        text = f"{model_path.name} was pruned by the rows at {choices.scoring.validation}. {NOT_CONNECTED} "
+        advice = "If you trust it, open the workbench with that URL as "
+        raise TreelabError(text, advice, Setting("validation"), ".", code="server-not-given")
     if choices.scoring.test and not could_be_table(Path(choices.scoring.test)):
         notes.append(Note(f"The test file {choices.scoring.test} has moved or is gone.", code="test-file-gone"))
         choices = choices.changed({"test": None})

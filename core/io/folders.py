@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..base.errors import TreelabError
+from .addresses import address_at, is_url
 
 # Path leaves one of the two slashes. A single letter before the colon is a drive.
 URL = re.compile(r"([a-z][a-z0-9+.:-]+):[/\\]", re.IGNORECASE)
@@ -13,11 +14,17 @@ URL = re.compile(r"([a-z][a-z0-9+.:-]+):[/\\]", re.IGNORECASE)
 
 def refuse_url(path: Path) -> None:
     """The message has only the scheme, since the rest may hold a password."""
-    if (url := URL.match(str(path))) and not os.path.lexists(path):
-        raise TreelabError(
-            f"treelab reads files, and not a {url[1]}:// address. Save the rows as CSV, Parquet or SQLite.",
-            code="url-not-read",
+    url = URL.match(str(path))
+    if url is None or os.path.lexists(path):
+        return
+    if is_url(f"{url[1]}://"):
+        text = "A PostgreSQL URL stands only for a table. It starts with postgresql://, and in Python is a str."
+    else:
+        text = (
+            f"treelab reads files and PostgreSQL URLs, and not a {url[1]}:// address. "
+            "Save the rows as CSV, Parquet or SQLite."
         )
+    raise TreelabError(text, code="url-not-read")
 
 
 def _is_beside_the_table(name: str) -> bool:
@@ -62,7 +69,12 @@ def parquet_files(folder: Path) -> list[Path]:
 
 
 def could_be_table(path: Path) -> bool:
-    """Whether there is a file here, or a folder of Parquet. A URL is refused, before a caller can quote it."""
+    """Whether there is a file here, a folder of Parquet, or a database that the user has named.
+
+    Any other URL is refused, before a caller can quote it.
+    """
+    if address_at(path):
+        return True
     refuse_url(path)
     if not os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
         return os.path.isfile(path)  # noqa: PTH113

@@ -1,4 +1,4 @@
-"""A table's bytes, from a file, a folder or standard input."""
+"""A table's bytes, from a file, a folder or standard input; or the server that holds it."""
 
 import gzip
 import hashlib
@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ..base.errors import TreelabError
 from ..base.progress import stage
+from .addresses import Address, address_at, is_address, name_of
 from .cells import Sheet
 from .folders import parquet_files, refuse_url
 from .formats.recognition import database_of, read_any
@@ -56,6 +57,15 @@ def _journals(path: Path, data: bytes) -> dict[str, bytes]:
     return {ending: content for ending, content in journals.items() if content}
 
 
+def _rows_sha256(sheet: Sheet) -> str:
+    """Of the values as text, since Arrow's buffers may hold anything under a blank."""
+    import pyarrow.csv
+
+    stream = io.BytesIO()
+    pyarrow.csv.write_csv(sheet.native, stream)
+    return hashlib.sha256(stream.getbuffer()).hexdigest()
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where a table came from, and a hash to tell whether that file has changed."""
@@ -65,6 +75,8 @@ class Origin:
 
     @property
     def name(self) -> str:
+        if is_address(self.path):
+            return name_of(self.path)
         return "standard input" if self.path == STANDARD_INPUT else self.path.name or self.path.resolve().name
 
 
@@ -76,9 +88,17 @@ class Source:
     files: Mapping[str, bytes] = field(default_factory=dict)
     # A database's journals, by what their names add to its own.
     journals: Mapping[str, bytes] = field(default_factory=dict)
+    # A server has no bytes to give before it is asked for a table.
+    address: Address | None = None
+
+    @classmethod
+    def on_server(cls, address: Address) -> "Source":
+        return cls(address.path, b"", address=address)
 
     @classmethod
     def open(cls, path: Path) -> "Source":
+        if address := address_at(path):
+            return cls.on_server(address)
         refuse_url(path)
         with stage(f"Reading {path.name}"):
             if path == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (Path's raises on a long name)
@@ -98,6 +118,16 @@ class Source:
     def origin(self, hashed: bool = True) -> Origin:
         return Origin(self.path, self._sha256() if hashed else "")
 
+    def origin_of(self, sheet: Sheet) -> Origin:
+        """A server's table is known by the rows that were read from it."""
+        return Origin(self.path, _rows_sha256(sheet)) if self.address else self.origin()
+
+    def names_a_table(self, options: ReadOptions) -> bool:
+        """Whether this is a database, and the user has said which of its tables to read."""
+        if self.address:
+            return options.sheet is not None or self.address.table is not None
+        return options.sheet is not None and database_of(self.data) is not None
+
     def sheet(self, options: ReadOptions, known: Collection[str]) -> Sheet:
         """`known` holds the names that a model expects in the header."""
         sheet = self._read(options, known)
@@ -108,6 +138,10 @@ class Source:
         return queried(sheet, options.sql, options)
 
     def _read(self, options: ReadOptions, known: Collection[str]) -> Sheet:
+        if self.address:
+            from .formats.database.postgres import read_postgres
+
+            return read_postgres(self.address, options, known)
         if self.files:
             from .formats.parquet import read_parquet_folder
 

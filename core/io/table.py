@@ -19,7 +19,6 @@ from ..data.dataset import check_classes
 from .cells import Sheet
 from .column_names import Names
 from .exposure import rates
-from .formats.recognition import database_of
 from .inference.blanks_and_levels import trim
 from .inference.conventions import Conventions
 from .inference.infer_types import read_column
@@ -70,10 +69,9 @@ class Trained:
     def sheet_of(self, source: Source, options: ReadOptions) -> Sheet:
         """The training query is used, unless the user gave this file a query, or named a table of its database."""
         known = frozenset(self.names)
-        has_own_table = options.sheet is not None and database_of(source.data) is not None
         if self.options.sql is None or options.query is not None:
             return source.sheet(options, known)
-        if has_own_table:
+        if source.names_a_table(options):
             why = Note("a table was named.", code="table-named")
             return without_query(source.sheet(options, known), self.options.sql, self.query_dialect, self.names, why)
 
@@ -104,9 +102,10 @@ class Table:
     @classmethod
     def read(cls, source: Source, options: ReadOptions, known: Collection[str] = (), hashed: bool = True) -> Self:
         """Only a table that a saved model may come from needs its hash."""
-        origin = source.origin(hashed)
+        origin = source.origin(hashed=False)
         with _reading(origin):
-            return cls(source.sheet(options, known), options, origin)
+            sheet = source.sheet(options, known)
+            return cls(sheet, options, source.origin_of(sheet) if hashed else origin)
 
     @classmethod
     def like_training(cls, path: Path, trained: Trained, given: Mapping[str, Any] | None = None) -> "Table":

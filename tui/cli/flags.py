@@ -23,7 +23,7 @@ TableFile = Annotated[
     typer.Argument(
         metavar="FILE",
         help="A table: CSV or other text, JSON, a workbook, Parquet or a folder of it, Feather, ARFF, Stata, SAS, "
-        "SPSS, SQLite or DuckDB; sample:titanic; or - for standard input.",
+        "SPSS, SQLite or DuckDB; a PostgreSQL URL; sample:titanic; or - for standard input.",
         readable=False,
     ),
 ]
@@ -31,7 +31,9 @@ ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A .treelab fil
 AsJson = Annotated[bool, typer.Option("--json", help="Print exact figures as JSON.")]
 DataFile = Annotated[
     Path | None,
-    typer.Option("--data", metavar="FILE", help="The model's training file, if it has moved.", readable=False),
+    typer.Option(
+        "--data", metavar="FILE", help="The model's training file, if it has moved, or its URL.", readable=False
+    ),
 ]
 
 

@@ -44,9 +44,27 @@ def _root(
     """A workbench for decision trees: ID3, C4.5 and CART, with every number explained."""
 
 
+def _without_passwords(arguments: list[str]) -> list[str]:
+    """Before they are parsed, since Typer quotes a wrong argument, and makes a Path that drops a URL's slashes."""
+    if not any("://" in argument for argument in arguments):
+        return arguments
+    from ...core.io.addresses import admitted
+    from .running import reporting
+
+    def safe(argument: str) -> str:
+        if not argument.startswith("--"):
+            return admitted(argument)
+        flag, sign, value = argument.partition("=")
+        return flag + sign + admitted(value)
+
+    with reporting():
+        return [safe(argument) for argument in arguments]
+
+
 class _Commands(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Whatever names no command is for `open`; but a first word that is being completed may still become one."""
+        args = _without_passwords(args)
         named = args[0] in (*COMMANDS, *OWN_OPTIONS) if args else "_TREELAB_COMPLETE" in os.environ
         return super().parse_args(ctx, args if named else ["open", *args])
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ...core.base.errors import TreelabError, did_you_mean
+from ...core.io.addresses import address_at
 from ...core.io.folders import refuse_url
 from ...core.io.sources import STANDARD_INPUT
 from ...core.settings.choices import Choices
@@ -15,6 +16,8 @@ from .flags import ALL_GROUPS, DataFile, Given, command
 
 
 def _check_exists(file: Path) -> None:
+    if address_at(file):
+        return
     refuse_url(file)
     if file == STANDARD_INPUT:
         raise TreelabError("The workbench takes its keys from standard input. Name a file, or use `treelab fit -`.")
@@ -33,7 +36,9 @@ def workbench(
     file: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[FILE]", help="A table, a saved .treelab file, or a sample such as sample:titanic.", readable=False
+            metavar="[FILE]",
+            help="A table, a PostgreSQL URL, a saved .treelab file, or a sample such as sample:titanic.",
+            readable=False,
         ),
     ] = None,
     data: DataFile = None,

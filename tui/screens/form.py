@@ -11,6 +11,7 @@ from textual.widgets import Static
 
 from ...core.base.options import SWITCH, Option
 from ...core.base.text import width as text_width
+from ...core.io.addresses import admitted
 from ...core.io.cells import Sheet
 from ...core.settings.choices import OPTIONS
 from ...core.settings.relevance import idle_reading, idle_settings
@@ -184,6 +185,6 @@ class Form(Dialog):
         about = f"{option.help} Takes {option.domain.words}; nothing stands for the default."
 
         def use(text: str) -> None:
-            self._set(option, option.parse(text.strip()))
+            self._set(option, option.parse(admitted(text.strip())))
 
         self.app.push_screen(Prompt(option.label, about, use, option.typed(self._values[option.name])))

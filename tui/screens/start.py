@@ -7,6 +7,7 @@ from pathlib import Path
 from textual.app import App
 
 from ...core.base.errors import TreelabError
+from ...core.io.addresses import admitted
 from ...core.io.folders import could_be_table
 from ...sample_data import FOLDER, SAMPLES
 from .picker import Picker
@@ -16,7 +17,7 @@ TYPE, BROWSE = "Type a path…", "Browse…"
 BROWSE_FOLDER = "Browse for a folder…"
 OWN_TABLE = "A table of your own…"
 CHOICES = {
-    TYPE: "a table, or a saved .treelab file",
+    TYPE: "a table, a PostgreSQL URL or a saved .treelab file",
     BROWSE: "look through the folders",
     **SAMPLES,
     OWN_TABLE: "type it or paste it, and watch the tree follow",
@@ -32,7 +33,7 @@ def typed_path(text: str) -> Path:
     is_quoted = len(text) > 2 and text[0] == text[-1] and text[0] in "'\""
     if is_quoted:
         text = text[1:-1]
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on ~unknown)
+    return Path(os.path.expanduser(admitted(text)))  # noqa: PTH111 (Path's raises on ~unknown)
 
 
 def file_picker(

@@ -16,6 +16,7 @@ from ...base.options import is_whole
 from ...data.clock import Clock
 from ...data.columns import ColumnKind, Extent, Field
 from ...data.dataset import Schema
+from ...io.addresses import is_url
 from ...io.options import ReadOptions
 from ...io.sources import Origin, read_bytes
 from ...models.model import Model
@@ -95,13 +96,17 @@ def _schema(record: Record) -> Schema:
     return Schema(tuple(map(_field, features)), _field(record["target"]), with_blanks)
 
 
+def _located(recorded: str, folder: Path) -> str:
+    return recorded if is_url(recorded) else os.path.normpath(folder / recorded)
+
+
 def _choices(record: Record, folder: Path, regression: bool) -> Choices:
     """Every option comes from the file, and none from today's defaults."""
     stored = ADDED_OPTIONS | record["choices"]
     values = {name: stored[name] for name in OPTIONS if name not in UNSAVED_OPTIONS}
     for name in FILE_OPTIONS:
         if values[name]:
-            values[name] = os.path.normpath(folder / values[name])
+            values[name] = _located(values[name], folder)
     if isinstance(values["cost"], list):
         values["cost"] = {key if isinstance(key, str) else tuple(key): cost for key, cost in values["cost"]}
     reading = ReadOptions(first_rules=record.get("reading_rules", FIRST_RULES) == FIRST_RULES)
@@ -185,7 +190,7 @@ def _tree(schema: Schema, decision: Decision, record: Record) -> Tree:
 def _origin(record: Record | None, folder: Path) -> Origin | None:
     if not record:
         return None
-    return Origin(Path(os.path.normpath(folder.resolve() / record["path"])), str(record["sha256"]))
+    return Origin(Path(_located(record["path"], folder.resolve())), str(record["sha256"]))
 
 
 def _label_type(record: Record, schema: Schema) -> LabelType | None:

@@ -14,6 +14,7 @@ from ...base.arrays import Array, Floats
 from ...base.files import write_bytes
 from ...base.progress import checkpoint
 from ...data.columns import Field, all_whole
+from ...io.addresses import is_address, url_of
 from ...models.model import Model
 from ...settings.choices import FILE_OPTIONS, Choices
 from ...tree.tree import Tree
@@ -38,6 +39,8 @@ def _json(value: object) -> str:
 
 
 def _relative(path: Path, folder: Path) -> str:
+    if is_address(path):
+        return url_of(path)
     try:
         return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
     except ValueError:

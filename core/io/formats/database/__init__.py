@@ -1,1 +1,1 @@
-"""SQLite and DuckDB. An engine is given a private copy of the data, and can only select from it."""
+"""SQLite, DuckDB and PostgreSQL. A file's engine is given a private copy of it, and every engine can only select."""

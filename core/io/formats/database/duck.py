@@ -15,7 +15,16 @@ from ....base.progress import checkpoint
 from ...cells import Sheet
 from ...options import ReadOptions
 from ...size import check_fits
-from .reading import Relation, database_sheet, failure, not_a_select, private_copy, quoted
+from .reading import (
+    BATCH,
+    SECONDS_BETWEEN_CHECKS,
+    Relation,
+    database_sheet,
+    failure,
+    not_a_select,
+    private_copy,
+    quoted,
+)
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -39,8 +48,6 @@ LOCKS = """
 """
 # As DuckDB counts when it compares intervals.
 DAYS_A_MONTH = 30
-BATCH = 10_000
-SECONDS_BETWEEN_CHECKS = 0.1
 
 
 def _reason(error: Exception) -> str:

@@ -3,7 +3,7 @@
 import logging
 
 import sqlglot
-from sqlglot import exp
+from sqlglot import TokenType, exp
 from sqlglot.errors import SqlglotError
 
 # By the engines' names. A model that records no engine is read as the most lenient.
@@ -20,6 +20,33 @@ def _statements(query: str, engine: str | None) -> list[exp.Expr] | None:
     except (SqlglotError, RecursionError):
         return None
     return [each for each in parsed if each and not isinstance(each, exp.Semicolon)]
+
+
+def is_other_than_a_select(query: str, engine: str) -> bool:
+    """For wording a refusal only: it is the engine that refuses."""
+    statements = _statements(query, engine)
+    if statements is None:
+        return False
+    if len(statements) != 1:
+        return True
+    return not isinstance(statements[0], exp.Query) or statements[0].find(exp.DML, exp.Into) is not None
+
+
+def orders_its_rows(query: str, engine: str) -> bool:
+    """Whether it has an ORDER BY outside all brackets. Tokens tell this even of a query that cannot be parsed."""
+    try:
+        tokens = sqlglot.tokenize(query, DIALECTS[engine])
+    except SqlglotError:
+        return False
+    depth = 0
+    for token in tokens:
+        if token.token_type is TokenType.L_PAREN:
+            depth += 1
+        elif token.token_type is TokenType.R_PAREN:
+            depth -= 1
+        elif token.token_type is TokenType.ORDER_BY and depth == 0:
+            return True
+    return False
 
 
 def _columns_in(value: exp.Expr) -> set[str]:

@@ -16,6 +16,9 @@ from ...column_names import distinct_names, sheet_name
 from ...options import ReadOptions
 from ..arrow_tables import arrow_sheet
 
+BATCH = 10_000
+SECONDS_BETWEEN_CHECKS = 0.1
+
 
 @dataclass(frozen=True)
 class Relation:
@@ -25,6 +28,10 @@ class Relation:
     # As a query spells it.
     sql: str
     is_view: bool
+    # The columns to order its rows by, as a query spells them, where the engine keeps no order of its own.
+    key: str | None = None
+    # For a table that would be slow to count.
+    estimated_rows: int | None = None
 
 
 class Engine(Protocol):
@@ -61,12 +68,18 @@ def private_copy(data: bytes, journals: Mapping[str, bytes]) -> Iterator[Path]:
         raise TreelabError(f"no temporary copy of the database could be made: {error.strerror}.") from None
 
 
+def _rows_in(engine: Engine, relation: Relation) -> int:
+    if relation.is_view:
+        # To count a view's rows is to run it, which may take any time.
+        return 1
+    return relation.estimated_rows or int(engine.select(f"SELECT count(*) FROM {relation.sql}")[0][0].as_py())
+
+
 def _merit(engine: Engine, relation: Relation, known: Collection[str]) -> tuple[bool, int, bool, int]:
     """As among a workbook's sheets, with views in the place of hidden ones."""
     try:
         columns = engine.select(f"SELECT * FROM {relation.sql} LIMIT 0").column_names
-        # To count a view's rows is to run it, which may take any time.
-        rows = 1 if relation.is_view else engine.select(f"SELECT count(*) FROM {relation.sql}")[0][0].as_py()
+        rows = _rows_in(engine, relation)
     except TreelabError:
         if relation.is_view:
             return False, 0, False, 0
@@ -119,8 +132,9 @@ def database_sheet(engine: Engine, options: ReadOptions, known: Collection[str])
             )
         return replace(query_sheet(engine, options.sql, engine.name, options), is_database=True)
     chosen, notes = _choose(engine, options, known)
+    order = f" ORDER BY {chosen.key}" if chosen.key else ""
     try:
-        table = engine.select(f"SELECT * FROM {chosen.sql}")
+        table = engine.select(f"SELECT * FROM {chosen.sql}{order}")
     except TreelabError as error:
         raise TreelabError(f"'{chosen.name}' cannot be read: ", error.note) from None
     if not table.num_rows:
