@@ -43,6 +43,9 @@ def _with_name_changed(choices: Choices, old: str, new: str | None) -> Choices:
         changes[option] = tuple(filter(None, (new if name == old else name for name in values[option])))
     orders = {new if name == old else name: order for name, order in (values["ordinal"] or {}).items()}
     changes["ordinal"] = {name: order for name, order in orders.items() if name is not None} or None
+    condition = choices.columns.test_where
+    if condition and condition.startswith(f"{old}="):
+        changes["test_where"] = None if new is None else new + condition.removeprefix(old)
     return choices.changed(changes)
 
 

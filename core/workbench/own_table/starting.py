@@ -9,6 +9,7 @@ from ...experiment.experiment import Experiment
 from ...io.cells import Sheet
 from ...io.edited_table import EditedTable, TableFiles
 from ...io.inference.blanks_and_levels import trim
+from ...io.marked_rows import marker_and_value
 from ...io.options import ReadOptions
 from ...io.role_guesses import Role
 from ...io.roles import assign_roles
@@ -89,6 +90,9 @@ def choices_in_full(experiment: Experiment) -> Choices:
     for option in NAME_ONE:
         if given[option] and (place := table.names.get(given[option])) is not None:
             values[option] = sheet.names[place]
+    if given["test_where"]:
+        marker, value = marker_and_value(table, given["test_where"])
+        values["test_where"] = f"{sheet.names[marker]}={value}"
     if sheet.weight and given["weight"] is None and table.names.get(sheet.weight) in roles.row_roles.values():
         values["weight"] = sheet.weight
     return experiment.choices.changed(values | {"target": sheet.names[roles.target]})

@@ -100,6 +100,15 @@ def test_choices_follow_their_rows_and_columns():
     assert choices.scoring.validation_rows == "4"
 
 
+def test_the_marker_of_held_out_rows_follows_its_column():
+    _, editing = opened(test_where="WINDY = true")
+    editing.become(editing.draft.with_name(3, "wind"))
+    experiment = outcome(editing).experiment
+    assert (experiment.choices.columns.test_where, len(experiment.test)) == ("wind=true", 6)
+    editing.become(editing.draft.without_column(3))
+    assert outcome(editing).experiment.test is None
+
+
 @pytest.mark.parametrize("name", [" ", "play"])
 def test_a_name_must_be_there_and_be_new(name):
     with pytest.raises(TreelabError, match=r"needs a name|already"):
