@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..base.errors import counted
-from ..base.text import percent
+from ..base.text import amount, percent
 from ..experiment.importance import by_impurity
 from ..experiment.metrics import Score
 from ..models.model import Model
+from .costs import constant_answer
 from .labels import Words
 from .tables import most_telling
 from .units import distance_text
@@ -58,22 +59,29 @@ def _accuracy(score: Score) -> str:
     )
 
 
+def _outcome(words: Words, score: Score) -> str:
+    """Where mistakes have costs, the tree gives up accuracy on purpose, so the cost leads."""
+    if score.cost:
+        baseline = f"{amount(score.cost.baseline)} for {constant_answer(words, score.cost)}"
+        return f"has a total cost of {amount(score.cost.total)}, against {baseline}. It {_accuracy(score)}"
+    return _error(words, score) if words.schema.regression else _accuracy(score)
+
+
 def _selection(words: Words, score: Score, event: int) -> str:
     """Whom the model's answers pick out."""
     name, confusion = words.outcome(event), score.confusion
     said, actual, found = confusion[:, event].sum(), confusion[event].sum(), confusion[event, event]
     if said <= 0:
-        return f"It says {name} for none of them."
-    text = (
-        f"It says {name} for {percent(said / confusion.sum())} of the rows, rightly in {percent(found / said)} of them"
-    )
+        return f"never says {name}."
+    text = f"says {name} for {percent(said / confusion.sum())} of the rows, rightly in {percent(found / said)} of them"
     return f"{text}, and so finds {percent(found / actual)} of all such cases." if actual > 0 else f"{text}."
 
 
 def _later(words: Words, score: Score) -> str:
-    outcome = _error(words, score) if words.schema.regression else _accuracy(score)
     rows = f"the latest {counted(score.rows, 'row')} by {words.shown(score.later_by)}"
-    return f"For a forecast, go by this: fitted on earlier rows and tried on {rows}, such a model {outcome}"
+    return (
+        f"For a forecast, go by this: fitted on earlier rows and tried on {rows}, such a model {_outcome(words, score)}"
+    )
 
 
 def score_findings(words: Words, model: Model, scores: Mapping[str, Score], event: int | None) -> list[str]:
@@ -81,12 +89,9 @@ def score_findings(words: Words, model: Model, scores: Mapping[str, Score], even
     key = most_telling(scores)
     score = scores[key]
     opening = _opening(model, key, score)
-    if words.schema.regression:
-        findings = [f"{opening} {_error(words, score)}"]
-    elif event is None:
-        findings = [f"{opening} {_accuracy(score)}"]
-    else:
-        findings = [f"{opening} {_accuracy(score)} {_selection(words, score, event)}"]
+    findings = [f"{opening} {_outcome(words, score)}"]
+    if event is not None:
+        findings.append(f"There it {_selection(words, score, event)}")
     if "later" in scores:
         findings.append(_later(words, scores["later"]))
     return findings

@@ -40,7 +40,8 @@ def _outcome(study: Study, node: Node) -> str:
     """Why the node is a leaf, or how it is split."""
     words = study.words
     if node.split is None:
-        return f"A leaf. {why_leaf(study.experiment.training_set, study.tree, node.id).worded(words.naming)}"
+        reason = why_leaf(study.experiment.training_set, study.tree, node.id, words)
+        return f"A leaf. {reason.worded(words.naming)}"
     verb = "Split by hand" if node.by_hand else "Split"
     return f"{verb} on {words.named(node.split)}. {words.surrogates_of(node)}"
 

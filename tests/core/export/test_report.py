@@ -135,3 +135,10 @@ def test_every_drawn_node_leads_to_its_working():
     assert report.links
     assert {link.removeprefix("#") for link in report.links} <= report.ids
     assert re.search(r"\d+ more segments", report.text)
+
+
+def test_costs_are_stated_with_their_total():
+    text = Report(CHURN, prune="none", cost="Yes=5", test=str(written(LATER, "later.csv"))).text
+    assert "taking Yes for No costs 5" in text
+    assert "On the held-out rows, the tree has a total cost of 12, against 36 for always saying Yes." in text
+    assert "says Yes for 25% of the rows, rightly in 30% of them, and so finds 75% of all such cases." in text
