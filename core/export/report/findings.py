@@ -23,26 +23,27 @@ def _leaf_findings(study: Study) -> list[str]:
     return class_findings(study.words, study.tree, study.held_out)
 
 
-def _basis(study: Study) -> Iterator[str]:
-    """Which rows and which model the findings are of."""
-    if study.is_of_forest:
-        forest = counted(len(study.request.model.trees), "tree")
-        yield (
-            f"The model is a forest of {forest}, which answer together. The segments, the chart and the picture are "
-            "of one tree and the training rows that it drew; the scores are of the whole forest."
-        )
+def _forest_preface(study: Study) -> str:
+    forest = counted(len(study.request.model.trees), "tree")
+    return (
+        f"The model is a forest of {forest}, which answer together. The segments, the chart and the picture are "
+        "of one tree and the training rows that it drew; the scores are of the whole forest."
+    )
+
+
+def _basis(study: Study) -> str:
+    """How far the findings hold for new rows."""
     if study.experiment.test:
-        yield "Held-out rows had no part in growing the model, so their figures are the guide to new rows."
-    elif most_telling(study.scores) == "train":
-        yield (
+        return "Held-out rows had no part in growing the model, so their figures are the guide to new rows."
+    if most_telling(study.scores) == "train":
+        return (
             "No rows were held out. Every figure is from the training rows only, which flatter the model: "
-            "expect less on new rows."
+            "expect it to do worse on new rows."
         )
-    else:
-        yield (
-            "No rows were held out. The segments' figures are from the training rows only, "
-            "and are more extreme than new rows will give."
-        )
+    return (
+        "No rows were held out. The segments' figures are from the training rows only, "
+        "and tend to be more extreme than new rows will give."
+    )
 
 
 def _cautions(study: Study) -> list[Note]:
@@ -62,7 +63,9 @@ def findings_section(study: Study) -> Iterator[str]:
         *score_findings(words, model, study.scores, study.event),
     ]
     yield text_element("h2", "What was found")
+    if study.is_of_forest:
+        yield text_element("p", _forest_preface(study))
     yield element("ul", "".join(text_element("li", finding) for finding in findings), "findings")
-    yield text_element("p", " ".join(_basis(study)), "aside" if study.experiment.test else "caution")
+    yield text_element("p", _basis(study), "aside" if study.experiment.test else "caution")
     for note in _cautions(study):
         yield text_element("p", words.say(note), "caution")
