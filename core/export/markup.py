@@ -40,6 +40,6 @@ def _row(cells: Sequence[str], tag: str, numbers: Collection[int], marked: bool 
 
 def table_element(grid: Grid) -> str:
     title = text_element("h3", grid.title) if grid.title else ""
-    head = _row(grid.header, "th", grid.numbers) if grid.header else ""
+    head = element("thead", _row(grid.header, "th", grid.numbers)) if grid.header else ""
     body = "".join(_row(row, "td", grid.numbers, place in grid.marked) for place, row in enumerate(grid.rows))
     return title + element("table", head + body)
