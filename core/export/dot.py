@@ -14,7 +14,9 @@ from .tree_figure import TreeFigure, tree_figure
 # In characters. Longer lines would widen a picture that is drawn for an upright page.
 TITLE_WIDTH = 70
 REMARK_WIDTH = 120
+MEANING_WIDTH = 50
 SWATCH_WIDTH = 16
+SWATCHES_A_ROW = 5
 TABLE = '<table border="0" cellspacing="2" cellpadding="2">{}</table>'
 
 
@@ -72,9 +74,10 @@ def layout_attributes(figure: TreeFigure) -> list[str]:
 
 
 def _legend_table(shading: Shading) -> str:
-    cells = [f"<td>{_in_table(shading.meaning + ':', TITLE_WIDTH // 2)}</td>"]
-    cells += [f'<td bgcolor="{each.fill}">{_in_table(each.text, SWATCH_WIDTH)}</td>' for each in shading.swatches]
-    return TABLE.format(f"<tr>{''.join(cells)}</tr>")
+    cells = [f'<td bgcolor="{each.fill}">{_in_table(each.text, SWATCH_WIDTH)}</td>' for each in shading.swatches]
+    first, *others = ("".join(cells[start : start + SWATCHES_A_ROW]) for start in range(0, len(cells), SWATCHES_A_ROW))
+    meaning = f'<td rowspan="{1 + len(others)}">{_in_table(shading.meaning + ":", MEANING_WIDTH)}</td>'
+    return TABLE.format("".join(f"<tr>{row}</tr>" for row in [meaning + first, *others]))
 
 
 def _heading_attributes(figure: TreeFigure, naming: Naming) -> list[str]:

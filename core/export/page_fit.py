@@ -46,12 +46,36 @@ def _text_size(lines: Sequence[str]) -> Size:
     return Size(CHARACTER * max(map(text_width, lines), default=0) + MARGINS, LINE * len(lines) + MARGINS / 2)
 
 
+class Span(NamedTuple):
+    start: float
+    end: float
+
+    def moved(self, by: float) -> "Span":
+        return Span(self.start + by, self.end + by)
+
+
+# What a subtree takes up of each level, from its top down, measured from the middle of its top box.
+Outline = list[Span]
+
+
+def _side_by_side(siblings: Sequence[Outline]) -> Outline:
+    """Their joint outline, with each as near to the one before as their levels allow, and the parent midway."""
+    joint: Outline = []
+    shift = 0.0
+    for outline in siblings:
+        shift = max((taken.end - span.start for taken, span in zip(joint, outline, strict=False)), default=0.0)
+        moved = [span.moved(shift) for span in outline]
+        shared = [Span(taken.start, span.end) for taken, span in zip(joint, moved, strict=False)]
+        joint = [*shared, *joint[len(shared) :], *moved[len(shared) :]]
+    return [span.moved(-shift / 2) for span in joint]
+
+
 @dataclass(frozen=True)
 class Layout:
     page: Size
     # Whether the tree runs from left to right, which has room for more leaves and fewer levels.
     sideways: bool = False
-    # In characters. Shorter lines make room for more levels sideways.
+    # In characters. Shorter lines make room for more boxes across the page.
     line_width: int = LINE_WIDTH
 
     def _room_for(self, box: Box) -> tuple[float, float]:
@@ -71,11 +95,15 @@ class Layout:
             depth = depths[box.node] = depths[box.parent] + 1
             _, from_level_before = self._room_for(box)
             levels[depth] = max(levels[depth], from_level_before)
-        below: dict[int | None, float] = defaultdict(float)
+        # The boxes come from last to first, so each finds its children's outlines ready, the last child's first.
+        below: dict[int | None, list[Outline]] = defaultdict(list)
         for box in reversed(drawn):
             along_level, _ = self._room_for(box)
-            below[box.parent] += max(along_level, below[box.node])
-        breadth, length = below[None], sum(levels.values())
+            own = Span(-along_level / 2, along_level / 2)
+            below[box.parent].append([own, *_side_by_side(below[box.node])])
+        (whole,) = below[None]
+        breadth = max(span.end for span in whole) - min(span.start for span in whole)
+        length = sum(levels.values())
         size = Size(length, breadth) if self.sideways else Size(breadth, length)
         return (
             size.width * LEAST_SCALE <= self.page.width
@@ -84,7 +112,7 @@ class Layout:
 
 
 def layouts_on(page: Size) -> list[Layout]:
-    return [Layout(page), Layout(page, sideways=True), Layout(page, sideways=True, line_width=SHORT_LINE)]
+    return [Layout(page, sideways, width) for sideways in (False, True) for width in (LINE_WIDTH, SHORT_LINE)]
 
 
 def _ways_to_open(node: Node) -> list[list[Node]]:

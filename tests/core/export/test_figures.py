@@ -119,3 +119,12 @@ def test_a_minority_among_several_classes_has_its_own_share_and_the_palest_fill(
     (root,) = figure_of(model).boxes
     assert root.lines[0] == "y = c (10%)"
     assert min(bytes.fromhex(root.fill[1:])) > 230
+
+
+def test_a_chain_of_splits_is_drawn_whole_since_its_leaves_stand_on_different_levels():
+    rows = [(step, "ab"[step % 2]) for step in range(7) for _ in range(2 ** (7 - step))]
+    model = model_of(as_csv([("a rather long name", "y"), *rows]), prune="none")
+    figure = figure_of(model)
+    assert (len(figure.boxes), figure.notes) == (13, [])
+    _, _, points = printed_size(model)
+    assert points >= LEAST_POINTS
