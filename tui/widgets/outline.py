@@ -16,11 +16,11 @@ from ...core.explain.event_rates import rate_figure, rate_text
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR, class_colour
 from ...core.export.plain import guides_to
-from ...core.tree.branches import Levels
 from ...core.tree.node import Node
 from ...core.tree.records import Stop
 from ...core.tree.tree import Tree
 from ..styled_text import BOLD, ThemeStyles, bar, class_bar, fitted, plain, spaced
+from .branch_names import branch_name
 
 INDENT = 2
 # The room that a branch's words get before the indentation gives way, and the most that they get.
@@ -28,7 +28,7 @@ LEAST_WORDS = 24
 MOST_WORDS = 40
 # The branches' column widens for this many levels at a time, so that the figures stay put while the tree grows.
 LEVELS_AT_A_TIME = 8
-# Of siblings and of classes, this many are measured.
+# Of the classes, this many are measured.
 MEASURED = 24
 MOST_ANSWER = 24
 SHARE_WIDTH = len("share")
@@ -69,12 +69,6 @@ class Widths:
     bar: int
     held_out: int
     answer: int
-
-
-def _is_one_category(node: Node) -> bool:
-    """Whether the branch to the node is so, and needs no sign before its name."""
-    holds = node.branch.holds if node.branch else None
-    return isinstance(holds, Levels) and len(holds.codes) == 1 and not holds.all_but
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,20 +201,8 @@ class Outline:
 
     def _branch(self, node: Node, width: int) -> Text:
         start = self._guides(node, width) + self._fold_mark(node)
-        name = self._branch_name(node, width - text_width(start))
+        name = branch_name(self.words, node, 0 if self._narrow else width - text_width(start))
         return Text.assemble(plain(start, self.styles.muted), plain(name, self._branch_style(node)))
-
-    def _branch_name(self, node: Node, room: int) -> str:
-        """Siblings are worded alike: all name the feature, or all leave that to the parent's line."""
-        words, parent, branch = self.words, node.parent, node.branch
-        if parent is None or branch is None:
-            return words.branch_to(node)
-        siblings = [Node(self.tree, child, parent) for child in self.tree.children(parent.id)[:MEASURED]]
-        if not self._narrow and all(text_width(words.branch_to(sibling)) <= room for sibling in siblings):
-            return words.branch_to(node)
-        if all(map(_is_one_category, siblings)):
-            return words.edge_to(node)
-        return words.values(branch.feature, branch.holds) + words.blanks_to(node)
 
     def _bar(self, node: Node) -> Text:
         if self.tree.schema.regression:
