@@ -8,8 +8,8 @@ from pathlib import Path
 from ..base.errors import TreelabError
 from .addresses import address_at, is_url
 
-# Path leaves one of the two slashes. A single letter before the colon is a drive.
-URL = re.compile(r"([a-z][a-z0-9+.:-]+):[/\\]", re.IGNORECASE)
+# Path leaves one of the two slashes. A single letter before the colon is a drive. A paste may bring quotes.
+URL = re.compile(r"""[\s'"]*([a-z][a-z0-9+.:-]+):[/\\]""", re.IGNORECASE)
 
 
 def refuse_url(path: Path) -> None:

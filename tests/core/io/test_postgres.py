@@ -185,6 +185,13 @@ def test_a_url_that_could_be_misread_is_refused_unquoted(rest):
     assert "qq" not in shown and "zz" not in shown
 
 
+@pytest.mark.parametrize("given", [" {}", '"{}"', "jdbc:{}", Path("{}")])
+def test_what_is_nearly_a_url_is_refused_without_its_password(given):
+    nearly = type(given)(str(given).format("postgresql://ann:hunter@db/shop"))
+    message = refusal(nearly)
+    assert "PostgreSQL URL" in message and "hunter" not in message
+
+
 def test_a_failed_connection_names_its_cause(url, password, bare_url):
     wrong = refusal(url.replace(password, "hunter"))
     assert "password authentication failed" in wrong and "hunter" not in wrong
@@ -273,6 +280,16 @@ def test_a_model_file_connects_to_nothing(silent_server, place):
     silent_server.setblocking(False)
     with pytest.raises(BlockingIOError):
         silent_server.accept()
+
+
+async def test_the_workbench_takes_a_url_for_the_test_rows(url, password, bare_url):
+    async with workbench(written("x,z,y\n1,1,false\n2,1,false\n12,2,true\n13,1,true\n")) as driver:
+        await driver.press("a")
+        await driver.find("Test file")
+        await driver.press("enter")
+        assert password[:8] not in await driver.enter(url)
+        experiment = driver.app.main.view.experiment
+        assert (experiment.choices.scoring.test, len(experiment.test)) == (bare_url, 60)
 
 
 async def test_the_workbench_opens_a_typed_url(url, password):
