@@ -30,7 +30,7 @@ ROOMY_WIDTH, ROOMY_HEIGHT = 110, 28
 # A long stride takes this share of all the steps.
 STRIDE = 0.1
 ON_WEIGHTS = "The tree's shares go by weight. Rows, rates and costs here are true counts."
-TRAINING_FLATTERS = "Training rows flatter the tree."
+TRAINING_FLATTERS = "training rows flatter the tree"
 ONE_KIND = "These rows are all events, or none is, so there is no curve."
 
 
@@ -129,6 +129,7 @@ class TargetingScreen(FullScreen):
         selection = self._selection(targets)
         words = self._view.words
         self._page.border_title = plain(f"{words.target} = {words.label(targets.event)} · {targets.basis} rows")
+        self._page.border_subtitle = plain(TRAINING_FLATTERS if targets.basis is Basis.TRAINING else "")
         self._page.show(lambda width: self._lines(targets, selection, width))
         if shown.charts is None:
             for plot in self._plots:
@@ -152,12 +153,10 @@ class TargetingScreen(FullScreen):
             lines += wrapped(self, cost, width)
         gap = [Text()] if self._floor.has_class("roomy") else []
         *matrix, _ = grid_lines(selection_grid(self._view.words, targets.event, selection), styles)
-        lines += [*gap, *matrix, *gap, *self._segment_lines(targets, selection, width), Text()]
+        lines += [*gap, *matrix, *gap]
         if self._view.tree.root.is_weighted:
             lines += wrapped(self, ON_WEIGHTS, width, styles.muted)
-        if targets.basis is Basis.TRAINING:
-            lines += wrapped(self, TRAINING_FLATTERS, width, styles.muted)
-        return lines
+        return lines + self._segment_lines(targets, selection, width)
 
     def _segment_lines(self, targets: Targets, selection: Selection, width: int) -> list[Text]:
         styles = theme_styles(self)
