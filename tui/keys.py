@@ -48,7 +48,7 @@ GROUPS = {
     ],
     "Ask": [
         Key("v", "v", "scores", "scores", "Scores, confusion matrix and importances"),
-        Key("L", "L", "segments", "segments", "The leaves by the event's rate, with lift and held-out figures"),
+        Key("L", "L", "segments", "segments", "The leaves by the event's rate or by value, with held-out figures"),
         Key("G", "G", "targeting", "threshold", "Choose a threshold on the gains, lift, ROC and calibration charts"),
         Key("c", "c", "compare", "compare", "Compare ID3, C4.5 and CART"),
         Key("w", "w", "what_if", "what if", "Follow one row down the tree, and change its values"),

@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from ..base.errors import TreelabError, listing, unknown
-from ..base.notes import Setting
+from ..base.notes import Note, Setting
 from ..data.dataset import Schema
 from ..models.model import Model
 from ..settings.deciding import rarer_class
@@ -17,6 +17,7 @@ from ..tree.tree import Tree
 
 # How many standard deviations on each side hold 95%.
 Z = NormalDist().inv_cdf(0.975)
+NEEDS_CLASSES = Note("An event and its threshold need classes, and this model predicts a number.", code="needs-classes")
 
 
 def ratio(part: float, whole: float) -> float:
@@ -85,18 +86,23 @@ def event_of(tree: Tree, named: str | None) -> int:
     return rarer_class(tree.root.counts)
 
 
-def _tree_to_segment(model: Model) -> Tree:
-    if model.schema.regression:
-        raise TreelabError("Segments give the rate of a class, and this model predicts a number.", code="needs-classes")
+def the_one_tree(model: Model) -> Tree:
     if len(model.trees) > 1:
         raise TreelabError("Segments are the leaves of one tree, and this model is a forest.", code="needs-one-tree")
+    return model.trees[0]
+
+
+def _tree_to_segment(model: Model) -> Tree:
+    if model.schema.regression:
+        raise TreelabError(NEEDS_CLASSES, code=NEEDS_CLASSES.code)
+    tree = the_one_tree(model)
     if not model.counts_known:
         raise TreelabError(
             "Segments need true counts, and this model's file kept only weights. "
             "Open it in the workbench with its data, and save it again.",
             code="needs-counts",
         )
-    return model.trees[0]
+    return tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +114,10 @@ class Segments:
     total: Tally
     # By falling rate. Of equal rates the larger comes first, and leaves without rows come last.
     ranked: Sequence[Segment]
+
+    @property
+    def schema(self) -> Schema:
+        return self.tree.schema
 
     @property
     def has_shared_rows(self) -> bool:

@@ -29,6 +29,7 @@ from ..experiment.sign_off import OtherRows
 from ..explain.leaf_reasons import why_one_leaf
 from ..export import ExportRequest, export, format_for
 from ..growing.training_set import TrainingSet
+from ..io.exposure import rates
 from ..io.formats.frames import as_pandas, cell_text, frame_sheet
 from ..io.options import ColumnOptions, ReadOptions
 from ..io.table import Table
@@ -39,7 +40,7 @@ from ..tree.routing import Rows
 from .constraints import with_constraints
 from .examples import LEFT_OUT, examples, pruning_folds
 from .inputs import array_sheet, is_frame, name_of, orders_as_text, row_groups, row_weights, target_values
-from .reviewing import drift_frame, other_rows
+from .reviewing import drift_frame, other_rows, segment_frame
 
 COLUMN_LISTS = ("features", "ignore", "categorical")
 ROW_ROLES = ("exposure", "count", "group", "time")
@@ -206,8 +207,19 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         if y is not None:
             values = target_values(y)
             check_consistent_length(table.sheet.lines, values)
-            target, _ = self._target(self.model_.schema.target.name, values)
+            field = self.model_.schema.target
+            target, _ = self._target(field.name, values)
+            if field.exposure:
+                target = rates(target, table.exposure_for(field))
         return other_rows(self._saved, table, target)
+
+    def segments(self, X: Any = None, y: Any = None) -> pd.DataFrame:
+        """The leaves by the event's falling rate, or by value. X, and y if it is known, are set against them.
+
+        The figures of all the leaves together, such as `psi`, `ks` and `auc`, are in the frame's `attrs`.
+        """
+        other = self._other_rows(X, y)
+        return segment_frame(self._saved, self._event_name(), other)
 
     def drift(self, X: Any) -> pd.DataFrame:
         """Each used column's PSI between the training rows and X, and how it moved."""

@@ -22,7 +22,7 @@ from ..settings.costs import Costs, by_mistake
 from ..settings.model_settings import TreeSettings
 from .base_estimator import COLUMN_LISTS, ROW_ROLES, Estimator
 from .inputs import row_weights, target_values
-from .reviewing import segment_frame, threshold_frame
+from .reviewing import threshold_frame
 
 
 class TreeClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -47,14 +47,6 @@ class TreeClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         """Class shares, in the order of `classes_`."""
         rows = self._rows(X)
         return self.model_.answer(rows)
-
-    def segments(self, X: Any = None, y: Any = None) -> pd.DataFrame:
-        """The leaves by the event's falling rate in training. X, and y if it is known, are set against them.
-
-        The figures of all the leaves together, such as `psi`, `ks` and `auc`, are in the frame's `attrs`.
-        """
-        other = self._other_rows(X, y)
-        return segment_frame(self._saved, self._event_name(), other)
 
     def thresholds(self, X: Any = None, y: Any = None) -> pd.DataFrame:
         """Whom each threshold on the event's share selects, among these rows or else the training rows."""

@@ -10,10 +10,10 @@ from ..analysis.segments import Segments, event_of
 from ..base.errors import TreelabError
 from ..data.columns import Column
 from ..experiment.model_file import Saved
-from ..experiment.review import thresholds_on, training_thresholds
-from ..experiment.sign_off import OtherRows, sign_off
+from ..experiment.review import Basis, Check, review_of, thresholds_on, training_thresholds
+from ..experiment.sign_off import OtherRows
 from ..explain.drift import DRIFT_UNKNOWN
-from ..export.segments import DRIFT_KEYS, drift_records, segment_records, summary_record, threshold_records
+from ..export.segments import DRIFT_KEYS, drift_records, leaf_records, threshold_records, whole_record
 from ..io.table import Table
 from ..models.model import Model
 from ..settings.deciding import rarer_class
@@ -28,18 +28,16 @@ def other_rows(saved: Saved, table: Table, target: Column | None) -> OtherRows:
 
 
 def segment_frame(saved: Saved, event: str | None, other: OtherRows | None) -> pd.DataFrame:
-    segments = Segments.of(saved.model, event)
-    signed = sign_off(segments, other) if other else None
-    frame = pd.DataFrame(segment_records(segments, signed))
-    frame.attrs.update(summary_record(segments, signed))
+    check = Check(Basis.FILE, other, distributions=None) if other else None
+    review = review_of(saved.model, check, event)
+    frame = pd.DataFrame(leaf_records(review))
+    frame.attrs.update(whole_record(review))
     return frame
 
 
 def _event_code(model: Model, event: str | None) -> int:
     named = model.settings.event if event is None else event
-    if named is None and model.decision.event is not None:
-        return model.decision.event
-    if named is None and len(model.trees) > 1 and len(model.schema.classes) == 2:
+    if named is None and model.decision.event is None and len(model.trees) > 1 and len(model.schema.classes) == 2:
         # Any one tree's sample of the rows may have the classes the other way round.
         return rarer_class(np.sum([tree.root.counts for tree in model.trees], axis=0).tolist())
     return event_of(model.trees[0], named)

@@ -16,6 +16,7 @@ from .experiment import Experiment
 from .model_file import Saved
 from .reopening import reopen_unaltered
 from .sign_off import OtherRows, SignOff, sign_off
+from .value_segments import ValueSegments, ValueSignOff, sign_off_values
 
 
 class Basis(StrEnum):
@@ -40,52 +41,70 @@ def training_thresholds(model: Model, segments: Segments) -> Thresholds | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Review:
-    segments: Segments
-    # Which rows are set against the training rows; TRAINING if none are.
+class Check:
+    """Other rows, and what is known of the training rows' columns to set them against."""
+
     basis: Basis
-    signed: SignOff | None
-    # None if there are no other rows, or if the model's file does not say how its training rows fell.
-    drifts: Sequence[Drift] | None
-    # On the other rows if there are any. None if those have no labels.
-    thresholds: Thresholds | None
+    other: OtherRows
+    distributions: Mapping[int, Distribution] | None
 
     @classmethod
-    def of_training(cls, model: Model, segments: Segments) -> "Review":
-        return cls(segments, Basis.TRAINING, None, None, training_thresholds(model, segments))
-
-    @classmethod
-    def of(
-        cls,
-        model: Model,
-        segments: Segments,
-        distributions: Mapping[int, Distribution] | None,
-        other: OtherRows,
-        basis: Basis,
-    ) -> "Review":
-        signed = sign_off(segments, other)
-        drifts = None if distributions is None else drifts_of(model.schema, distributions, other.rows, other.counts)
-        return cls(segments, basis, signed, drifts, thresholds_on(model, segments.event, other))
-
-    @classmethod
-    def of_experiment(cls, model: Model, segments: Segments, experiment: Experiment) -> "Review":
-        """With the experiment's held-out rows, if it has any."""
+    def held_out(cls, model: Model, experiment: Experiment) -> "Check | None":
         if not experiment.test:
-            return cls.of_training(model, segments)
-        held_out = OtherRows.of(model, experiment.test)
-        return cls.of(model, segments, distributions_of(model, experiment.train), held_out, Basis.HELD_OUT)
+            return None
+        return cls(Basis.HELD_OUT, OtherRows.of(model, experiment.test), distributions_of(model, experiment.train))
+
+    def drifts(self, model: Model) -> Sequence[Drift] | None:
+        if self.distributions is None:
+            return None
+        return drifts_of(model.schema, self.distributions, self.other.rows, self.other.counts)
 
 
-def review_saved(saved: Saved, model_path: Path, segments: Segments, data: Path | None) -> tuple[Review, list[Part]]:
-    """With the rows that were held out of the fit, if they can be found again; and the notes on that."""
+def held_out_again(saved: Saved, model_path: Path, data: Path | None) -> tuple[Check | None, list[Part]]:
+    """The rows that were held out of the fit, if there were any and they can be found; and the notes on that."""
     choices = saved.choices
     if not (choices.scoring.test_size or choices.scoring.test or choices.columns.test_where):
-        return Review.of_training(saved.model, segments), []
+        return None, []
     try:
         experiment, _, notes = reopen_unaltered(saved, model_path, data)
     except TreelabError as error:
         if data:
             raise
-        note = Note("The held-out figures are left out. ", error.note, code="held-out-rows-gone")
-        return Review.of_training(saved.model, segments), [note]
-    return Review.of_experiment(saved.model, segments, experiment), notes
+        return None, [Note("The held-out figures are left out. ", error.note, code="held-out-rows-gone")]
+    return Check.held_out(saved.model, experiment), notes
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    segments: Segments
+    # On the other rows if there are any. None if those have no labels.
+    thresholds: Thresholds | None
+    # Which rows are set against the training rows; TRAINING if none are.
+    basis: Basis = Basis.TRAINING
+    signed: SignOff | None = None
+    # None if there are no other rows, or if the model's file does not say how its training rows fell.
+    drifts: Sequence[Drift] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ValueReview:
+    """The same for regression, which has no thresholds."""
+
+    segments: ValueSegments
+    basis: Basis = Basis.TRAINING
+    signed: ValueSignOff | None = None
+    drifts: Sequence[Drift] | None = None
+
+
+def review_of(model: Model, check: Check | None, event: str | None = None) -> Review | ValueReview:
+    """`event` overrules the model's own."""
+    if model.schema.regression and event is None:
+        values = ValueSegments.of(model)
+        if check is None:
+            return ValueReview(values)
+        return ValueReview(values, check.basis, sign_off_values(values, check.other), check.drifts(model))
+    segments = Segments.of(model, event)
+    if check is None:
+        return Review(segments, training_thresholds(model, segments))
+    thresholds = thresholds_on(model, segments.event, check.other)
+    return Review(segments, thresholds, check.basis, sign_off(segments, check.other), check.drifts(model))

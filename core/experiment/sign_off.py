@@ -56,10 +56,12 @@ class OtherRows:
     target: Column | None
     # The cases that each row stands for; None is one each.
     counts: Floats | None
+    # What a case weighs, with its exposure, in a regression's means. An event's figures are of true rows.
+    weights: Floats | None = None
 
     @classmethod
     def of(cls, model: Model, dataset: Dataset) -> "OtherRows":
-        return cls(model.rows_of(dataset), dataset.target, dataset.counts)
+        return cls(model.rows_of(dataset), dataset.target, dataset.counts, dataset.weights)
 
     @classmethod
     def read(cls, saved: Saved, table: Table, target: Column | None) -> tuple["OtherRows", list[Note]]:
@@ -69,7 +71,10 @@ class OtherRows:
         rows, columns = saved.model.read(table)
         counts, count_notes = _counts(saved, table)
         notes = [*table.notes(columns), *count_notes, *_label_notes(saved.model.schema.classes, target)]
-        return cls(rows, target, counts), notes
+        if target is None or not saved.model.schema.regression:
+            return cls(rows, target, counts), notes
+        weights, weight_notes = _weights(saved, table, target)
+        return cls(rows, target, counts, weights), notes + weight_notes
 
     @property
     def cases(self) -> Floats:
@@ -153,13 +158,33 @@ def _counts(saved: Saved, table: Table) -> tuple[Floats | None, list[Note]]:
     return replace(Dataset.of([], no_target), counts=counts).checked().counts, []
 
 
+def _weights(saved: Saved, table: Table, target: Column) -> tuple[Floats | None, list[Note]]:
+    """Those of a regression's rows, which are refused if they or the targets could not have been trained on."""
+    name = saved.choices.columns.weight or table.sheet.weight
+    column, notes = None, []
+    if name and name not in (NO_COLUMN, _count_name(saved, table)):
+        if (index := table.names.get(name)) is None:
+            notes.append(
+                Note(f"There is no '{name}' in {table.name}, so its means are not weighted.", code="no-weight")
+            )
+        else:
+            column = table.column(index)
+    dataset = Dataset.of([], target, column)
+    if saved.model.schema.target.exposure:
+        dataset = dataset.weighted_by(table.exposure_for(saved.model.schema.target))
+    if target.missing < len(table):
+        # This only checks them: the rows without a target stay, since they count in the PSI.
+        dataset.labelled()
+    return dataset.weights, notes
+
+
 def _label_notes(classes: Sequence[str], target: Column | None) -> list[Note]:
     """Refuses labels of which training saw none, since every rate would then be zero."""
     if target is None:
         return []
     notes = []
     if target.missing:
-        text = f"{target.name} is blank in {counted(target.missing, 'row')}, which the actual rates leave out."
+        text = f"{target.name} is blank in {counted(target.missing, 'row')}, which the actual figures leave out."
         notes.append(Note(text, code="blank-target"))
     unseen = [name for name in target.field.levels if name not in classes]
     if not unseen:

@@ -38,9 +38,15 @@ def spread_name(criterion: Criterion, is_weighted: bool) -> str:
     return measure_name("spread" if criterion.name in SPREADS else criterion.noun, is_weighted)
 
 
+def spread_of(criterion: Criterion, node: Node) -> float:
+    """NaN under a criterion that has none."""
+    if criterion.name not in SPREADS:
+        return math.nan
+    return math.sqrt(max(0.0, node.impurity)) if criterion.name == "squared_error" else node.impurity
+
+
 def spread_text(words: Words, criterion: Criterion, node: Node) -> str:
     """How far the node's rows lie from its value."""
     if criterion.name not in SPREADS:
         return figure(node.impurity)
-    is_squared = criterion.name == "squared_error"
-    return distance_text(words, math.sqrt(max(0.0, node.impurity)) if is_squared else node.impurity)
+    return distance_text(words, spread_of(criterion, node))

@@ -16,13 +16,16 @@ from ..base.notes import Note
 from ..base.progress import checkpoint
 from ..data.columns import ColumnKind
 from ..data.dataset import Schema
-from ..experiment.review import Review
+from ..experiment.review import Review, ValueReview
 from ..experiment.sign_off import Arrivals, SignOff
+from ..experiment.value_segments import ValueArrivals, ValueSegments
 from ..explain.drift import DRIFT_UNKNOWN, how_it_moved
 from ..explain.labels import ALL_LEVELS, Words
 from ..explain.segments import segment_rule
+from ..explain.units import spread_of
 from ..io.cells import Cells, Listed, Sheet, Typed
 from ..io.writing import Output, write_table, write_workbook
+from ..tree.node import Node
 
 ENDINGS = (".xlsx", ".csv", ".tsv", ".parquet")
 DRIFT_KEYS = ("column", "psi", "verdict", "how")
@@ -61,7 +64,7 @@ def _arrivals_record(arrivals: Arrivals) -> Record:
     }
 
 
-def segment_records(segments: Segments, signed: SignOff | None) -> list[Record]:
+def _segment_records(segments: Segments, signed: SignOff | None) -> list[Record]:
     words = Words(segments.tree.schema, most_levels=ALL_LEVELS)
     records = [_training_record(words, segment) for segment in segments.ranked]
     if signed is None:
@@ -69,8 +72,7 @@ def segment_records(segments: Segments, signed: SignOff | None) -> list[Record]:
     return [record | _arrivals_record(each) for record, each in zip(records, signed.by_segment, strict=True)]
 
 
-def summary_record(segments: Segments, signed: SignOff | None) -> Record:
-    """The figures of all the segments together."""
+def _summary_record(segments: Segments, signed: SignOff | None) -> Record:
     schema, total = segments.tree.schema, segments.total
     record: Record = {
         "target": schema.target.name,
@@ -122,20 +124,63 @@ def drift_records(schema: Schema, drifts: Sequence[Drift]) -> list[Record]:
     return [dict(zip(DRIFT_KEYS, row, strict=True)) for row in rows]
 
 
-def _tables(review: Review) -> dict[str, list[Record] | None]:
-    """By name. None stands for one that is unknown."""
-    tables: dict[str, list[Record] | None] = {
-        "segments": segment_records(review.segments, review.signed),
-        "thresholds": threshold_records(review.thresholds) if review.thresholds else None,
+def _value_record(segments: ValueSegments, node: Node) -> Record:
+    checkpoint()
+    return {"rows": node.rows, "value": node.prediction, "spread": spread_of(segments.model.criterion, node)}
+
+
+def _value_arrivals_record(arrivals: ValueArrivals) -> Record:
+    return {
+        "new_rows": arrivals.rows,
+        "new_share": arrivals.share,
+        "psi": arrivals.psi,
+        "labelled": arrivals.labelled,
+        "expected": arrivals.expected,
+        "actual": arrivals.actual,
     }
+
+
+def leaf_records(review: Review | ValueReview) -> list[Record]:
+    if isinstance(review, Review):
+        return _segment_records(review.segments, review.signed)
+    segments = review.segments
+    words = Words(segments.schema, most_levels=ALL_LEVELS)
+    records = [
+        {
+            "leaf": leaf.id,
+            "rule": segment_rule(words, leaf),
+            **_value_record(segments, leaf),
+            "share": segments.share_of(leaf),
+        }
+        for leaf in segments.leaves
+    ]
+    if review.signed is None:
+        return records
+    pairs = zip(records, review.signed.by_segment, strict=True)
+    return [record | _value_arrivals_record(each) for record, each in pairs]
+
+
+def whole_record(review: Review | ValueReview) -> Record:
+    """The figures of all the segments together."""
+    if isinstance(review, Review):
+        return _summary_record(review.segments, review.signed)
+    segments = review.segments
+    record = {"target": segments.schema.target.name, **_value_record(segments, segments.root)}
+    return record | _value_arrivals_record(review.signed.total) if review.signed else record
+
+
+def _tables(review: Review | ValueReview) -> dict[str, list[Record] | None]:
+    """By name. None stands for one that is unknown."""
+    tables: dict[str, list[Record] | None] = {"segments": leaf_records(review)}
+    if isinstance(review, Review):
+        tables["thresholds"] = threshold_records(review.thresholds) if review.thresholds else None
     if review.signed:
-        schema = review.segments.tree.schema
-        tables["columns"] = None if review.drifts is None else drift_records(schema, review.drifts)
+        tables["columns"] = None if review.drifts is None else drift_records(review.segments.schema, review.drifts)
     return tables
 
 
-def review_record(review: Review) -> Record:
-    return summary_record(review.segments, review.signed) | {"checked_on": str(review.basis)} | _tables(review)
+def review_record(review: Review | ValueReview) -> Record:
+    return whole_record(review) | {"checked_on": str(review.basis)} | _tables(review)
 
 
 def _cells(values: list[Any]) -> Cells:
@@ -149,7 +194,7 @@ def _output(title: str, records: Sequence[Record]) -> Output:
     return Output(names, cells, len(records), sheet, kept=(), title=title)
 
 
-def _sheets(review: Review) -> list[Output]:
+def _sheets(review: Review | ValueReview) -> list[Output]:
     tables = _tables(review)
     if review.signed and review.drifts is None:
         tables["columns"] = [{"column": DRIFT_UNKNOWN}]
@@ -157,7 +202,7 @@ def _sheets(review: Review) -> list[Output]:
     return [_output(titles.get(name, name), records) for name, records in tables.items() if records]
 
 
-def write_segments(review: Review, path: Path, raw: bool = False) -> list[Note]:
+def write_segments(review: Review | ValueReview, path: Path, raw: bool = False) -> list[Note]:
     """Write in the format of the path's ending. Only a workbook has room for more than the segments. Returns notes."""
     ending = path.suffix.lower()
     if ending not in ENDINGS:
@@ -168,4 +213,4 @@ def write_segments(review: Review, path: Path, raw: bool = False) -> list[Note]:
         if ending == ".xlsx":
             write_workbook(_sheets(review), stream)
             return []
-        return write_table(_output("segments", segment_records(review.segments, review.signed)), stream, path, raw)
+        return write_table(_output("segments", leaf_records(review)), stream, path, raw)

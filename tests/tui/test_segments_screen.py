@@ -18,3 +18,10 @@ async def test_held_out_figures_stand_beside_the_training_ones_and_go_to_a_workb
 async def test_three_classes_need_an_event():
     async with workbench(IRIS) as screen:
         assert "Segments give the rate of one class" in await screen.press("L e")
+
+
+async def test_a_regression_lists_its_means_and_has_no_threshold():
+    async with workbench(TITANIC, target="Fare", max_depth=1, test_size=0.25) as screen:
+        text = await screen.press("r L")
+        assert all(part in text for part in ("Fare in training: mean", "Held out: mean", "spread"))
+        assert "need classes" in await screen.press("L G")

@@ -6,22 +6,17 @@ from typing import Annotated
 
 import typer
 
-from ...core.analysis.segments import Segments
+from ...core.analysis.segments import NEEDS_CLASSES, the_one_tree
+from ...core.base.errors import TreelabError
 from ...core.base.notes import Part
 from ...core.base.text import printable
 from ...core.experiment import model_file
-from ...core.experiment.review import Basis, Review, review_saved
-from ...core.experiment.sign_off import OtherRows, SignOff, labels_in
+from ...core.experiment.review import Basis, Check, Review, ValueReview, held_out_again, review_of
+from ...core.experiment.sign_off import OtherRows, labels_in
 from ...core.explain.drift import drift_grid, drift_summary
 from ...core.explain.labels import Words
-from ...core.explain.segments import (
-    caveats,
-    segment_grid,
-    segment_rule,
-    sign_off_grid,
-    sign_off_summary,
-    training_summary,
-)
+from ...core.explain.review import review_text
+from ...core.explain.segments import segment_rule
 from ...core.explain.thresholds import threshold_grid
 from ...core.export.segments import review_record, write_segments
 from ...core.io.table import Table
@@ -31,26 +26,21 @@ from .replacing import Force, check_table_output
 from .running import watched
 
 
-def _print_segments(words: Words, found: Segments, held_out: SignOff | None) -> None:
-    grid = segment_grid(found, held_out)
-    rows = [[*row, segment_rule(words, each.leaf)] for row, each in zip(grid.rows, found.ranked, strict=True)]
-    print(training_summary(words, found))
-    if held_out:
-        print(sign_off_summary("Held out", held_out))
-    print_grid(replace(grid, header=[*grid.header, "rule"], rows=rows))
-    for caveat in caveats(found):
+def _print_review(review: Review | ValueReview, file: Path | None) -> None:
+    words = Words(review.segments.schema)
+    text = review_text(words, review, printable(file.name) if file else None)
+    print(text.training)
+    if text.other and not file:
+        print(text.other)
+    rows = [[*row, segment_rule(words, leaf)] for row, leaf in zip(text.grid.rows, text.leaves, strict=True)]
+    print_grid(replace(text.grid, header=[*text.grid.header, "rule"], rows=rows))
+    for caveat in text.caveats:
         print(f"\n{caveat}")
-
-
-def _print_review(review: Review, file: Path | None) -> None:
-    words = Words(review.segments.tree.schema)
-    _print_segments(words, review.segments, None if file else review.signed)
-    if review.signed is None:
-        return
-    if file:
-        print(f"\n{sign_off_summary(printable(file.name), review.signed)}")
-        print_grid(sign_off_grid(review.segments, review.signed))
-    print(f"\n{drift_summary(words, review.drifts)}")
+    if text.other_grid:
+        print(f"\n{text.other}")
+        print_grid(text.other_grid)
+    if review.signed:
+        print(f"\n{drift_summary(words, review.drifts)}")
     if review.drifts and (file or any(drift.has_moved for drift in review.drifts)):
         print_grid(drift_grid(words, review.drifts))
 
@@ -88,24 +78,28 @@ def segments(
     ] = False,
     force: Force = False,
 ) -> None:
-    """List the leaves by the event's rate; with a file, set its rows against the training rows.
+    """List the leaves by the event's rate, or by value; with a file, set its rows against the training rows.
 
     Example: treelab segments churn.treelab next_month.csv -o segments.xlsx
     """
     saved = watched(lambda: model_file.load(model))
+    regression = saved.model.schema.regression
+    the_one_tree(saved.model)
+    if regression and (thresholds or event is not None):
+        raise TreelabError(NEEDS_CLASSES, code=NEEDS_CLASSES.code)
     if output:
         inputs = [model, file, data, saved.origin.path if saved.origin else None]
-        check_table_output(output, inputs, "captured", "segments", force)
-    found = watched(lambda: Segments.of(saved.model, event))
+        check_table_output(output, inputs, "spread" if regression else "captured", "segments", force)
 
-    def reviewed() -> tuple[Review, list[Part]]:
+    def other_rows() -> tuple[Check | None, list[Part]]:
         if file is None:
-            return review_saved(saved, model, found, data)
+            return held_out_again(saved, model, data)
         table = Table.like_training(file, saved.trained, given)
         other, notes = OtherRows.read(saved, table, labels_in(table, saved.model))
-        return Review.of(saved.model, found, saved.distributions, other, Basis.FILE), [*notes]
+        return Check(Basis.FILE, other, saved.distributions), [*notes]
 
-    review, notes = watched(reviewed)
+    check, notes = watched(other_rows)
+    review = watched(lambda: review_of(saved.model, check, event))
     if output:
         notes += watched(lambda: write_segments(review, output, raw))
     print_notes(notes)
@@ -113,5 +107,5 @@ def segments(
         print_json(review_record(review))
         return
     _print_review(review, file)
-    if thresholds:
+    if thresholds and isinstance(review, Review):
         _print_thresholds(review, file)

@@ -9,11 +9,11 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from ...core.analysis.segments import Segments
 from ...core.base.errors import counted
-from ...core.experiment.review import Review
+from ...core.experiment.review import Check, Review, ValueReview, review_of
 from ...core.explain.drift import how_it_moved
-from ...core.explain.segments import caveats, segment_grid, segment_rule, sign_off_summary, training_summary
+from ...core.explain.review import ReviewText, review_text
+from ...core.explain.segments import segment_rule
 from ...core.explain.tables import laid_out
 from ...core.export.segments import write_segments
 from ...core.workbench.session import Session
@@ -28,14 +28,15 @@ MOST_SHOWN = 300
 # With less room than this beside its figures, a rule goes below them.
 LEAST_RULE_WIDTH = 40
 RULE_INDENT = " " * 5
-NOTHING_HELD_OUT = "No rows are held out, and rates on training rows flatter the tree."
+NOTHING_HELD_OUT = "No rows are held out, and figures on training rows flatter the tree."
 
 
 @dataclass(frozen=True)
 class Listing:
     """The segments, with all the text that is drawn of them."""
 
-    review: Review
+    review: Review | ValueReview
+    text: ReviewText
     summaries: list[str]
     header: str
     figures: list[str]
@@ -44,20 +45,16 @@ class Listing:
     @classmethod
     def of(cls, view: View) -> "Listing":
         model = view.timeline.model
-        segments = Segments.of(model)
-        review = Review.of_experiment(model, segments, view.experiment)
-        held_out = review.signed
-        summaries = [
-            training_summary(view.words, segments),
-            sign_off_summary("Held out", held_out) if held_out else NOTHING_HELD_OUT,
-        ]
+        review = review_of(model, Check.held_out(model, view.experiment))
+        text = review_text(view.words, review, most=MOST_SHOWN)
+        summaries = [text.training, text.other or NOTHING_HELD_OUT]
         for drift in review.drifts or ():
             if drift.has_moved:
                 name = view.words.feature(drift.feature)
                 summaries.append(f"{name} {drift.verdict}, PSI {drift.psi:.3f}: {how_it_moved(view.words, drift)}.")
-        header, *figures = laid_out(segment_grid(segments, held_out, MOST_SHOWN))
-        rules = [segment_rule(view.words, each.leaf) for each in segments.ranked[:MOST_SHOWN]]
-        return cls(review, summaries, header, figures, rules)
+        header, *figures = laid_out(text.grid)
+        rules = [segment_rule(view.words, leaf) for leaf in text.leaves[:MOST_SHOWN]]
+        return cls(review, text, summaries, header, figures, rules)
 
 
 class SegmentsScreen(FullScreen):
@@ -67,13 +64,15 @@ class SegmentsScreen(FullScreen):
         Binding("G", "charts", show=False),
     ]
     heading = "Segments"
-    keys = (("↑ ↓", "scroll"), ("G", "charts and threshold"), ("e", "write a workbook"))
 
     def __init__(self, view: View, write: Write, open_charts: Callable[[], object]) -> None:
         super().__init__()
         self._view = view
         self._write = write
         self._open_charts = open_charts
+        self.keys = (("↑ ↓", "scroll"), ("e", "write a workbook"))
+        if not view.tree.schema.regression:
+            self.keys += (("G", "charts and threshold"),)
         self._page = Page()
         self._listing: Listing | None = None
 
@@ -90,10 +89,10 @@ class SegmentsScreen(FullScreen):
     def _lines(self, listing: Listing, width: int) -> list[Text]:
         muted = theme_styles(self).muted
         lines = [line for summary in listing.summaries for line in wrapped(self, summary, width)]
-        for caveat in caveats(listing.review.segments):
+        for caveat in listing.text.caveats:
             lines += wrapped(self, caveat, width, muted)
         lines += [Text(), *self._table_lines(listing, width)]
-        if left_out := len(listing.review.segments.ranked) - len(listing.rules):
+        if left_out := len(listing.text.leaves) - len(listing.rules):
             lines.append(plain(f"… and {counted(left_out, 'more segment')}, which the workbook has.", muted))
         return lines
 
@@ -109,7 +108,7 @@ class SegmentsScreen(FullScreen):
         return lines
 
     def action_charts(self) -> None:
-        if self.is_active:
+        if self.is_active and not self._view.tree.schema.regression:
             self.action_close()
             self._open_charts()
 

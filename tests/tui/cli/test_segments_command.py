@@ -69,3 +69,16 @@ def test_held_out_rows_stand_beside_the_training_rows_while_they_can_be_found():
     assert without.returncode == 0
     assert "The held-out figures are left out" in without.stderr
     assert f"Held out: 4 of {held_out} rows" in output_of("segments", "m.treelab", "--data", "moved.csv")
+
+
+def test_a_weighted_regression_is_set_against_itself_by_its_weights():
+    path = written("plan,w,spend\na,0.5,10.5\na,1.5,20.5\nb,1,100.5\nb,0.25,200.5\nb,1,\n")
+    flags = ("--target", "spend", "--task", "regression", "--weight", "w", "--prune", "none", "--features", "plan")
+    output_of("fit", path, *flags, "-o", "m.treelab")
+    for _ in range(2):
+        record = json_of("segments", "m.treelab", path, "-o", "s.csv")
+    assert [each[key] for each in record["segments"] for key in ("value", "actual")] == pytest.approx(
+        [120.5, 120.5, 18, 18]
+    )
+    assert "weighted mean" in output_of("segments", "m.treelab", path)
+    assert "need classes" in treelab("segments", "m.treelab", "--thresholds").stderr

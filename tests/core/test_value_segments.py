@@ -1,0 +1,28 @@
+"""A regression's segments agree with pandas."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from treelab.core import TreeRegressor
+
+RANDOM = np.random.default_rng(0)
+POLICIES = pd.DataFrame({"area": RANDOM.choice(list("ab"), 200), "years": RANDOM.uniform(0.2, 2, 200)})
+CLAIMS = pd.Series(RANDOM.poisson(POLICIES.years * np.where(POLICIES.area == "a", 1, 4)), name="claims")
+
+
+def test_leaves_have_the_mean_and_spread_of_their_rows():
+    X = POLICIES[["area"]]
+    table = TreeRegressor(max_depth=1).fit(X[:150], CLAIMS[:150]).segments(X[150:], CLAIMS[150:])
+    before, now = CLAIMS[:150].groupby(X.area), CLAIMS[150:].groupby(X.area)
+    assert table.rule.tolist() == ["area = b", "area = a"]
+    expected = [before.mean(), before.std(ddof=0), before.size() / 150, now.size(), now.mean()]
+    assert np.allclose(table[["value", "spread", "share", "new_rows", "actual"]], np.array(expected).T[::-1])
+    assert table.attrs["actual"] == pytest.approx(CLAIMS[150:].mean())
+
+
+def test_a_rate_is_set_against_counts_over_exposure():
+    tree = TreeRegressor(max_depth=1, exposure="years").fit(POLICIES[:150], CLAIMS[:150])
+    table = tree.segments(POLICIES[150:], CLAIMS[150:])
+    sums = POLICIES.assign(claims=CLAIMS)[150:].groupby("area").sum()
+    assert np.allclose(table.actual, (sums.claims / sums.years)[::-1])
+    assert tree.segments(POLICIES[["area"]]).actual.isna().all()
