@@ -188,6 +188,10 @@ def _next_variant(pool: Pool, settings: Settings, pruning: Method | None, earlie
             if table is None:
                 faults[Fault.FEW_ROWS] += 1
                 break
+            if table.schema.regression and not table.target.values.any():
+                # Rare counts often give such a draw, and Poisson deviance would refuse it.
+                faults[Fault.ONE_SIDED] += 1
+                break
             exercise = Exercise(TrainingSet(table, settings), number, pruning)
             flaw = Flaw(Fault.ONE_SIDED) if _is_one_sided(table) else _flaw(exercise, earlier)
             if flaw is None:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from making import experiment_of, written
+from making import experiment_of, treelab, written
 from sklearn.tree import DecisionTreeRegressor
 from treelab.core import TreeRegressor
 from treelab.core.analysis.every_candidate import every_candidate
@@ -62,3 +62,9 @@ def test_a_barred_cut_is_listed_with_its_true_gain():
 def test_a_target_that_is_no_count_is_refused(y, words):
     with pytest.raises(TreelabError, match=words):
         TreeRegressor(criterion="poisson").fit([[1], [2], [3]], y)
+
+
+def test_a_worksheet_passes_over_draws_without_a_count():
+    written("x,z,n\n" + "".join(f"{row % 7},{row % 5},{int(row == 0)}\n" for row in range(100)))
+    options = ["--criterion", "poisson", "--variants", "1", "-o", "sheet.md", "--key", "key.md"]
+    assert "nearly the same target in every row" in treelab("worksheet", "data.csv", *options).stderr
