@@ -43,7 +43,7 @@ class Grid:
 
 def kind_words(column: Column) -> str:
     if column.field.ordered:
-        return counted(len(column.field.levels), "ordered level")
+        return f"{len(column.field.levels):,} in order"
     if column.field.categorical:
         return counted(column.distinct, "category", "categories")
     return column.field.noun

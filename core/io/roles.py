@@ -62,6 +62,11 @@ class Roles:
     def features(self) -> list[int]:
         return features_in_order(self.table, self.options, self.by_column)
 
+    @cached_property
+    def as_written(self) -> list[Column]:
+        """For showing rows: a target that became a rate is its counts again."""
+        return self.as_read if Role.EXPOSURE in self.row_roles else self.columns
+
     def column_of(self, role: Role) -> Column | None:
         return self.columns[self.row_roles[role]] if role in self.row_roles else None
 

@@ -8,6 +8,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import TreelabError
 from ..base.notes import Note
+from ..base.text import figure
 from ..data.columns import Column
 from ..experiment.experiment import Experiment
 from ..io.cells import Stored
@@ -49,7 +50,12 @@ class WhatIf:
     @property
     def truth(self) -> str:
         """The row's own target, while its values are its own."""
-        return "" if self.changed else self.experiment.roles.columns[self.experiment.roles.target].show(self.row)
+        target = self.experiment.roles.columns[self.experiment.roles.target]
+        if self.changed:
+            return ""
+        if target.field.exposure and target.show(self.row):
+            return figure(target.values[self.row])
+        return target.show(self.row)
 
     def with_value(self, feature: int, text: str) -> "WhatIf":
         read_typed(self.model.schema.features[feature], text)

@@ -234,6 +234,8 @@ class Outline:
     def _share(self, node: Node) -> list[Text]:
         """The true rate of the node's class, and what the weights made of it."""
         if self.tree.schema.regression:
+            if self.tree.schema.target.exposure:
+                return [plain("per unit", self.styles.muted)]
             return [plain("weighted", self.styles.muted)] if node.is_weighted else []
         if self.marks.event is not None and not self._has_shares:
             by_weight = f"({rate_text(node.shares[self.marks.event])} {self.words.label(self.marks.event)} by weight)"

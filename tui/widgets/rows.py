@@ -51,7 +51,7 @@ class RowsPanel(Lines):
         """`parts` gives how much of each row is in a node."""
         self._roles, self._rows, self._parts = roles, rows, parts
         self._widths = {}
-        self._columns = sorted(range(len(roles.columns)), key=lambda index: _importance(roles.by_column[index]))
+        self._columns = sorted(range(len(roles.as_written)), key=lambda index: _importance(roles.by_column[index]))
         self._first = min(self._first, len(self._columns) - 1)
         self.set_lines(len(rows), 0)
 
@@ -61,7 +61,7 @@ class RowsPanel(Lines):
 
     def _width_of(self, index: int) -> int:
         if index not in self._widths:
-            column = self._roles.columns[index]
+            column = self._roles.as_written[index]
             widest = max((text_width(column.show(row)) for row in self._rows[:MEASURED].tolist()), default=0)
             if not column.field.categorical:
                 widest += 1
@@ -78,7 +78,7 @@ class RowsPanel(Lines):
         # No column takes fewer than three cells.
         most_in_sight = width // 3 + 1
         for index in self._columns[self._first : self._first + most_in_sight]:
-            column = roles.columns[index]
+            column = roles.as_written[index]
             own_style = style_of.get(roles.by_column[index], styles.muted)
             cells.append(fitted(text_of(column), self._width_of(index), own_style, right=not column.field.categorical))
         return spaced(*cells)
@@ -96,4 +96,4 @@ class RowsPanel(Lines):
         return spaced(fitted(MARK if row in self.marked else "", len(MARK), theme_styles(self).good), line)
 
     def label(self, index: int) -> str:
-        return " ".join(column.show(self._rows[index]) for column in self._roles.columns)
+        return " ".join(column.show(self._rows[index]) for column in self._roles.as_written)
