@@ -1,20 +1,16 @@
 """Reading a model file. Nothing in it is trusted: whatever does not fit is reported as damage."""
 
 import json
-import math
 import os
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from ...base.arrays import Array, starts
 from ...base.errors import TreelabError, listing
 from ...base.options import is_whole
-from ...data.clock import Clock
-from ...data.columns import ColumnKind, Extent, Field
 from ...data.dataset import Schema
 from ...io.addresses import is_url
 from ...io.options import ReadOptions
@@ -28,6 +24,7 @@ from ...tree.checking import check_tree
 from ...tree.decision import Decision
 from ...tree.records import Band, new_nodes, new_tests
 from ...tree.tree import Tree
+from .columns import Record, optional, read_schema
 from .distributions import read_distributions
 from .layout import (
     ADDED_OPTIONS,
@@ -43,57 +40,6 @@ from .layout import (
 )
 from .migrations import migrated
 from .saved import LabelType, Saved
-
-Value = TypeVar("Value")
-Record = Mapping[str, Any]
-
-
-def _optional(read: Callable[[Any], Value], value: object) -> Value | None:
-    return None if value is None else read(value)
-
-
-def _extent(record: Record) -> Extent:
-    blank_share = float(record["blank_share"])
-    if not 0 <= blank_share <= 1:
-        raise ValueError("a column's share of blanks is no share")
-    if record["ends"] is None:
-        return Extent(None, blank_share)
-    low, high = map(float, record["ends"])
-    if not -math.inf < low <= high < math.inf:
-        raise ValueError("a column's range is no range")
-    return Extent((low, high), blank_share)
-
-
-def _field(record: Record) -> Field:
-    levels = tuple(map(str, record["levels"]))
-    spellings = tuple((str(text), str(level)) for text, level in record["spellings"])
-    if not {level for _, level in spellings} <= set(levels) or record["decimal"] not in (None, ".", ","):
-        raise ValueError("a column's description contradicts itself")
-    return Field(
-        name=str(record["name"]),
-        kind=ColumnKind(record["kind"]),
-        levels=levels,
-        spellings=spellings,
-        keep_case=bool(record["keep_case"]),
-        decimal=record["decimal"],
-        dayfirst=record["dayfirst"],
-        # A file without these three knew no such thing.
-        first_year=_optional(int, record.get("first_year")),
-        limits=tuple((str(text), float(value)) for text, value in record.get("limits", ())),
-        clock=_optional(Clock, record.get("clock")),
-        # Categories without it have no order.
-        ordered=bool(record.get("ordered")),
-        # A target without it is no rate.
-        exposure=_optional(str, record.get("exposure")),
-        # Older files did not keep it.
-        extent=_optional(_extent, record.get("extent")),
-    )
-
-
-def _schema(record: Record) -> Schema:
-    features = record["features"]
-    with_blanks = frozenset(index for index, feature in enumerate(features) if feature["blanks"])
-    return Schema(tuple(map(_field, features)), _field(record["target"]), with_blanks)
 
 
 def _located(recorded: str, folder: Path) -> str:
@@ -125,7 +71,7 @@ def _strength(record: Record) -> Strength:
         value=float(record["value"]),
         scale=Scale(record["scale"]),
         chosen_by=ChosenBy(record["chosen_by"]),
-        folds=_optional(int, record["folds"]),
+        folds=optional(int, record["folds"]),
     )
 
 
@@ -133,13 +79,13 @@ def _pruning(record: Record) -> PruningRecord:
     return PruningRecord(
         method=Method(record["method"]),
         finished=bool(record["finished"]),
-        strength=_optional(_strength, record["strength"]),
-        confidence=_optional(float, record["confidence"]),
-        held_back_rows=_optional(int, record["held_back_rows"]),
+        strength=optional(_strength, record["strength"]),
+        confidence=optional(float, record["confidence"]),
+        held_back_rows=optional(int, record["held_back_rows"]),
         in_each_tree=bool(record["in_each_tree"]),
         # A file without these was pruned by errors alone, on however few rows.
-        ranking=_optional(float, record.get("ranking")),
-        named_rows=_optional(int, record.get("named_rows")),
+        ranking=optional(float, record.get("ranking")),
+        named_rows=optional(int, record.get("named_rows")),
         too_few_rows=bool(record.get("too_few_rows")),
     )
 
@@ -213,7 +159,7 @@ def _inputs(record: Record, schema: Schema) -> tuple[str, ...] | None:
 
 
 def _saved(record: Record, folder: Path) -> Saved:
-    schema = _schema(record)
+    schema = read_schema(record)
     choices = _choices(record, folder, schema.regression)
     decision = _decision(record, schema, choices.settings)
     trees = [_tree(schema, decision, tree) for tree in record["trees"]]
