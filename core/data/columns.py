@@ -59,6 +59,8 @@ class Field:
     limits: tuple[tuple[str, float], ...] = ()
     # For numbers that are seconds, and are written as times.
     clock: Clock | None = None
+    # The currency or unit that the numbers were written with. It is only shown, so fields are equal without it.
+    unit: str = dataclasses.field(default="", compare=False, kw_only=True)
     # For a target that is a rate: the column that its counts were divided by.
     exposure: str | None = None
     # None if it is unknown. It changes nothing in how cells are read, so fields are equal without it.

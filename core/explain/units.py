@@ -1,13 +1,16 @@
 """A regression's figures in the target's own units, where the analysis has squares of them."""
 
 import math
+import unicodedata
 
-from ..base.text import figure
+from ..base.text import figure, printable
 from ..criteria.base import Criterion
 from ..data.clock import Clock
 from ..tree.node import Node
 from .labels import Words, measure_name
 
+# Unicode's category for $, € and their like.
+CURRENCY_SIGN = "Sc"
 # By the criterion's name. Other criteria have no figure in the target's units.
 SPREADS = {
     "squared_error": "A spread is the standard deviation of the rows about a node's value.",
@@ -19,12 +22,24 @@ def value_text(words: Words, value: float) -> str:
     """One of the target's values, to no more digits than a reader can use."""
     if words.schema.target.clock:
         return words.answer(value)
+    return _with_unit(_digits(value), printable(words.schema.target.unit))
+
+
+def _digits(value: float) -> str:
     size = abs(value)
     if value == 0:
         return "0"
     if 1000 <= size < 1e12:
         return f"{value:,.0f}".replace("-", "−")
     return figure(value, 1 if size >= 100 else 3)
+
+
+def _with_unit(digits: str, unit: str) -> str:
+    """Such as '−$1,200', '40%' or '3.5 kg'."""
+    if unit and unicodedata.category(unit[-1]) == CURRENCY_SIGN:
+        sign = "−" if digits.startswith("−") else ""
+        return sign + unit + digits.removeprefix(sign)
+    return digits + unit if unit in ("", "%") else f"{digits} {unit}"
 
 
 def distance_text(words: Words, distance: float) -> str:

@@ -42,7 +42,8 @@ def test_every_option_has_a_pinned_value_for_files_that_lack_it():
 
 def test_every_part_of_a_column_and_of_a_pruning_is_read():
     # A new field fails here: read it with a meaning for files that lack it, and then list it as added.
-    added = {"ordered", "exposure", "clock", "first_year", "limits", "extent", "ranking", "too_few_rows", "named_rows"}
+    added = {"ordered", "exposure", "unit", "clock", "first_year", "limits", "extent"}
+    added |= {"ranking", "too_few_rows", "named_rows"}
     record = record_of("version-2")
     stored = {Field: record["target"], PruningRecord: record["pruning"], Strength: record["pruning"]["strength"]}
     assert {each.name for kind, keys in stored.items() for each in fields(kind) if each.name not in keys} == added

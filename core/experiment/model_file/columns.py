@@ -47,6 +47,8 @@ def _field(record: Record) -> Field:
         clock=optional(Clock, record.get("clock")),
         # Categories without it have no order.
         ordered=bool(record.get("ordered")),
+        # Without it, figures are shown bare.
+        unit=str(record.get("unit", "")),
         # A target without it is no rate.
         exposure=optional(str, record.get("exposure")),
         # Older files did not keep it.

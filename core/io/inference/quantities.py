@@ -133,7 +133,8 @@ def read_numbers(like: Field, texts: list[str], table: Conventions, certain: boo
     if units:
         remark = f"read as numbers without the {listing(sorted(units))}"
         notes.append(Note(remark, code="units-dropped", overruled_by=Setting("categorical")))
-    field = Field(like.name, ColumnKind.NUMERIC, decimal=mark, limits=tuple(limits.items()))
+    unit = min(units) if len(units) == 1 else ""
+    field = Field(like.name, ColumnKind.NUMERIC, decimal=mark, limits=tuple(limits.items()), unit=unit)
     return Quantities(field, values, notes, doubt)
 
 
