@@ -40,10 +40,12 @@ def rate_figure(node: Node, event: int) -> str:
 
 
 def rate_of(words: Words, node: Node, event: int) -> str:
-    """Such as '46% Yes', and what weights made of that."""
+    """Such as '46% Yes', and what weights or a monotone constraint made of that."""
     if node.rows <= 0:
         return f"no {words.outcome(event)}"
     text = f"{rate_text(event_rate(node, event))} {words.outcome(event)}"
     if not node.counts_known:
         return f"{text} by weight"
+    if node.is_held:
+        return f"{text} (held at {rate_text(node.shares[event])})"
     return f"{text} ({rate_text(node.shares[event])} by weight)" if node.is_weighted else text

@@ -46,6 +46,8 @@ def weighted_share(rate: float | None, share: float) -> str:
 def share_of_answer(node: Node) -> str:
     """How much of the node is of the class that it predicts."""
     code = int(node.prediction)
+    if node.is_held:
+        return f"{percent(node.rates[code])} of rows, held at {percent(node.shares[code])}"
     if not node.is_weighted:
         return percent(node.shares[code])
     return weighted_share(node.rates[code] if node.counts_known else None, node.shares[code])
@@ -199,6 +201,8 @@ class Words:
     def prediction_of(self, node: Node) -> str:
         """The node's answer, with its class's share."""
         answer = self.answer(node.prediction)
+        if self.schema.regression and node.is_held:
+            return f"{answer} (held by a constraint)"
         if self.schema.regression:
             # A rate is the total count over the total exposure, which nobody would call weighted.
             return f"{answer} (weighted)" if node.is_weighted and not self.schema.target.exposure else answer

@@ -13,7 +13,9 @@ def _cost_of_saying(words: Words, node: Node, said: int) -> str:
     """Such as 'saying good costs 23 × 5 = 115'."""
     costs = node.tree.decision.costs
     assert costs is not None
-    wrong = [(weight, costs[true, said]) for true, weight in enumerate(node.class_weights) if weight and true != said]
+    # Those that the node answers with, which a monotone constraint may have moved.
+    weights = [share * node.weight for share in node.shares]
+    wrong = [(weight, costs[true, said]) for true, weight in enumerate(weights) if weight and true != said]
     terms = listed([f"{amount(weight)} × {cost:g}" for weight, cost in wrong], " + ")
     total = amount(sum(weight * cost for weight, cost in wrong))
     return f"saying {words.outcome(said)} costs {f'{terms} = {total}' if wrong else total}"

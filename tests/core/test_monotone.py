@@ -6,6 +6,7 @@ import pytest
 from making import PENGUINS, TITANIC, experiment_of, model_of, shape
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from treelab.core import ForestClassifier, TreeClassifier, TreelabError, TreeRegressor, load
+from treelab.core.explain.labels import Words
 from treelab.core.explain.reasons import why_feature
 from treelab.core.settings.choices import OPTIONS
 from treelab.core.tree.split import Split
@@ -87,6 +88,7 @@ def test_a_held_node_keeps_its_true_rates():
     node = tree.node(np.flatnonzero(tree.held)[0])
     assert node.rates == pytest.approx([count / node.rows for count in node.counts])
     assert node.shares != pytest.approx(node.rates)
+    assert "of rows, held at" in Words(tree.schema).prediction_of(node)
 
 
 def test_signs_are_typed_by_column():
