@@ -3,11 +3,12 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 
 from ..base.notes import Note
 from ..data.columns import ColumnKind, blanks
-from .cells import Sheet
+from .cells import Cells, Ordered, Sheet
 from .formats.database.duck import locked_engine
 from .formats.database.reading import failure, query_sheet
 from .inference.blanks_and_levels import trim
@@ -43,6 +44,19 @@ def _arrow_table(sheet: Sheet, options: ReadOptions) -> tuple[pa.Table, list[Not
     return pa.table([array for array, _ in columns], sheet.names), [note for _, notes in columns for note in notes]
 
 
+def _in_declared_order(cells: Cells, source: Cells | None) -> Cells:
+    """A result's column has the order of the file's column of that name, unless the query gave it other values."""
+    if not isinstance(source, Ordered):
+        return cells
+    listed = cells.listed()
+    code_of = {text: code for code, text in enumerate(source.distinct)}
+    held = np.flatnonzero(listed.counts()).tolist()
+    if any(listed.distinct[code] not in code_of for code in held):
+        return cells
+    codes = np.array([code_of.get(text, 0) for text in listed.distinct], np.int32)
+    return Ordered(source.distinct, codes[listed.codes])
+
+
 def queried(sheet: Sheet, query: str, options: ReadOptions) -> Sheet:
     if not re.search(rf"\b{TABLE_NAME}\b", query, re.IGNORECASE):
         raise failure(f"this file is one table, which a query calls {TABLE_NAME}, as in SELECT * FROM {TABLE_NAME}")
@@ -53,12 +67,17 @@ def queried(sheet: Sheet, query: str, options: ReadOptions) -> Sheet:
     left_out = {sheet.names[index] for index in sheet.left_out}
     nameless = {sheet.names[index] for index in sheet.nameless}
 
+    sources = dict(zip(sheet.names, sheet.cells, strict=True))
+
     def places(names: set[str]) -> frozenset[int]:
         return frozenset(index for index, name in enumerate(result.names) if name in names)
 
     # What the file declares of a column holds for the column of that name in the result.
     return replace(
         result,
+        cells=[
+            _in_declared_order(cells, sources.get(name)) for name, cells in zip(result.names, result.cells, strict=True)
+        ],
         notes=sheet.notes + notes + result.notes,
         declared=result.declared | places(declared),
         left_out=places(left_out),

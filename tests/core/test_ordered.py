@@ -98,6 +98,7 @@ def test_an_ordered_categorical_needs_no_option(form):
     path = Path(f"grades.{form}")
     getattr(frame.assign(y=pd.Categorical(y, ["mid", "end", "no row"], ordered=True)), f"to_{form}")(path)
     assert read_table(path).grade.dtype == frame.grade.dtype
+    assert read_table(path, query="SELECT * FROM data").grade.dtype == frame.grade.dtype
     assert experiment_of(path).train.schema.classes == ("end", "mid")
     assert not experiment_of(path, categorical=["grade"]).train.features[0].field.ordered
     as_released = Table.read(Source.open(path), ReadOptions(first_rules=True))
