@@ -24,7 +24,7 @@ from ..io.writing import Output
 from ..models.model import Model
 from ..tree.node import Node
 from ..tree.routing import Rows, Visits, visits_in_batches
-from ..tree.tree import Tree, decided
+from ..tree.tree import Tree
 from .leaves import leaf_numbers, require_one_tree
 
 # How many of a fractional row's paths are spelt out.
@@ -164,7 +164,7 @@ def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, l
     kept = list(range(len(sheet.names))) if wanted.keep is None else table.names.find_all(wanted.keep)
     rows, columns = model.read(table)
     shares = model.answer(rows) if wanted.proba else None
-    said = model.predict(rows) if shares is None else decided(schema, shares)
+    said = model.predict(rows) if shares is None else model.decided(shares)
     new = _answer_columns(schema, wanted.name, said, shares)
     if wanted.leaf:
         if "leaf" in new:

@@ -6,16 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..base.arrays import Array, Ints, copied
-from .decision import PLAIN, TIED
+from .decision import TIED
 from .flat import FlatTree, NodePath
 from .node import Node
 from .rebuilding import graft, relink
 from .records import Stop
 
-__all__ = ["TIED", "NodePath", "Tree", "decided"]
-
-# The rule without costs or a threshold. `Tree.decided` and `Model.decided` follow those too.
-decided = PLAIN.said
+__all__ = ["TIED", "NodePath", "Tree"]
 
 
 class Tree(FlatTree):

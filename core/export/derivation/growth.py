@@ -154,5 +154,5 @@ class Growth:
         return Paragraph(text.strip())
 
     def _leaf(self, node: Node) -> Paragraph:
-        reason = why_leaf(self.training_set, self.outline.tree, node.id)
+        reason = why_leaf(self.training_set, self.outline.tree, node.id, self.words)
         return Paragraph(Strong(f"Leaf: {self.words.target} = {self.words.answer(node.prediction)}."), " ", reason.why)

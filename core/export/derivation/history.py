@@ -6,12 +6,11 @@ import numpy as np
 
 from ...base.arrays import Ints, pick
 from ...explain.prunes import Prune
-from ...growing.grower import bare_root
 from ...growing.order import grown
 from ...growing.training_set import TrainingSet
 from ...models.model import Model
 from ...pruning.held_back import growing_rows
-from ...pruning.plan import grower_for, plan_pruning, weakest_links
+from ...pruning.plan import grower_for, plan_pruning, root_for, weakest_links
 from ...pruning.record import Method
 from ...pruning.steps import Action, Steps, after
 from ...tree.tree import Tree
@@ -50,7 +49,7 @@ def history_of(training_set: TrainingSet, model: Model) -> History | None:
     record = model.pruning
     if model.edited or not record.finished or record.method in (Method.NONE, Method.EARLY):
         return None
-    start = bare_root(training_set)
+    start = root_for(training_set)
     tree = grown(grower_for(training_set), start)
     if record.method is Method.COST_COMPLEXITY:
         # The record has the strength, which spares a second cross-validation.

@@ -34,3 +34,16 @@ def test_shuffling_is_judged_by_cost():
 
 def test_an_unknown_class_is_refused_by_name():
     assert "--cost: There is no class 'rich'" in treelab("fit", written(ROWS), "--cost", "rich=2").stderr
+
+
+def test_asking_for_shares_changes_no_prediction():
+    output_of("fit", written(ROWS), *COSTS, "-o", "m.treelab")
+    assert ">50:K,0.6,0.4" in output_of("predict", "m.treelab", "data.csv", "--proba")
+
+
+def test_the_derivation_prunes_by_cost():
+    rows = ROWS + 'c,"<=50,000"\n' * 10 + "c,>50:K\n" * 10
+    output_of("fit", written(rows), *COSTS, "--cp", 0.05, "-o", "m.treelab")
+    text = output_of("export", "m.treelab", "--format", "markdown")
+    assert "its cost over the root" in text
+    assert "It says" in text
