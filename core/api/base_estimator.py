@@ -251,10 +251,11 @@ class Estimator(TreeSettings, BaseEstimator):  # type: ignore[misc]
         self, path: str | os.PathLike[str] | None = None, format: str | None = None, **options: Any
     ) -> str | None:
         """Write the model to a file, or with no path return it as text. The options are `table`, `renames`,
-        `depth`, `tree`, `leaf` and `proba`, as for `treelab export`."""
+        `depth`, `tree`, `leaf`, `proba`, `dialect` and `segment`, as for `treelab export`."""
         check_is_fitted(self)
         target = None if path is None else Path(path)
-        form = format_for(format, target)
+        implies_sql = options.get("dialect") is not None or options.get("segment") is not None
+        form = format_for(format, target, implies_sql)
         if form.binary and target is None:
             raise TreelabError(f"{form.name} is not text, so it needs a path.")
         result = export(ExportRequest(self.model_, label_type=self._saved.label_type, **options), form)

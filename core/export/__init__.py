@@ -11,16 +11,20 @@ from ..base.progress import stage
 from .derivation import as_derivation
 from .document import to_latex, to_markdown
 from .dot import as_dot
+from .leaves import require_one_tree
 from .mermaid import as_mermaid
 from .nodes import as_json
 from .picture import as_picture
 from .plain import as_rules, as_text
+from .predictions import require_classes
 from .python import as_python
 from .report import as_report
 from .request import Export, ExportRequest
 from .sql import as_sql
 
 __all__ = ["FORMATS", "Export", "ExportRequest", "Format", "export", "format_for"]
+
+CODE_OPTIONS = ("leaf", "proba", "dialect", "segment")
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,8 @@ class Format:
     write: Callable[[ExportRequest], Export]
     binary: bool = False
     needs_rows: bool = False
-    adds_columns: bool = False
+    # Which of the options in CODE_OPTIONS it takes.
+    options: tuple[str, ...] = ()
 
 
 FORMATS = {
@@ -59,8 +64,10 @@ FORMATS = {
         ),
         Format("text", (".txt",), "the tree, indented", as_text),
         Format("rules", (".rules",), "an if-then line for each leaf", as_rules),
-        Format("sql", (".sql",), "one SELECT that predicts", as_sql, adds_columns=True),
-        Format("python", (".py",), "a module that predicts, with no dependencies", as_python),
+        Format("sql", (".sql",), "one SELECT that predicts", as_sql, options=CODE_OPTIONS),
+        Format(
+            "python", (".py",), "a module that predicts, with no dependencies", as_python, options=("leaf", "proba")
+        ),
         Format("json", (".json",), "a flat table of nodes", as_json),
         Format("dot", (".dot", ".gv"), "Graphviz source", as_dot),
         Format("mermaid", (".mmd", ".mermaid"), "a Mermaid flowchart", as_mermaid),
@@ -68,14 +75,14 @@ FORMATS = {
 }
 
 
-def format_for(name: str | None, path: Path | None) -> Format:
-    """The format with this name, or else the one that the file's ending stands for."""
+def format_for(name: str | None, path: Path | None, implies_sql: bool = False) -> Format:
+    """The format with this name, or else the one that the file's ending stands for, or else text or SQL."""
     if name is not None:
         if name.lower() not in FORMATS:
             raise unknown("format", name, FORMATS)
         return FORMATS[name.lower()]
     if path is None:
-        return FORMATS["text"]
+        return FORMATS["sql" if implies_sql else "text"]
     for each in FORMATS.values():
         if path.suffix.lower() in each.endings:
             return each
@@ -87,9 +94,19 @@ def format_for(name: str | None, path: Path | None) -> Format:
     )
 
 
+def _check_code_options(request: ExportRequest, form: Format) -> None:
+    for option in CODE_OPTIONS:
+        value = getattr(request, option)
+        if value is not None and value is not False and option not in form.options:
+            suited = " and ".join(each.name for each in FORMATS.values() if option in each.options)
+            raise TreelabError(Setting(option), f" is for {suited}, and does not suit {form.name}.", code="needs-sql")
+    if request.proba:
+        require_classes(request.model.schema)
+    if request.leaf:
+        require_one_tree(request.trees)
+
+
 def export(request: ExportRequest, form: Format) -> Export:
-    if (request.leaf or request.proba) and not form.adds_columns:
-        asked = Setting("leaf" if request.leaf else "proba")
-        raise TreelabError(asked, f" adds to the columns of SQL, and does not suit {form.name}.", code="needs-sql")
+    _check_code_options(request, form)
     with stage(f"Exporting {form.name}"):
         return form.write(request)

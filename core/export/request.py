@@ -54,9 +54,13 @@ class ExportRequest:
     naming: Naming = in_python
     # Whether to show the values of columns that the model never uses. They may be such as people's names.
     all_values: bool = False
-    # Whether the SQL also selects the number of the leaf, and each class's share.
+    # Whether SQL and Python also give the number of the leaf, and each class's share.
     leaf: bool = False
     proba: bool = False
+    # The engine that the SQL is for. None suits SQLite, DuckDB and PostgreSQL alike.
+    dialect: str | None = None
+    # The numbers of the leaves whose rows alone the SQL selects, or text such as '3,7'.
+    segment: int | str | Iterable[int] | None = None
 
     def __post_init__(self) -> None:
         names = self.model.schema.names

@@ -14,6 +14,7 @@ from ...core.base.files import write_bytes
 from ...core.base.notes import Part
 from ...core.experiment import model_file
 from ...core.experiment.reopening import reopen_unaltered
+from ...core.export.dialects import DIALECTS, PORTABLE
 from .flags import DataFile, ModelFile, command
 from .naming import as_flag
 from .output import print_notes
@@ -31,6 +32,12 @@ def _renames(pairs: list[str], known: set[str]) -> dict[str, str]:
         at = next((at for at in reversed(cuts) if pair[:at] in known), cuts[0])
         renames[pair[:at]] = pair[at + 1 :]
     return renames
+
+
+def _dialect_help() -> str:
+    run = ", ".join(name for name, each in DIALECTS.items() if each.is_run and each is not PORTABLE)
+    not_run = ", ".join(name for name, each in DIALECTS.items() if not each.is_run)
+    return f"Whose SQL to write: {run}; or, not run by treelab's tests, {not_run}. Default: {PORTABLE.title}."
 
 
 @command()
@@ -54,8 +61,16 @@ def export(
     table: Annotated[
         str, typer.Option("--table", metavar="NAME", help="The table that the SQL selects from.")
     ] = "data",
-    leaf: Annotated[bool, typer.Option("--leaf", help="In SQL, add the number of each row's leaf.")] = False,
-    proba: Annotated[bool, typer.Option("--proba", help="In SQL, add each class's share.")] = False,
+    dialect: Annotated[
+        str | None,
+        typer.Option("--dialect", metavar="ENGINE", help=_dialect_help(), autocompletion=lambda: list(DIALECTS)),
+    ] = None,
+    segment: Annotated[
+        str | None,
+        typer.Option("--segment", metavar="LEAF,LEAF", help="SQL that selects only the rows of these leaves."),
+    ] = None,
+    leaf: Annotated[bool, typer.Option("--leaf", help="In SQL or Python, add the number of each row's leaf.")] = False,
+    proba: Annotated[bool, typer.Option("--proba", help="In SQL or Python, add each class's share.")] = False,
     data: DataFile = None,
     rename: Annotated[
         list[str] | None,
@@ -77,7 +92,7 @@ def export(
 
     Example: treelab export titanic.treelab --rename 0=died --rename 1=survived -o tree.png
     """
-    chosen = exports.format_for(form, output)
+    chosen = exports.format_for(form, output, implies_sql=dialect is not None or segment is not None)
     if chosen.binary and output is None and sys.stdout.isatty():
         raise TreelabError(f"A terminal cannot show {chosen.name}. Name a file with -o.")
 
@@ -98,6 +113,8 @@ def export(
             all_values=all_values,
             leaf=leaf,
             proba=proba,
+            dialect=dialect,
+            segment=segment,
         )
         notes: Sequence[Part] = []
         if chosen.needs_rows:

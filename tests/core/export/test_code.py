@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 import pytest
+from engines import sql_of
 from hypothesis import given
 from hypothesis import strategies as st
 from making import DIABETES, PENGUINS, TITANIC, as_csv, experiment_of, model_of, written
@@ -36,11 +37,9 @@ def check(model, rows):
     again = model_file.load(Path("m.treelab")).model
     assert again.predict(again.read(table)[0]).tolist() == said
 
-    python, sql = (
-        export(ExportRequest(again, table='my "table"'), FORMATS[name]).data.decode() for name in ("python", "sql")
-    )
+    queries = {dialect: sql_of(again, table='my "table"', dialect=dialect) for dialect in (None, "sqlite", "duckdb")}
     module = {}
-    exec(python, module)
+    exec(export(ExportRequest(again), FORMATS["python"]).data.decode(), module)
     assert [module["predict"](row) for row in rows] == wanted
 
     with closing(sqlite3.connect(":memory:")) as lite:
@@ -49,10 +48,12 @@ def check(model, rows):
         )
         cells = [[str(v) if isinstance(v, date) else v for v in row.values()] for row in rows]
         lite.executemany(f'INSERT INTO "my ""table""" VALUES ({",".join("?" * len(names))})', cells)
-        assert [row[-1] for row in lite.execute(sql)] == wanted
+        for sql in (queries[None], queries["sqlite"]):
+            assert [row[-1] for row in lite.execute(sql)] == wanted
     with duckdb.connect(config={"threads": 1}) as duck:
         duck.register('my "table"', pa.Table.from_pylist([row | {"place": place} for place, row in enumerate(rows)]))
-        assert [row[-1] for row in sorted(duck.execute(sql).fetchall(), key=lambda row: row[-2])] == wanted
+        for sql in (queries[None], queries["duckdb"]):
+            assert [row[-1] for row in sorted(duck.execute(sql).fetchall(), key=lambda row: row[-2])] == wanted
 
 
 def typed_rows(path, model):

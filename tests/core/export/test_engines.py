@@ -1,21 +1,11 @@
 """The SQL export gives the model's answers on a table as each engine loads it, or else the query fails."""
 
-import csv
-import io
-import os
-import shutil
-import sqlite3
-import subprocess
-import tempfile
-from contextlib import closing
-from pathlib import Path
-
 import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+from engines import Duck, Lite, MySql, Postgres, sql_of
 from making import TITANIC, as_csv, experiment_of, written
-from treelab.core.export import FORMATS, ExportRequest, export
 from treelab.core.models.model import fit
 
 ZONED = ["2021-03-01T10:00:00+02:00", "2021-03-01T09:00:00Z", "2021-03-01T05:00:00-05:00", "2021-03-02T01:00:00+14:00"]
@@ -28,32 +18,36 @@ class Case:
     """A column whose every value has a class of its own, so that any misreading shows."""
 
     def __init__(self, cells, **values):
-        rows = [[place, cell, f"class {cell}"] for place, cell in enumerate(cells * 2)]
-        self.path = written(as_csv([["place", "c", "y"], *rows]).replace('""', ""))
-        experiment = experiment_of(self.path, target="y", features=["c"], header=True, sep=",", prune="none", **values)
-        model = fit(experiment.training_set)
+        self.cells = cells * 2
+        self.path = written(
+            as_csv([["pad", "c", "y"], *([0, cell, f"class {cell}"] for cell in self.cells)]).replace('""', "")
+        )
+        values = {"target": "y", "features": ["c"], "header": True, "sep": ",", "prune": "none"} | values
+        experiment = experiment_of(self.path, **values)
+        self.model = model = fit(experiment.training_set)
+        self.reading = experiment.choices.reading
         self.wanted = [model.schema.classes[code] for code in model.predict(model.read(experiment.table)[0])]
         assert len(set(self.wanted)) > 1
-        self.sql = export(ExportRequest(model, reading=experiment.choices.reading), FORMATS["sql"]).data.decode()
 
-    def in_sqlite(self, kind):
-        """TEXT is what the shell's .import gives, with '' for an empty cell."""
-        with closing(sqlite3.connect(":memory:")) as lite, self.path.open(encoding="utf-8") as stream:
-            lite.execute(f"CREATE TABLE data (place, c {kind}, y)")
-            lite.executemany("INSERT INTO data VALUES (?, ?, ?)", list(csv.reader(stream))[1:])
-            return [row[-1] for row in lite.execute(self.sql)]
+    def said(self, engine, dialect):
+        sql = sql_of(self.model, dialect=dialect, reading=self.reading)
+        return engine.column(f"SELECT place, prediction FROM ({sql}) AS scored", "prediction")
 
-    def in_duckdb(self, kind=None, zone="UTC"):
-        with duckdb.connect(config={"threads": 1}) as duck:
-            duck.execute(f"SET TimeZone = '{zone}'")
-            duck.read_csv(str(self.path), header=True, **({"dtype": {"c": kind}} if kind else {})).create("data")
-            return [row[0] for row in duck.execute(f"SELECT prediction FROM ({self.sql}) ORDER BY place").fetchall()]
+    def check(self, engine, kind, cells=None, wanted=None):
+        engine.load({"c": kind}, [[cell or None] for cell in cells or self.cells])
+        for dialect in engine.dialects:
+            assert self.said(engine, dialect) == (wanted or self.wanted), (kind, dialect)
 
-    def in_postgres(self, psql, kind, setting=""):
-        return psql(
-            f"CREATE TEMP TABLE data (place INT, c {kind}, y TEXT);\n\\copy data FROM '{self.path}' CSV HEADER\n"
-            f"{setting}; SELECT prediction FROM ({self.sql}) AS scored ORDER BY place"
-        )
+    def check_refusal(self, engine, kind, cells=None):
+        engine.load({"c": kind}, [[cell or None] for cell in cells or self.cells])
+        for dialect in engine.dialects:
+            with pytest.raises(Exception, match=engine.refusal):
+                self.said(engine, dialect)
+
+    def check_as_duckdb_guesses(self, duck):
+        duck.load_csv(self.path)
+        for dialect in duck.dialects:
+            assert self.said(duck, dialect) == self.wanted, dialect
 
 
 # The cells, the options, and types that the column may have in DuckDB and PostgreSQL and, after those, in SQLite.
@@ -94,165 +88,161 @@ UNREADABLE = {
     "codes that differ by a zero": (["07", "7", "8"], CODES, "INT"),
     "codes too long for a float": ([str(10**18 + step) for step in range(3)], CODES, "DOUBLE PRECISION"),
 }
+# MySQL's own types for some of the readable cells.
+IN_MYSQL = {
+    "bits": ["BOOLEAN"],
+    "numbers": ["DOUBLE", "FLOAT", "DECIMAL(9, 2)"],
+    "a number for a blank": ["DECIMAL(9, 2)"],
+    "codes": ["DECIMAL(9, 2)", "DOUBLE"],
+    "leading zeros": ["INT", "DECIMAL(9, 2)"],
+    "times of day": ["TIME"],
+    "times with seconds": ["TIME(1)"],
+    "long durations": ["TIME"],
+    "times as categories": ["TIME"],
+    "spellings": ["VARCHAR(9) CHARACTER SET latin1", "CHAR(9)"],
+    "days": ["DATE", "DATETIME", "TIMESTAMP NULL"],
+    "times": ["DATETIME(6)"],
+    "days as categories": ["DATE"],
+}
 
 
 @pytest.mark.parametrize("name", READABLE)
-def test_sqlite_and_duckdb_agree_with_the_model(name):
+def test_each_engine_agrees_with_the_model(engine, name):
     cells, values, kinds, sqlite_kinds = READABLE[name]
+    own_kinds = {Lite: sqlite_kinds, Duck: kinds, Postgres: kinds, MySql: IN_MYSQL.get(name, [])}
     case = Case(cells, **values)
-    for kind in ["TEXT", *sqlite_kinds]:
-        assert case.in_sqlite(kind) == case.wanted, kind
-    for kind in [None, "TEXT", *kinds]:
-        assert case.in_duckdb(kind, "America/New_York") == case.wanted, kind
+    for kind in ["TEXT", *own_kinds[type(engine)]]:
+        case.check(engine, kind)
+    if isinstance(engine, Duck):
+        case.check_as_duckdb_guesses(engine)
 
 
 @pytest.mark.parametrize("name", UNREADABLE)
-def test_what_cannot_be_read_stops_the_query(name):
+def test_what_cannot_be_read_stops_the_query(engine, name):
     cells, values, kind = UNREADABLE[name]
     case = Case(cells, **values)
-    with pytest.raises(sqlite3.OperationalError, match="integer overflow"):
-        case.in_sqlite(kind)
-    with pytest.raises(duckdb.Error, match="treelab: c "):
-        case.in_duckdb(kind)
+    case.check_refusal(engine, kind)
     if kind != "TEXT":
-        assert case.in_sqlite("TEXT") == case.in_duckdb("TEXT") == case.wanted
+        case.check(engine, "TEXT")
+
+
+@pytest.mark.parametrize("word", ["---", "E5", "1-2", "1.2.3", "5 kg"])
+def test_no_word_is_taken_for_the_number_that_it_begins_with(engine, word):
+    Case(["1", "5", ""]).check_refusal(engine, "TEXT", [word])
+
+
+@pytest.mark.parametrize("engine", ["lite", "my_sql"], indirect=True)
+def test_infinity_is_never_taken_for_zero(engine):
+    Case(["1", "5", ""]).check_refusal(engine, "TEXT", ["inf"])
+
+
+def test_an_empty_text_is_a_blank(engine):
+    for cells in (["1", "5", ""], ["red", "blue", ""], DAYS):
+        case = Case(cells)
+        engine.load({"c": "TEXT"}, [[cell] for cell in case.cells])
+        assert case.said(engine, engine.name) == case.wanted
 
 
 @pytest.mark.parametrize("words", [("yes", "no"), ("T", "F"), ("Y", "N"), ("True", "False")])
-@pytest.mark.parametrize("kind", ["INT", "REAL"])
-def test_sqlite_holds_yes_and_no_as_1_and_0(words, kind):
+def test_yes_and_no_as_1_and_0(engine, words):
     case = Case([*words, ""])
-    written("place,c,y\n" + "0,1,\n0,0,\n0,,\n" * 2)
-    assert case.in_sqlite(kind) == case.wanted
+    for kind in ("INT", "REAL", "BOOLEAN"):
+        case.check(engine, kind, ["1", "0", ""] * 2)
 
 
-def test_bits_that_duckdb_holds_as_booleans():
-    case = Case(["1", "0", ""])
-    assert case.in_duckdb("BOOLEAN") == case.wanted
+def test_yes_and_no_as_bits_in_mysql(my_sql):
+    for cells in (["yes", "no", ""], ["1", "0", ""]):
+        case = Case(cells, **CODES)
+        my_sql.load({"c": "BIT(1)"}, [[1], [0], [None]] * 2)
+        assert case.said(my_sql, "mysql") == case.wanted
 
 
-def test_whole_numbers_that_a_float_would_merge():
+def test_bits_that_duckdb_holds_as_booleans(duck):
+    Case(["1", "0", ""]).check(duck, "BOOLEAN")
+
+
+def test_whole_numbers_that_a_float_would_merge(engine):
     case = Case([str(2**60 + step) for step in range(3)])
-    assert case.in_sqlite("TEXT") == case.in_sqlite("INT") == case.in_duckdb() == case.wanted
-    with pytest.raises(duckdb.BinderException):
-        case.in_duckdb("TEXT")
+    case.check(engine, "BIGINT")
+    if isinstance(engine, Lite | MySql):
+        case.check(engine, "TEXT")
+    else:
+        with pytest.raises(Exception, match=r"text \+ integer|\+\(VARCHAR"):
+            case.check(engine, "TEXT")
 
 
-def test_a_batch_with_only_yes_and_no_of_three_answers():
+def test_a_short_float_on_the_cut(engine):
+    """C4.5 cuts at a value of the data, which a short float may hold as a little more."""
+    case = Case(["0.1", "0.3", "1.1", "1234567", "1234568"], algorithm="c45", min_samples_leaf=1)
+    engine.load({"c": "FLOAT4"}, [[cell] for cell in case.cells])
+    assert case.said(engine, engine.name) == case.wanted
+
+
+def test_a_batch_with_only_yes_and_no_of_three_answers(duck):
     case = Case(["yes", "no", "maybe"])
-    written("place,c,y\n0,yes,\n1,no,\n")
-    assert case.in_duckdb() == case.wanted[:2]
+    case.check(duck, "BOOLEAN", ["yes", "no"], case.wanted[:2])
 
 
-@pytest.mark.parametrize("word", ["---", "E5", "1-2", "1.2.3", "5 kg", "inf"])
-def test_sqlite_takes_no_word_for_the_number_that_it_begins_with(word):
-    case = Case(["1", "5", ""])
-    written(f"place,c,y\n0,{word},\n")
-    with pytest.raises(sqlite3.OperationalError, match="integer overflow"):
-        case.in_sqlite("TEXT")
-
-
-def test_a_capital_that_training_never_saw():
+def test_a_capital_that_training_never_saw(engine):
     case = Case(["école", "lycée", ""])
-    written("place,c,y\n0,ÉCOLE,\n1,LYCÉE,\n")
-    assert case.in_sqlite("TEXT") == case.wanted[:2]
+    case.check(engine, "TEXT", ["ÉCOLE", "LYCÉE"], case.wanted[:2])
+
+
+def test_accents_and_kept_cases_stay_apart(engine):
+    Case(["resume", "résumé", "resumé", "ss", "😀", "😁", ""]).check(engine, "TEXT")
+    case = Case(["ab", "AB", "Ab", ""], keep_case=True)
+    case.check(engine, "TEXT")
+    case.check(engine, "TEXT", ["AB  ", "aB"], [case.wanted[1], case.wanted[3]])
+
+
+def test_backslashes_and_quotes(engine):
+    Case(["a\\", "a\\n", "a\\'", "a%", "an", ""]).check(engine, "TEXT")
+
+
+@pytest.mark.parametrize(
+    "setting",
+    ["SET sql_mode = 'NO_BACKSLASH_ESCAPES'", "SET sql_mode = 'ANSI'", "SET collation_connection = utf8mb4_unicode_ci"],
+)
+def test_mysql_in_any_mode(my_sql, setting):
+    case = Case(["a\\", "a\\n", "é", "e", ""])
+    my_sql.load({"c": "TEXT"}, [[cell] for cell in case.cells])
+    my_sql.run(setting)
+    assert case.said(my_sql, "mysql") == case.wanted
 
 
 @pytest.mark.parametrize("zone", ["UTC", "America/New_York", "Asia/Kathmandu"])
-def test_zoned_times_in_any_session(zone):
-    case = Case(ZONED)
-    assert case.in_duckdb(zone=zone) == case.wanted
+def test_zoned_times_in_any_session(duck, zone):
+    duck.run(f"SET TimeZone = '{zone}'")
+    Case(ZONED).check_as_duckdb_guesses(duck)
 
 
-def test_days_first_as_duckdb_loads_them():
+def test_days_first_as_duckdb_loads_them(duck):
     cells, _, _ = UNREADABLE["days first"]
-    case = Case(cells)
-    assert case.in_duckdb() == case.wanted
+    Case(cells).check_as_duckdb_guesses(duck)
     as_categories = Case([*cells, ""], **CODES)
-    assert as_categories.in_sqlite("TEXT") == as_categories.in_duckdb("TEXT") == as_categories.wanted
+    as_categories.check(duck, "TEXT")
     with pytest.raises(duckdb.Error, match="must be loaded as text"):
-        as_categories.in_duckdb()
+        as_categories.check_as_duckdb_guesses(duck)
 
 
-def titanic_sql(**values):
-    experiment = experiment_of(TITANIC, max_depth=3, **values)
+@pytest.mark.parametrize("style", ["ISO", "SQL, DMY", "SQL, MDY", "German", "Postgres"])
+def test_postgres_in_any_date_style_and_zone(postgre_sql, style):
+    postgre_sql.run(f"SET DateStyle = '{style}'")
+    for cells, kind in [(DAYS, "DATE"), (TIMES, "TIMESTAMP"), (ZONED, "TIMESTAMPTZ")]:
+        for zone in ("UTC", "Asia/Kathmandu"):
+            postgre_sql.run(f"SET TimeZone = '{zone}'")
+            Case(cells).check(postgre_sql, kind)
+
+
+@pytest.mark.parametrize("dialect", [None, "duckdb"])
+def test_a_large_table_gains_one_column_and_keeps_its_order(dialect):
+    experiment = experiment_of(TITANIC, max_depth=3, features=["Sex", "Age"])
     model = fit(experiment.training_set)
     wanted = model.predict(model.read(experiment.table)[0]).tolist()
-    return export(ExportRequest(model), FORMATS["sql"]).data.decode(), wanted
-
-
-def test_a_large_table_gains_one_column_and_keeps_its_order():
-    sql, wanted = titanic_sql(features=["Sex", "Age"])
     copies = 400
     table = pd.concat([pd.read_csv(TITANIC)[["Sex", "Age"]]] * copies)
     with duckdb.connect(config={"threads": 4}) as duck:
         duck.from_df(table).create("data")
-        scored = duck.sql(sql).df()
+        scored = duck.sql(sql_of(model, dialect=dialect)).df()
     assert list(scored) == ["Sex", "Age", "prediction"]
     assert np.array_equal(scored.prediction, wanted * copies)
-
-
-@pytest.fixture(scope="module")
-def psql():
-    """Runs a script on a server of the tests' own, which listens only on a socket in its folder."""
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if initdb is None:
-        pytest.skip("PostgreSQL's server is not installed")
-    programs = Path(initdb).resolve().parent
-    # The server refuses to run as root.
-    user = "nobody" if os.geteuid() == 0 else None
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
-    with tempfile.TemporaryDirectory() as folder:
-
-        def manage(program, *arguments):
-            command = [programs / program, "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
-
-        def run(script):
-            command = [programs / "psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-h", folder, "-U", "tests", "postgres"]
-            done = subprocess.run(command, input=script, env=environment, capture_output=True, encoding="utf-8")
-            if done.returncode:
-                raise RuntimeError(done.stderr)
-            return done.stdout.removesuffix("\n").split("\n")
-
-        if user:
-            shutil.chown(folder, user)
-        manage("initdb", "-U", "tests", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        manage("pg_ctl", "start", "-w", "-l", f"{folder}/log", "-o", f"-k {folder} -c listen_addresses=''")
-        try:
-            yield run
-        finally:
-            manage("pg_ctl", "stop", "-m", "immediate")
-
-
-@pytest.mark.parametrize("name", READABLE)
-def test_postgres_agrees_with_the_model(psql, name):
-    cells, values, kinds, _ = READABLE[name]
-    case = Case(cells, **values)
-    for kind in ["TEXT", *kinds]:
-        assert case.in_postgres(psql, kind) == case.wanted, kind
-
-
-@pytest.mark.parametrize("name", UNREADABLE)
-def test_postgres_names_what_it_cannot_read(psql, name):
-    cells, values, kind = UNREADABLE[name]
-    with pytest.raises(RuntimeError, match="treelab: c "):
-        Case(cells, **values).in_postgres(psql, kind)
-
-
-@pytest.mark.parametrize("style", ["ISO", "SQL, DMY", "SQL, MDY", "German", "Postgres"])
-def test_postgres_in_any_date_style_and_zone(psql, style):
-    for cells, kind in [(DAYS, "DATE"), (TIMES, "TIMESTAMP"), (ZONED, "TIMESTAMPTZ")]:
-        case = Case(cells)
-        for zone in ("UTC", "Asia/Kathmandu"):
-            setting = f"SET DateStyle = '{style}'; SET TimeZone = '{zone}'"
-            assert case.in_postgres(psql, kind, setting) == case.wanted, (kind, zone)
-
-
-@pytest.mark.parametrize("values", [{"missing": "fractional"}, {"missing": "surrogate"}, {"forest": 3}], ids=str)
-def test_postgres_blends_and_follows_surrogates(psql, values):
-    sql, wanted = titanic_sql(**values)
-    header = next(csv.reader(io.StringIO(TITANIC.read_text("utf-8"))))
-    columns = ", ".join(f'"{name}" TEXT' for name in header)
-    load = f"CREATE TEMP TABLE data ({columns});\n\\copy data FROM '{TITANIC}' CSV HEADER\n"
-    assert psql(f"{load}SELECT prediction FROM ({sql}) AS scored") == list(map(str, wanted))
