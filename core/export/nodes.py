@@ -9,6 +9,7 @@ from ..base.progress import checkpoint
 from ..data.columns import ColumnKind
 from ..data.dataset import Schema
 from ..explain.labels import Words
+from ..tree.decision import Decision
 from ..tree.node import Node
 from ..tree.split import Split
 from .request import Export, ExportRequest
@@ -82,6 +83,16 @@ def _node_lines(request: ExportRequest) -> Iterator[str]:
             yield json.dumps(which_tree | _node_record(words, node), ensure_ascii=False)
 
 
+def _decision_record(schema: Schema, decision: Decision) -> dict[str, Any]:
+    """What a reader needs to decide a class from blended shares. `costs` is by the true class, then the said."""
+    record: dict[str, Any] = {}
+    if decision.costs is not None:
+        record["costs"] = decision.costs.tolist()
+    if decision.event is not None:
+        record |= {"event": schema.classes[decision.event], "threshold": decision.threshold}
+    return record
+
+
 def as_json(request: ExportRequest) -> Export:
     schema = request.model.schema
     head = {
@@ -92,6 +103,7 @@ def as_json(request: ExportRequest) -> Export:
     }
     if schema.target.exposure:
         head["exposure"] = schema.target.exposure
+    head |= _decision_record(schema, request.model.decision)
     # The head is left open, so that each node can have a line of its own.
     opening = json.dumps(head, ensure_ascii=False).removesuffix("}") + ', "nodes": ['
     return Export.of([opening, ",\n".join(_node_lines(request)), "]}"])

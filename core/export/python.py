@@ -16,9 +16,11 @@ from ..io.inference.centuries import trained_first_year
 from ..io.inference.like_training import levels_by_value
 from ..io.options import ReadOptions
 from ..tree.branches import Interval, Known, Levels
+from ..tree.decision import TIED, Decision
 from ..tree.split import Split
 from ..tree.tree import Tree
 from . import standalone
+from .leaves import TIE_DIGITS, TIE_NUDGE
 from .request import Export, ExportRequest
 from .typed_levels import levels_by_truth, takes_bits
 
@@ -87,7 +89,7 @@ def _nodes(tree: Tree) -> Iterator[str]:
     yield "    },"
 
 
-def _standalone_source() -> tuple[list[str], list[str]]:
+def _standalone_source(with_leaf: bool) -> tuple[list[str], list[str]]:
     """The standard library imports and the functions of `standalone`, without their remarks to the linter."""
     source = re.sub(r"  # noqa.*", "", inspect.getsource(standalone))
     lines = source.splitlines()
@@ -97,7 +99,7 @@ def _standalone_source() -> tuple[list[str], list[str]]:
         match statement:
             case ast.Import() | ast.ImportFrom(level=0):
                 imports.append(text)
-            case ast.FunctionDef():
+            case ast.FunctionDef(name=name) if with_leaf or name != standalone.predict_leaf.__name__:
                 functions.append(text)
     return imports, functions
 
@@ -107,10 +109,22 @@ def _clock_source() -> list[str]:
     return ["# Times are compared as seconds.", *constants, f"\n\n{inspect.getsource(times.clock_seconds).rstrip()}"]
 
 
+def _decision_source(decision: Decision) -> list[str]:
+    costs = None if decision.costs is None else decision.costs.tolist()
+    threshold = None if decision.threshold is None else (decision.event, float(decision.threshold))
+    return [
+        "# What a mistake costs, as COSTS[true class][said class]. With None, each costs 1.",
+        f"COSTS = {costs!r}",
+        "# The event's place in CLASSES, and the least share at which it is said.",
+        f"THRESHOLD = {threshold!r}",
+        f"TIED = {TIED!r}",
+    ]
+
+
 def as_python(request: ExportRequest) -> Export:
     schema = request.model.schema
     used = sorted({feature for tree in request.trees for feature in tree.used})
-    imports, functions = _standalone_source()
+    imports, functions = _standalone_source(request.leaf)
     level_key = inspect.getsource(cell_words.level_key).rstrip()
     blanks = cell_words.blank_words(request.reading) | cell_words.GAP_WORDS
     lines = [
@@ -121,6 +135,8 @@ def as_python(request: ExportRequest) -> Export:
         *imports,
         "",
         f"CLASSES = {request.labels!r}",
+        *_decision_source(request.model.decision),
+        *([f"TIE_DIGITS = {TIE_DIGITS!r}", f"TIE_NUDGE = {TIE_NUDGE!r}"] if request.leaf else ()),
         f"BLANKS = {sorted(blanks)!r}",
         "FEATURES = {",
         *(

@@ -3,18 +3,21 @@
 The export copies this file's functions and standard library imports, and writes the constants itself.
 """
 
-import math
 import re
 import unicodedata  # noqa: F401 (for level_key, whose source takes the place of its import)
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date, datetime, timedelta, timezone
 from numbers import Number
 from typing import Any
 
 from ..io.inference.blanks_and_levels import level_key
 from ..io.inference.times import clock_seconds
+from ..tree.decision import TIED
+from .leaves import TIE_DIGITS, TIE_NUDGE
 
 CLASSES: list[Any] = []
+COSTS: list[list[float]] | None = None
+THRESHOLD: tuple[int, float] | None = None
 BLANKS: set[str] = set()
 FEATURES: dict[str, dict[str, Any]] = {}
 TREES: list[dict[int, Any]] = []
@@ -80,24 +83,45 @@ def _branch(test: tuple[Any, ...], value: Any) -> Any:
     return 0 if kind == "known" else int((value > against) == (kind == "<="))
 
 
+def _leaves_reached(nodes: dict[int, Any], values: Mapping[str, Any]) -> Iterator[tuple[int, float]]:
+    """Each leaf's number, with the part of the row that is there."""
+    waiting = [(0, 1.0)]
+    while waiting:
+        number, part = waiting.pop()
+        if isinstance(nodes[number], list):
+            yield number, part
+            continue
+        tests, children, blank_shares = nodes[number]
+        branch = next((b for test in tests if (b := _branch(test, values[test[0]])) is not None), None)
+        if branch is not None:
+            waiting.append((children[branch], part))
+        else:
+            waiting += [(child, part * share) for child, share in reversed(blank_shares.items())]
+
+
 def _answers(row: Mapping[str, Any]) -> list[float]:
     values = {name: _read(row, name) for name in FEATURES}
     total = [0.0] * max(1, len(CLASSES))
     for nodes in TREES:
-        waiting = [(0, 1.0)]
-        while waiting:
-            number, part = waiting.pop()
-            node = nodes[number]
-            if isinstance(node, list):
-                total = [so_far + part * answer for so_far, answer in zip(total, node)]  # noqa: B905 (older Pythons)
-                continue
-            tests, children, blank_shares = node
-            branch = next((b for test in tests if (b := _branch(test, values[test[0]])) is not None), None)
-            if branch is not None:
-                waiting.append((children[branch], part))
-            else:
-                waiting += [(child, part * share) for child, share in reversed(blank_shares.items())]
+        for leaf, part in _leaves_reached(nodes, values):
+            total = [so_far + part * answer for so_far, answer in zip(total, nodes[leaf])]  # noqa: B905 (older Pythons)
     return [so_far / len(TREES) for so_far in total]
+
+
+def _said(shares: list[float]) -> int:
+    """The place in CLASSES of the class to say. Of those that all but tie, it is the first."""
+    codes = list(range(len(shares)))
+    if THRESHOLD is not None and len(codes) > 1:
+        event, least_share = THRESHOLD
+        if shares[event] >= least_share - TIED:
+            return event
+        codes.remove(event)
+    if COSTS is None:
+        greatest = max(shares[code] for code in codes)
+        return next(code for code in codes if shares[code] >= greatest - TIED)
+    expected = {said: sum(share * COSTS[true][said] for true, share in enumerate(shares)) for said in codes}
+    least = min(expected.values())
+    return next(code for code in codes if expected[code] <= least * (1 + TIED))
 
 
 def predict_proba(row: Mapping[str, Any]) -> dict[Any, float]:
@@ -108,9 +132,11 @@ def predict_proba(row: Mapping[str, Any]) -> dict[Any, float]:
 def predict(row: Mapping[str, Any]) -> Any:
     """The class or value for a row of {column name: value}. None or NaN is a blank."""
     answers = _answers(row)
-    if not CLASSES:
-        return answers[0]
-    best = max(answers)
-    return next(
-        CLASSES[code] for code, share in enumerate(answers) if math.isclose(share, best, rel_tol=0, abs_tol=1e-9)
-    )
+    return CLASSES[_said(answers)] if CLASSES else answers[0]
+
+
+def predict_leaf(row: Mapping[str, Any]) -> int:
+    """The number of the leaf that holds the most of the row; of equal parts, the lowest."""
+    values = {name: _read(row, name) for name in FEATURES}
+    parts = {leaf: round(part + TIE_NUDGE, TIE_DIGITS) for leaf, part in _leaves_reached(TREES[0], values)}
+    return max(sorted(parts), key=lambda leaf: parts[leaf])
