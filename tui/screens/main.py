@@ -21,12 +21,13 @@ from ..widgets.rows import RowsPanel
 from .compare import Compare
 from .data import DataScreen
 from .editor import editor_for
+from .exporting import ask_export
 from .forest import Forest
 from .form import Form
 from .main_layout import MainLayout
 from .picker import Picker
 from .practice import Practice
-from .saving import ask_export, save, save_as
+from .saving import save, save_as
 from .scores import ScoresScreen
 from .segments import SegmentsScreen
 from .sizes import SizeChooser
@@ -172,7 +173,7 @@ class Main(MainLayout):
 
     def action_export(self) -> None:
         self._pause()
-        ask_export(self.app, self.view.experiment, self.write)
+        ask_export(self.app, self.view, self.write)
 
     def _choose_gain(self) -> None:
         self.when_drawn(self._split_on_highlighted)

@@ -1,4 +1,4 @@
-"""Asking where to save or export."""
+"""Asking where to save a file."""
 
 import os
 from collections.abc import Callable
@@ -7,13 +7,11 @@ from pathlib import Path
 
 from textual.app import App
 
-from ...core.base.files import check_output, write_bytes
+from ...core.base.files import check_output
 from ...core.experiment.experiment import Experiment
-from ...core.experiment.model_file import ENDING, Saved
-from ...core.export import FORMATS, ExportRequest, export
+from ...core.experiment.model_file import ENDING
 from ...core.workbench.session import Session
 from .main_layout import MainLayout
-from .picker import Picker
 from .prompt import Prompt, Question
 from .start import typed_path
 
@@ -61,39 +59,3 @@ def save(main: MainLayout, then: Callable[[], object] | None = None) -> None:
         main.write(save_over, saved_or_not)
     else:
         save_as(main, then)
-
-
-def _export(session: Session, format_name: str, path: Path) -> None:
-    experiment = session.state.experiment
-    table = Path(experiment.table.name).stem.replace(".", "_")
-    saved = Saved.of(session.timeline.model, experiment)
-    request = ExportRequest(
-        saved.model,
-        table,
-        reading=experiment.choices.reading,
-        experiment=experiment,
-        label_type=saved.label_type,
-        naming=session.naming,
-    )
-    result = export(request, FORMATS[format_name])
-    write_bytes(path, result.data)
-    text = f"Wrote {path}"
-    if format_name == "sql":
-        text += f", which selects from the table {table}"
-    if result.notes:
-        text += "."
-    session.tell(text, *result.notes)
-
-
-def ask_export(app: App[None], experiment: Experiment, write: Write) -> None:
-    names = list(FORMATS)
-
-    def chosen(index: int) -> None:
-        name = names[index]
-
-        def export_to(path: Path) -> None:
-            write(lambda session: _export(session, name, path))
-
-        ask_path(app, f"Export {name}", experiment, FORMATS[name].endings[0], export_to)
-
-    app.push_screen(Picker("Export the tree as it stands", names, lambda index: FORMATS[names[index]].about, chosen))
