@@ -48,6 +48,19 @@ def test_a_tree_too_deep_and_bushy_to_nest(engine):
     assert engine.column(sql_of(model, dialect=engine.name), "prediction") == [y for _, y in rows]
 
 
+def test_a_blank_shared_among_more_leaves_than_a_chain_holds(engine):
+    model = model_of(
+        "x,y\n" + "".join(f"{x},{x}\n" for x in range(60)) + "59,59\n",
+        task="regression",
+        missing="fractional",
+        prune="none",
+    )
+    engine.load({"x": "INT"}, [[59], [None]])
+    got = engine.columns(sql_of(model, dialect=engine.name, leaf=True))
+    assert float(got["prediction"][1]) == pytest.approx(model.trees[0].root.prediction)
+    assert got["leaf"][0] == got["leaf"][1]
+
+
 @pytest.mark.parametrize("table", ["x", "cell", "t"])
 def test_a_segment_of_a_table_named_as_the_querys_own(engine, table):
     model = model_of("n,y\n1,a\n2,a\n3,b\n4,b\n", prune="none")

@@ -21,6 +21,10 @@ TREES = {
     "surrogate": (PENGUINS, SPECIES | {"missing": "surrogate"}),
     "impute": (TITANIC, SURVIVAL | {"missing": "impute", "one_hot": True}),
     "fractional": (TITANIC, SURVIVAL | FRACTIONAL | {"max_depth": 3}),
+    "ordered": (
+        TITANIC,
+        SURVIVAL | {"features": ["Embarked", "Sex"], "ordinal": {"Embarked": ["S", "Q", "C"]}, "prune": "none"},
+    ),
     "id3": (WEATHER, {"algorithm": "id3"}),
     "c45": (PENGUINS, SPECIES | {"algorithm": "c45"}),
     "regression": (DIABETES, {"max_depth": 2} | FRACTIONAL),
