@@ -78,8 +78,8 @@ def _tree_record(tree: Tree, rows_are_weights: bool) -> dict[str, Any]:
 
 def _field_record(field: Field) -> dict[str, Any]:
     record = vars(field) | {"extent": field.extent and vars(field.extent)}
-    # Few columns have either, and a file without the key means the same.
-    return {key: value for key, value in record.items() if value or key not in ("ordered", "exposure")}
+    # Few columns have any of these, and a file without the key means the same.
+    return {key: value for key, value in record.items() if value or key not in ("ordered", "exposure", "unit")}
 
 
 def _feature_records(model: Model) -> list[dict[str, Any]]:
