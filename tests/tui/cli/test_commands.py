@@ -24,6 +24,7 @@ def test_describe():
         "distinct": 88,
         "min": 0.42,
         "max": 80,
+        "order": None,
         "used": True,
         "reason": None,
     }
