@@ -78,7 +78,7 @@ def export(
     ] = None,
     depth: Annotated[
         int | None,
-        typer.Option("--depth", metavar="N", help="How deep to go. Default: to 150 nodes, or 40 in a derivation."),
+        typer.Option("--depth", metavar="N", help="How deep to go. Default: a page, or 40 nodes in a derivation."),
     ] = None,
     tree: Annotated[
         int | None, typer.Option("--tree", metavar="N", help="One of a forest's trees, counted from 1.")
