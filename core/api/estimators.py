@@ -22,10 +22,11 @@ from ..settings.costs import Costs, by_mistake
 from ..settings.model_settings import TreeSettings
 from .base_estimator import COLUMN_LISTS, ROW_ROLES, Estimator
 from .inputs import row_weights, target_values
+from .notebook import NotebookMixin
 from .reviewing import threshold_frame
 
 
-class TreeClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+class TreeClassifier(ClassifierMixin, NotebookMixin, Estimator):  # type: ignore[misc]
     """One decision tree for classes. The parameters are the command line's flags, with underscores."""
 
     classes_: Array
@@ -54,7 +55,7 @@ class TreeClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         return threshold_frame(self._saved, self._event_name(), other)
 
 
-class TreeRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
+class TreeRegressor(RegressorMixin, NotebookMixin, Estimator):  # type: ignore[misc]
     """One regression tree. The parameters are the command line's flags, with underscores."""
 
     def _target(self, name: str, y: Array) -> tuple[Column, None]:
