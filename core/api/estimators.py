@@ -20,9 +20,10 @@ from ..io.exposure import rates
 from ..io.formats.frames import cell_text
 from ..settings.costs import Costs, by_mistake
 from ..settings.model_settings import TreeSettings
-from .base_estimator import COLUMN_LISTS, ROW_ROLES, Estimator
+from .base_estimator import Estimator
 from .inputs import row_weights, target_values
 from .notebook import NotebookMixin
+from .parameters import COLUMN_LISTS, ROW_ROLES
 from .reviewing import threshold_frame
 
 

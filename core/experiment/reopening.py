@@ -117,8 +117,8 @@ def _experiment_as_saved(model: Model, roles: Roles, choices: Choices) -> Experi
     return replace(experiment, train=train, test=test, notes=list(dict.fromkeys(notes)))
 
 
-def _with_rows(saved: Saved, model_path: Path, data: Path | None) -> tuple[Experiment, list[Part]]:
-    path = data or _find_data(saved, model_path)
+def usable_choices(saved: Saved, model_name: str) -> tuple[Choices, list[Part]]:
+    """The saved choices, less a test file that cannot or may not be read."""
     choices = saved.choices
     notes: list[Part] = []
     if _is_server_not_given(choices.scoring.test):
@@ -126,21 +126,32 @@ def _with_rows(saved: Saved, model_path: Path, data: Path | None) -> tuple[Exper
         notes.append(Note(text, Setting("test"), " again.", code="server-not-given"))
         choices = choices.changed({"test": None})
     if _is_server_not_given(choices.scoring.validation):
-        text = f"{model_path.name} was pruned by the rows at {choices.scoring.validation}. {NOT_CONNECTED} "
+        text = f"{model_name} was pruned by the rows at {choices.scoring.validation}. {NOT_CONNECTED} "
         advice = "If you trust it, open the workbench with that URL as "
         raise TreelabError(text, advice, Setting("validation"), ".", code="server-not-given")
     if choices.scoring.test and not could_be_table(Path(choices.scoring.test)):
         notes.append(Note(f"The test file {choices.scoring.test} has moved or is gone.", code="test-file-gone"))
         choices = choices.changed({"test": None})
     if choices.scoring.validation and not could_be_table(Path(choices.scoring.validation)):
-        text = f"{model_path.name} was pruned by the rows of {choices.scoring.validation}, which has moved or is gone."
+        text = f"{model_name} was pruned by the rows of {choices.scoring.validation}, which has moved or is gone."
         raise TreelabError(text, code="validation-file-gone")
+    return choices, notes
+
+
+def experiment_on(saved: Saved, table: ReopenedTable, choices: Choices) -> Experiment:
+    """The table's rows with the saved target and features. They may or may not be the model's own."""
+    table.saved = saved
+    return _experiment_as_saved(saved.model, _roles(saved, table), choices)
+
+
+def _with_rows(saved: Saved, model_path: Path, data: Path | None) -> tuple[Experiment, list[Part]]:
+    path = data or _find_data(saved, model_path)
+    choices, notes = usable_choices(saved, model_path.name)
     if saved.origin and data is None and path != saved.origin.path:
         text = f"The data file has moved from {saved.origin.path} to {path.resolve()}."
         notes.append(Note(text, code="data-moved"))
     table = ReopenedTable.read(Source.open(path), choices.reading)
-    table.saved = saved
-    return _experiment_as_saved(saved.model, _roles(saved, table), choices), notes
+    return experiment_on(saved, table, choices), notes
 
 
 def _is_same_file(saved: Saved, table: Table) -> bool:

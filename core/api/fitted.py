@@ -1,0 +1,58 @@
+"""What a fit leaves in an estimator, and how it reads new rows."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from ..base.arrays import Array
+from ..base.errors import TreelabError
+from ..data.columns import Column
+from ..experiment import model_file
+from ..io.formats.frames import as_pandas, frame_sheet
+from ..io.options import ReadOptions
+from ..io.table import Table
+from ..tree.routing import Rows
+from .inputs import array_sheet, is_frame
+from .parameters import Parameters
+
+
+class Fitted(Parameters):
+    def _target(self, name: str, y: Array) -> tuple[Column, Array | None]:
+        """The target as a column, and its classes as the user's own values."""
+        raise NotImplementedError
+
+    def _adopt(self, saved: model_file.Saved, **more: Any) -> None:
+        """Replace all that an earlier fit left. An attribute that is given as None does not apply."""
+        self._saved = saved
+        self.model_ = saved.model
+        self.n_features_in_ = len(saved.input_names)
+        more["feature_names_in_"] = None if saved.nameless_width else np.array(saved.input_names, object)
+        for name, value in more.items():
+            if value is None:
+                self.__dict__.pop(name, None)
+            else:
+                setattr(self, name, value)
+
+    def _table(self, X: Any) -> Table:
+        """A DataFrame's columns are matched by name, and an array's by position."""
+        check_is_fitted(self)
+        X = as_pandas(X)
+        by_name = is_frame(X) and hasattr(self, "feature_names_in_")
+        sheet = frame_sheet(X) if by_name else array_sheet(X, self._saved.input_names)
+        if not by_name and len(sheet.names) != self.n_features_in_:
+            raise TreelabError(
+                f"X has {len(sheet.names)} features, but {type(self).__name__} is expecting {self.n_features_in_}"
+                " features as input."
+            )
+        reading = ReadOptions(first_rules=self._saved.choices.reading.first_rules)
+        return Table(sheet, reading)
+
+    def _rows(self, X: Any) -> Rows:
+        table = self._table(X)
+        rows, columns = self.model_.read(table)
+        for column in columns:
+            for note in column.notes:
+                warnings.warn(str(note.about(column.name)), stacklevel=3)
+        return rows
