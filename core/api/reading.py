@@ -14,6 +14,7 @@ from ..data.clock import WHOLE_DAY, Clock
 from ..data.columns import SECOND, Column, ColumnKind, blanks, moment
 from ..io.addresses import is_url, parsed
 from ..io.options import ColumnOptions, ReadOptions
+from ..io.samples import located
 from ..io.sources import Source
 from ..io.table import Table
 from .inputs import orders_as_text
@@ -45,7 +46,8 @@ def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     allowed = [each.name for each in declared(ReadOptions)] + ["categorical", "ordinal", "numeric"]
     for name in options.keys() - allowed:
         raise unknown("option", name, allowed)
-    source = Source.on_server(parsed(path)) if isinstance(path, str) and is_url(path) else Source.open(Path(path))
+    is_on_server = isinstance(path, str) and is_url(path)
+    source = Source.on_server(parsed(str(path))) if is_on_server else Source.open(located(Path(path)))
     table = Table.read(source, updated(ReadOptions(), options), hashed=False)
     columns = table.columns(updated(ColumnOptions(), options | {"ordinal": orders_as_text(options.get("ordinal"))}))
     for column in columns:

@@ -8,10 +8,9 @@ from typing import Annotated, Any
 
 import typer
 
-from ...core.base.errors import unknown
 from ...core.base.options import SWITCH, Option
+from ...core.io.samples import located
 from ...core.settings.choices import OPTIONS
-from ...sample_data import FOLDER, SAMPLES
 from .naming import flags_of
 from .running import reporting
 
@@ -35,18 +34,6 @@ DataFile = Annotated[
         "--data", metavar="FILE", help="The model's training file, if it has moved, or its URL.", readable=False
     ),
 ]
-
-
-def located(path: Path) -> Path:
-    """A bundled sample's file for `sample:NAME`; any other path as it is."""
-    if not str(path).startswith("sample:"):
-        return path
-    name = str(path).removeprefix("sample:")
-    stem = name.removesuffix(".csv")
-    samples = [Path(each).stem for each in SAMPLES]
-    if stem not in samples:
-        raise unknown("sample", name, samples)
-    return FOLDER / f"{stem}.csv"
 
 
 def _parameter(option: Option) -> inspect.Parameter:
