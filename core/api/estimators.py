@@ -1,7 +1,6 @@
 """scikit-learn estimators. They take DataFrames with text and blanks as they are."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +21,14 @@ from ..settings.costs import Costs, by_mistake
 from ..settings.model_settings import TreeSettings
 from .base_estimator import Estimator
 from .inputs import row_weights, target_values
+from .many_trees import ManyTrees
 from .notebook import NotebookMixin
+from .one_tree import OneTree
 from .parameters import COLUMN_LISTS, ROW_ROLES
 from .reviewing import threshold_frame
 
 
-class TreeClassifier(ClassifierMixin, NotebookMixin, Estimator):  # type: ignore[misc]
-    """One decision tree for classes. The parameters are the command line's flags, with underscores."""
-
+class Classifier(ClassifierMixin, NotebookMixin, Estimator):  # type: ignore[misc]
     classes_: Array
 
     def _target(self, name: str, y: Array) -> tuple[Column, Array]:
@@ -56,9 +55,7 @@ class TreeClassifier(ClassifierMixin, NotebookMixin, Estimator):  # type: ignore
         return threshold_frame(self._saved, self._event_name(), other)
 
 
-class TreeRegressor(RegressorMixin, NotebookMixin, Estimator):  # type: ignore[misc]
-    """One regression tree. The parameters are the command line's flags, with underscores."""
-
+class Regressor(RegressorMixin, NotebookMixin, Estimator):  # type: ignore[misc]
     def _target(self, name: str, y: Array) -> tuple[Column, None]:
         values = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
         return Column(Field(name, ColumnKind.NUMERIC), values), None
@@ -81,18 +78,23 @@ class TreeRegressor(RegressorMixin, NotebookMixin, Estimator):  # type: ignore[m
         return float(super().score(X, y, sample_weight))
 
 
-@dataclass(eq=False, repr=False)
-class ForestClassifier(TreeClassifier):
+class TreeClassifier(Classifier, OneTree):
+    """One decision tree for classes. The parameters are the command line's flags, with underscores."""
+
+
+class TreeRegressor(Regressor, OneTree):
+    """One regression tree. The parameters are the command line's flags, with underscores."""
+
+
+class ForestClassifier(Classifier, ManyTrees):
     """A random forest for classes. `oob_score_` is its out-of-bag accuracy."""
 
-    n_estimators: int = 100
 
-
-@dataclass(eq=False, repr=False)
-class ForestRegressor(TreeRegressor):
+class ForestRegressor(Regressor, ManyTrees):
     """A random forest for regression. `oob_score_` is its out-of-bag R²."""
 
-    n_estimators: int = 100
+
+AnyEstimator = TreeClassifier | TreeRegressor | ForestClassifier | ForestRegressor
 
 
 def _costs_by_label(costs: Costs, saved: model_file.Saved) -> dict[Any, float]:
@@ -102,7 +104,7 @@ def _costs_by_label(costs: Costs, saved: model_file.Saved) -> dict[Any, float]:
     return {label(key) if isinstance(key, str) else tuple(map(label, key)): cost for key, cost in given.items()}
 
 
-def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
+def load(path: str | os.PathLike[str]) -> AnyEstimator:
     """The fitted estimator in a .treelab file."""
     saved = model_file.load(Path(path))
     schema, settings = saved.model.schema, saved.model.settings
@@ -114,7 +116,7 @@ def load(path: str | os.PathLike[str]) -> TreeClassifier | TreeRegressor:
     for option in COLUMN_LISTS:
         # On the command line these may name the target, which is no column of X.
         values[option] = [name for name in getattr(saved.choices.columns, option) if name != schema.target.name] or None
-    estimator: TreeClassifier | TreeRegressor
+    estimator: AnyEstimator
     if settings.forest:
         forest = ForestRegressor if schema.regression else ForestClassifier
         estimator = forest(**values, n_estimators=settings.forest, random_state=settings.seed)
