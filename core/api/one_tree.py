@@ -6,11 +6,17 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
+from ..analysis.gains import GainTable
 from ..base.arrays import Ints
+from ..base.errors import TreelabError
+from ..base.options import is_whole
+from ..explain.labels import Words
+from ..export.gains import gain_record
 from ..export.leaves import leaf_numbers
 from ..export.predictions import explanations
 from ..tree.tree import Tree
 from .base_estimator import Estimator
+from .own_rows import own_rows
 from .paths import node_indicator, pruning_path
 from .tree_node import TreeNode
 
@@ -99,6 +105,50 @@ class OneTree(Estimator):
         """
         unpruned = clone(self).set_params(prune="auto", ccp_alpha=0.0, cp=None, cv=None, validation_rows=None)
         return pruning_path(unpruned.fit(X, y, sample_weight)._tree)
+
+    def gains(
+        self, X: Any, y: Any, node: int | TreeNode = 0, *, sample_weight: Any = None, groups: Any = None
+    ) -> pd.DataFrame:
+        """Each feature's best split at a node, from best to worst, and why it won or lost.
+
+        Parameters
+        ----------
+        X, y, sample_weight, groups
+            What `fit` was given, since the estimator does not keep it. Other rows are refused.
+        node : int or TreeNode, default 0
+            Any node, or its `id`. At a leaf, the splits are those that were not made.
+
+        Returns
+        -------
+        DataFrame
+            A row for each feature, under the keys of `treelab gains --json`: `feature`, `split`, `threshold`,
+            `gain`, `gain_ratio`, `gini_decrease` or `decrease`, `reason` and others. Its `attrs` hold the node's
+            `rows`, its impurities, and the feature that the search has `chosen`.
+
+        Examples
+        --------
+        >>> tree = TreeClassifier(algorithm="id3").fit(X, y)
+        >>> tree.gains(X, y)[["feature", "gain"]].round(3)
+               feature   gain
+        0      outlook  0.247
+        1     humidity  0.152
+        2        windy  0.048
+        3  temperature  0.029
+        >>> tree.gains(X, y, node=tree.root_.children[2]).attrs["chosen"]
+        'humidity'
+        """
+        number = node.id if isinstance(node, TreeNode) else node
+        last = len(self._tree) - 1
+        if not is_whole(number) or not 0 <= number <= last:
+            raise TreelabError(f"There is no node {number!r}. The nodes are numbered 0 to {last}.", code="not-a-node")
+        given = own_rows(self, X, y, sample_weight, groups)
+        given.require_own("The gain table")
+        training_set = given.experiment.training_set
+        table = GainTable.at(training_set, given.model.trees[0], int(number))
+        record = gain_record(Words(training_set.schema), table)
+        frame = pd.DataFrame(record.pop("candidates"))
+        frame.attrs.update(record)
+        return frame
 
     def explain(self, X: Any) -> pd.DataFrame:
         """Each row's prediction, with its reason in words.

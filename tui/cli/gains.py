@@ -1,22 +1,19 @@
 """treelab gains"""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ...core.analysis.gains import GainTable
 from ...core.base.errors import counted
 from ...core.base.text import figure
-from ...core.criteria.entropy import ENTROPY
-from ...core.criteria.gini import GINI
 from ...core.experiment.experiment import Experiment
 from ...core.explain.candidate_table import CandidateTable
 from ...core.explain.labels import MOST_LEVELS, Words
-from ...core.explain.reasons import why_feature
 from ...core.explain.tables import gain_grid
 from ...core.explain.working import working
 from ...core.explain.working_grids import working_grids
-from ...core.export.nodes import split_record
+from ...core.export.gains import candidate_records, gain_record, impurities_of
 from ...core.growing.grower import bare_root
 from ...core.io.column_names import Names
 from ...core.settings.choices import Choices
@@ -24,42 +21,6 @@ from .flags import ALL_GROUPS, AsJson, Given, TableFile, command
 from .naming import as_flag
 from .output import print_grid, print_json, print_notes
 from .running import watched
-
-
-def _impurities(table: GainTable) -> dict[str, float]:
-    own = table.training_set.criterion
-    impurities = {own.name: table.impurity}
-    if not own.regression:
-        impurities |= {each.name: table.impurity_by(each) for each in (ENTROPY, GINI)}
-    return impurities
-
-
-def _record(words: Words, table: GainTable) -> dict[str, Any]:
-    schema = table.training_set.schema
-    candidates = []
-    for feature in table.ranked():
-        split = table.split(feature)
-        record = split_record(schema, split) if split else {"feature": schema.features[feature].name, "threshold": None}
-        record |= dict.fromkeys(("gain", "gain_ratio", "gini_decrease"))
-        record |= {key: float(measure.values[feature]) for key, measure in table.measures.items()}
-        record["split"] = words.split(split) if split else None
-        record["reason"] = why_feature(words, table, feature).worded(as_flag)
-        candidates.append(record)
-    chosen = None if table.winner is None else schema.features[table.winner].name
-    return (
-        {"rows": table.size, "entropy": None, "gini": None}
-        | _impurities(table)
-        | {"chosen": chosen, "candidates": candidates}
-    )
-
-
-def _all_records(words: Words, listed: CandidateTable) -> list[dict[str, Any]]:
-    records = []
-    for row in range(len(listed)):
-        split, after, gain, is_best, _ = listed[row]
-        figures = {"split": words.split(split), "after": after, "decrease": gain, "best": is_best}
-        records.append(split_record(words.schema, split) | figures)
-    return records
 
 
 def _print_working(words: Words, table: GainTable, feature: int) -> None:
@@ -93,9 +54,9 @@ def gains(
     print_notes([*experiment.notes, *experiment.roles.guesses])
     listed = watched(lambda: CandidateTable(words, table, range(len(table)))) if every else None
     if as_json:
-        print_json(_record(words, table) | ({} if listed is None else {"all": _all_records(words, listed)}))
+        print_json(gain_record(words, table) | ({} if listed is None else {"all": candidate_records(words, listed)}))
         return
-    impurities = ", ".join(f"{name.replace('_', ' ')} {figure(value)}" for name, value in _impurities(table).items())
+    impurities = ", ".join(f"{name.replace('_', ' ')} {figure(value)}" for name, value in impurities_of(table).items())
     print(
         f"{words.target}: {counted(table.size, 'row')}, {impurities}"
         f" ({experiment.choices.settings.title(schema.regression)})"
