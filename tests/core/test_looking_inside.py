@@ -18,7 +18,8 @@ X = RANDOM.normal(size=(150, 3)).astype(np.float32)
 VALUES = X[:, 0] + X[:, 1] ** 2 + RANDOM.normal(0, 0.5, len(X))
 # Sums of these are exact. With others, rounding makes scikit-learn split some pure nodes.
 WEIGHTS = RANDOM.integers(10, 200, len(X)) / 64
-LIMITS = {"max_depth": 4, "min_samples_leaf": 8}
+# Large leaves, since in small ones two splits often tie.
+LIMITS = {"max_depth": 4, "min_samples_leaf": 12}
 
 
 def walk(node):
