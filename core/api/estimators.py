@@ -106,7 +106,11 @@ def _costs_by_label(costs: Costs, saved: model_file.Saved) -> dict[Any, float]:
 
 def load(path: str | os.PathLike[str]) -> AnyEstimator:
     """The fitted estimator in a .treelab file."""
-    saved = model_file.load(Path(path))
+    return estimator_of(model_file.load(Path(path)))
+
+
+def estimator_of(saved: model_file.Saved) -> TreeClassifier | TreeRegressor:
+    """The fitted estimator whose parameters are the saved choices."""
     schema, settings = saved.model.schema, saved.model.settings
     values = {each.name: getattr(settings, each.name) for each in declared(TreeSettings)}
     values |= {option: getattr(saved.choices.columns, option) for option in ROW_ROLES}

@@ -62,7 +62,7 @@ def _with_column(sheet: Sheet, name: str, cells: Cells, saved: Saved) -> tuple[S
     return replace(sheet, names=list(by_name), cells=list(by_name.values()), declared=declared), name
 
 
-def _with_target_named(model: Model, name: str) -> Model:
+def with_target_named(model: Model, name: str) -> Model:
     target = replace(model.schema.target, name=name)
     return replace(model, trees=[replace(tree, schema=replace(tree.schema, target=target)) for tree in model.trees])
 
@@ -84,7 +84,7 @@ def own_rows(estimator: Fitted, X: Any, y: Any, sample_weight: Any = None, group
     target, _ = estimator._target(schema.target.name, values)
     sheet, name = _with_column(table.sheet, target.name, _cells_of(target), saved)
     options = replace(options, target=name, task="regression" if schema.regression else "classification")
-    model = _with_target_named(saved.model, name)
+    model = with_target_named(saved.model, name)
     if (weights := row_weights(sample_weight, values)) is not None:
         name = "sample_weight" if options.weight in (None, NO_COLUMN) else str(options.weight)
         sheet, name = _with_column(sheet, name, array_cells(np.array(weights)), saved)

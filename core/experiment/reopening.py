@@ -138,9 +138,10 @@ def usable_choices(saved: Saved, model_name: str) -> tuple[Choices, list[Part]]:
     return choices, notes
 
 
-def experiment_on(saved: Saved, table: ReopenedTable, choices: Choices) -> Experiment:
+def experiment_on(saved: Saved, table: Table, choices: Choices) -> Experiment:
     """The table's rows with the saved target and features. They may or may not be the model's own."""
-    table.saved = saved
+    if isinstance(table, ReopenedTable):
+        table.saved = saved
     return _experiment_as_saved(saved.model, _roles(saved, table), choices)
 
 
