@@ -5,93 +5,134 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils import check_array, check_consistent_length
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted
 
-from ..base.arrays import Array, Floats
 from ..base.options import declared
-from ..data.columns import Column, ColumnKind, Field
 from ..experiment import model_file
-from ..io.exposure import rates
-from ..io.formats.frames import cell_text
 from ..settings.costs import Costs, by_mistake
 from ..settings.model_settings import TreeSettings
-from .base_estimator import Estimator
-from .inputs import row_weights, target_values
+from .docstrings import with_parameters
 from .many_trees import ManyTrees
-from .notebook import NotebookMixin
 from .one_tree import OneTree
 from .parameters import COLUMN_LISTS, ROW_ROLES
-from .reviewing import threshold_frame
+from .tasks import Classifier, Regressor
 
 
-class Classifier(ClassifierMixin, NotebookMixin, Estimator):  # type: ignore[misc]
-    classes_: Array
-
-    def _target(self, name: str, y: Array) -> tuple[Column, Array]:
-        codes, distinct = pd.factorize(y, sort=True)
-        classes = np.asarray(distinct, y.dtype)
-        if y.dtype.kind not in "iub":
-            # Repeated, or scikit-learn warns that nearly every row has a class of its own.
-            check_classification_targets(np.repeat(classes, 2))
-        field = Field(name, ColumnKind.CATEGORICAL, tuple(str(cell_text(label)) for label in classes))
-        return Column(field, codes.astype(np.int32)), classes
-
-    def predict(self, X: Any) -> Array:
-        rows = self._rows(X)
-        return np.asarray(self.classes_[self.model_.predict(rows)])
-
-    def predict_proba(self, X: Any) -> Floats:
-        """Class shares, in the order of `classes_`."""
-        rows = self._rows(X)
-        return self.model_.answer(rows)
-
-    def thresholds(self, X: Any = None, y: Any = None) -> pd.DataFrame:
-        """Whom each threshold on the event's share selects, among these rows or else the training rows."""
-        other = self._other_rows(X, y)
-        return threshold_frame(self._saved, self._event_name(), other)
-
-
-class Regressor(RegressorMixin, NotebookMixin, Estimator):  # type: ignore[misc]
-    def _target(self, name: str, y: Array) -> tuple[Column, None]:
-        values = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
-        return Column(Field(name, ColumnKind.NUMERIC), values), None
-
-    def predict(self, X: Any) -> Floats:
-        rows = self._rows(X)
-        return self.model_.predict(rows)
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """R². With an exposure, y holds counts, as in `fit`; their rates are scored, weighted by the exposure."""
-        check_is_fitted(self)
-        target = self.model_.schema.target
-        if target.exposure:
-            check_consistent_length(X, y)
-            exposure = self._table(X).exposure_for(target)
-            counts, _ = self._target(target.name, target_values(y))
-            y = rates(counts, exposure).values
-            weights = row_weights(sample_weight, y)
-            sample_weight = exposure.values if weights is None else exposure.values * weights
-        return float(super().score(X, y, sample_weight))
-
-
+@with_parameters
 class TreeClassifier(Classifier, OneTree):
-    """One decision tree for classes. The parameters are the command line's flags, with underscores."""
+    """One decision tree for classes.
+
+    X may hold text, categories, dates and blanks, with no encoding.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels of y, sorted.
+    root_ : TreeNode
+        The root, from which to walk the tree.
+    set_aside_, notes_
+        The columns left out, each with its reason; and what was guessed about the columns.
+
+    Examples
+    --------
+    >>> from treelab.core import TreeClassifier, read_table
+    >>> X = read_table("sample:weather")
+    >>> y = X.pop("play")
+    >>> tree = TreeClassifier(algorithm="id3").fit(X, y)
+    >>> tree.predict(X.head(3)).tolist()
+    ['no', 'no', 'yes']
+    """
 
 
+@with_parameters
 class TreeRegressor(Regressor, OneTree):
-    """One regression tree. The parameters are the command line's flags, with underscores."""
+    """One regression tree.
+
+    X may hold text, categories, dates and blanks, with no encoding.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Attributes
+    ----------
+    root_ : TreeNode
+        The root, from which to walk the tree.
+    set_aside_, notes_
+        The columns left out, each with its reason; and what was guessed about the columns.
+
+    Examples
+    --------
+    >>> from treelab.core import TreeRegressor, read_table
+    >>> X = read_table("sample:diabetes")
+    >>> y = X.pop("progression")
+    >>> tree = TreeRegressor(max_depth=1).fit(X, y)
+    >>> [round(child.prediction) for child in tree.root_.children]
+    [110, 193]
+    """
 
 
+@with_parameters
 class ForestClassifier(Classifier, ManyTrees):
-    """A random forest for classes. `oob_score_` is its out-of-bag accuracy."""
+    """A random forest for classes.
+
+    X may hold text, categories, dates and blanks, with no encoding.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels of y, sorted.
+    roots_ : tuple of TreeNode
+        Each tree's root.
+    oob_score_ : float
+        The accuracy on the rows that each tree never drew.
+    set_aside_, notes_
+        The columns left out, each with its reason; and what was guessed about the columns.
+
+    Examples
+    --------
+    >>> from treelab.core import ForestClassifier, read_table
+    >>> X = read_table("sample:weather")
+    >>> y = X.pop("play")
+    >>> ForestClassifier(10).fit(X, y).predict_proba(X).shape
+    (14, 2)
+    """
 
 
+@with_parameters
 class ForestRegressor(Regressor, ManyTrees):
-    """A random forest for regression. `oob_score_` is its out-of-bag R²."""
+    """A random forest for regression.
+
+    X may hold text, categories, dates and blanks, with no encoding.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Attributes
+    ----------
+    roots_ : tuple of TreeNode
+        Each tree's root.
+    oob_score_ : float
+        The R² on the rows that each tree never drew.
+    set_aside_, notes_
+        The columns left out, each with its reason; and what was guessed about the columns.
+
+    Examples
+    --------
+    >>> from treelab.core import ForestRegressor, read_table
+    >>> X = read_table("sample:diabetes")
+    >>> y = X.pop("progression")
+    >>> ForestRegressor(5, max_depth=2).fit(X, y).predict(X).shape
+    (442,)
+    """
 
 
 AnyEstimator = TreeClassifier | TreeRegressor | ForestClassifier | ForestRegressor
@@ -105,11 +146,28 @@ def _costs_by_label(costs: Costs, saved: model_file.Saved) -> dict[Any, float]:
 
 
 def load(path: str | os.PathLike[str]) -> AnyEstimator:
-    """The fitted estimator in a .treelab file."""
+    """The fitted estimator in a model file, from `save`, the command line or the workbench.
+
+    Parameters
+    ----------
+    path : str or path
+        A .treelab file. It holds no code, so opening it runs none.
+
+    Returns
+    -------
+    TreeClassifier, TreeRegressor, ForestClassifier or ForestRegressor
+        With the saved one's parameters, but for `cv` and `n_jobs`.
+
+    Examples
+    --------
+    >>> TreeClassifier(max_depth=1).fit(X, y).save("stump.treelab")
+    >>> load("stump.treelab")
+    TreeClassifier(max_depth=1)
+    """
     return estimator_of(model_file.load(Path(path)))
 
 
-def estimator_of(saved: model_file.Saved) -> TreeClassifier | TreeRegressor:
+def estimator_of(saved: model_file.Saved) -> AnyEstimator:
     """The fitted estimator whose parameters are the saved choices."""
     schema, settings = saved.model.schema, saved.model.settings
     values = {each.name: getattr(settings, each.name) for each in declared(TreeSettings)}

@@ -17,7 +17,10 @@ from ..io.options import ColumnOptions, ReadOptions
 from ..io.samples import located
 from ..io.sources import Source
 from ..io.table import Table
+from .docstrings import with_options
 from .inputs import orders_as_text
+
+TABLE_OPTIONS = [*(each.name for each in declared(ReadOptions)), "categorical", "ordinal", "numeric"]
 
 
 def _pandas_values(column: Column) -> Any:
@@ -36,16 +39,29 @@ def _pandas_values(column: Column) -> Any:
     return values
 
 
+@with_options(TABLE_OPTIONS)
 def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     """Read any file that treelab reads, or a PostgreSQL URL, with its columns typed as treelab types them.
 
-    The options are those for reading a file, such as `sep`, `sheet` and `query`; and `categorical`, `ordinal`
-    and `numeric`.
-    What was guessed, skipped or read as a blank is listed in `frame.attrs["notes"]`.
+    Parameters
+    ----------
+    path : str or path
+        A file, a URL, or a bundled sample such as "sample:titanic".
+    {parameters}
+
+    Returns
+    -------
+    DataFrame
+        Its `attrs["notes"]` lists what was guessed, skipped or read as a blank.
+
+    Examples
+    --------
+    >>> from treelab.core import read_table
+    >>> read_table("sample:titanic", categorical=["Pclass"]).Pclass.cat.categories.tolist()
+    ['1', '2', '3']
     """
-    allowed = [each.name for each in declared(ReadOptions)] + ["categorical", "ordinal", "numeric"]
-    for name in options.keys() - allowed:
-        raise unknown("option", name, allowed)
+    for name in options.keys() - TABLE_OPTIONS:
+        raise unknown("option", name, TABLE_OPTIONS)
     is_on_server = isinstance(path, str) and is_url(path)
     source = Source.on_server(parsed(str(path))) if is_on_server else Source.open(located(Path(path)))
     table = Table.read(source, updated(ReadOptions(), options), hashed=False)

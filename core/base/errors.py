@@ -7,7 +7,18 @@ from .notes import Note, Part, Setting
 
 
 class TreelabError(ValueError):
-    """Bad input or settings. The message names the cause, and is shown with no traceback."""
+    """Bad input or settings. The message names the cause, and is shown with no traceback.
+
+    It is a ValueError.
+
+    Examples
+    --------
+    >>> try:
+    ...     TreeClassifier(max_depth=0).fit(X, y)
+    ... except TreelabError as error:
+    ...     print(error)
+    max_depth must be a whole number from 1 to 1,000,000,000, not 0.
+    """
 
     def __init__(self, *parts: Part, code: str = "bad-input", overruled_by: Setting | None = None) -> None:
         self.note = Note(*parts, code=code, overruled_by=overruled_by)
