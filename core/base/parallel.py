@@ -23,11 +23,21 @@ def _cores() -> int:
     return int(cpu_count())
 
 
+def _wanted(jobs: int | None) -> int:
+    """As in scikit-learn, a count that is given overrules that of `joblib.parallel_config`. With neither, it is -1."""
+    if jobs:
+        return jobs
+    from joblib.parallel import get_active_backend
+
+    _, configured = get_active_backend()
+    return int(configured or -1)
+
+
 def threads(jobs: int | None) -> int:
-    """The threads to use. None is all cores; a negative count is joblib's, where -1 is all."""
+    """The threads to use. None is joblib's setting, or else all cores; a negative count is joblib's: -1 is all."""
     if _crowded.get():
         return 1
-    jobs = jobs or -1
+    jobs = _wanted(jobs)
     return jobs if jobs > 0 else max(1, _cores() + 1 + jobs)
 
 
@@ -44,13 +54,17 @@ def _task(watcher: Monitor, work: Callable[[Item], Result], item: Item) -> Resul
 def map_trees(label: str, work: Callable[[Item], Result], items: Sequence[Item], jobs: int | None) -> list[Result]:
     """Run tasks through joblib, so that `joblib.parallel_config` can send them to a cluster."""
     from joblib import Parallel, delayed
+    from joblib.parallel import get_active_backend
 
     results = []
     with stage(label, len(items)) as progress:
         if _crowded.get() or len(items) == 1:
             done: Iterable[Result] = map(work, items)
         else:
-            parallel = Parallel(n_jobs=jobs or -1, prefer="threads", return_as="generator")
+            backend, _ = get_active_backend(prefer="threads")
+            return_as = "generator" if backend.supports_return_generator else "list"
+            # Other processes get large arrays as mapped files. Read-only ones would need kernels of their own.
+            parallel = Parallel(n_jobs=_wanted(jobs), prefer="threads", return_as=return_as, mmap_mode="c")
             done = parallel(delayed(_task)(monitor(), work, item) for item in items)
         for result in done:
             results.append(result)

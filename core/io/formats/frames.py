@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from ...base.arrays import Array
 from ...base.errors import TreelabError
+from ...base.parallel import threads
 from ...data.clock import Clock
 from ...data.columns import NO_VALUE, ColumnKind, show_number
 from ..arrow import ArrowText
@@ -26,7 +27,11 @@ def _nullable(kind: pa.DataType) -> pd.ArrowDtype | None:
 
 def arrow_frame(table: pa.Table) -> pd.DataFrame:
     frame: pd.DataFrame = table.to_pandas(
-        types_mapper=_nullable, ignore_metadata=True, date_as_object=False, split_blocks=True
+        types_mapper=_nullable,
+        ignore_metadata=True,
+        date_as_object=False,
+        split_blocks=True,
+        use_threads=threads(None) > 1,
     )
     return frame
 
