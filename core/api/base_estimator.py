@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -29,8 +29,9 @@ from ..io.table import Table
 from ..models.model import Model, fit
 from ..settings.choices import Choices, Scoring, with_implied
 from .constraints import with_constraints
-from .examples import LEFT_OUT, examples, pruning_folds
+from .examples import LEFT_OUT, examples
 from .exporting import Exporting
+from .given_folds import pruning_folds
 from .inputs import array_sheet, is_frame, name_of, row_groups, row_weights, target_values
 from .reviewing import drift_frame, other_rows, segment_frame
 
@@ -44,8 +45,31 @@ def _out_of_bag_score(model: Model, dataset: Dataset) -> float | None:
 
 
 class Estimator(Exporting):
+    # With metadata routing, a search's groups reach `fit` unasked, as they reach GroupKFold. Else its folds would leak.
+    __metadata_request__fit: ClassVar = {"groups": True}
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Rows of one group stay on one side of every fold. A fit that fails leaves the estimator as it was."""
+        """Grow the model, and return the estimator. A fit that fails leaves the estimator as it was.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            A pandas, Polars or Arrow frame, or a dense array. Text, dates and blanks need no encoding.
+            A frame's identifiers and free text are set aside with a warning, unless `features` names them.
+        y : array of shape (rows,)
+            Each row's class or number, with no blanks.
+        sample_weight : array of shape (rows,), optional
+            What each row weighs.
+        groups : array of shape (rows,), optional
+            Rows that share a value stay on one side of every fold that chooses the pruning.
+
+        Examples
+        --------
+        >>> X = read_table("sample:weather")
+        >>> y = X.pop(X.columns[-1])
+        >>> tree = TreeClassifier(max_depth=3).fit(X, y)
+        >>> tree.predict(X.head())
+        """
         if y is None:
             raise TreelabError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         X = as_pandas(X)
@@ -67,7 +91,8 @@ class Estimator(Exporting):
         if scoring.validation_rows:
             rest, validation = part_named(given.dataset, scoring.validation_rows, len(values))
             given = replace(given, dataset=replace(rest, validation=validation))
-        training_set = TrainingSet(given.dataset, settings, pruning_folds(self.cv, given, values, settings.seed))
+        folds = pruning_folds(self.cv, given, X, values, groups, settings.seed)
+        training_set = TrainingSet(given.dataset, settings, folds)
         model = fit(training_set)
         if (weight := name_of(sample_weight)) not in (target.name, *table.sheet.names):
             # By this name the weights are found again when the model is reopened with its table.

@@ -1,18 +1,12 @@
-"""From the arguments of `fit` to the rows that a tree learns from, and the folds that choose its pruning."""
+"""From the arguments of `fit` to the rows that a tree learns from."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
-import numpy as np
-from sklearn.model_selection import check_cv
-
-from ..base.arrays import Array, Floats, Ints
+from ..base.arrays import Floats, Ints
 from ..base.errors import TreelabError
 from ..base.notes import Note, Setting
-from ..base.options import is_whole
 from ..data.columns import Column
 from ..data.dataset import Dataset
-from ..experiment.folds import folds
 from ..io.exposure import rate_note, rates
 from ..io.frame_roles import frame_roles
 from ..io.options import NO_COLUMN, ColumnOptions
@@ -106,29 +100,3 @@ def examples(
         if time.missing:
             notes.append(blank_time_note(time))
     return Examples(dataset.checked(), set_aside, notes, found.dataset.groups)
-
-
-def pruning_folds(cv: Any, given: Examples, y: Array, seed: int) -> list[tuple[Ints, Ints]]:
-    """The dataset's rows to grow on and to validate by. With none, the pruning deals its own."""
-    dataset = given.dataset
-    if cv is None:
-        return []
-    # This also refuses what is no number of folds.
-    splitter = check_cv(cv, y, classifier=not dataset.schema.regression)
-    if is_whole(cv) and not dataset.rows_are_independent:
-        if dataset.groups is None and dataset.times is None:
-            raise TreelabError(
-                Setting("cv", cv),
-                " deals whole rows, and these rows are counts of cases, which have to be divided. Leave it out.",
-                code="cv-of-counts",
-            )
-        return [(fold.training.rows, fold.validation.rows) for fold in folds(dataset, int(cv), seed)]
-    # A splitter counts the rows of X, and the dataset lacks those without a time.
-    place = np.full(len(y), -1)
-    place[dataset.rows] = np.arange(len(dataset))
-
-    def in_dataset(rows: Array) -> Ints:
-        places: Ints = place[rows]
-        return places[places >= 0]
-
-    return [(in_dataset(grow), in_dataset(check)) for grow, check in splitter.split(y, y, given.groups)]
