@@ -23,7 +23,7 @@ from ..experiment.sign_off import OtherRows
 from ..explain.leaf_reasons import why_one_leaf
 from ..growing.training_set import TrainingSet
 from ..io.exposure import rates
-from ..io.formats.frames import as_pandas, frame_sheet
+from ..io.formats.frames import as_pandas
 from ..io.options import ReadOptions
 from ..io.table import Table
 from ..models.model import Model, fit
@@ -32,7 +32,16 @@ from .constraints import with_constraints
 from .examples import LEFT_OUT, examples
 from .exporting import Exporting
 from .given_folds import pruning_folds
-from .inputs import array_sheet, is_frame, name_of, row_groups, row_weights, target_values
+from .inputs import (
+    array_sheet,
+    frame_names,
+    is_frame,
+    name_of,
+    row_groups,
+    row_weights,
+    target_values,
+    whole_frame_sheet,
+)
 from .reviewing import drift_frame, other_rows, segment_frame
 
 
@@ -75,7 +84,7 @@ class Estimator(Exporting):
         X = as_pandas(X)
         options = self._column_options()
         settings = with_implied(self._settings(), options)
-        table = Table(frame_sheet(X) if is_frame(X) else array_sheet(X, None), ReadOptions())
+        table = Table(whole_frame_sheet(X) if is_frame(X) else array_sheet(X, None), ReadOptions())
         values = target_values(y)
         check_consistent_length(table.sheet.lines, values)
         target, classes = self._target(name_of(y) or "target", values)
@@ -103,6 +112,7 @@ class Estimator(Exporting):
             nameless_width=0 if is_frame(X) else len(table.sheet.names),
             label_type=None if classes is None else model_file.LabelType.of(classes.tolist()),
             inputs=tuple(table.sheet.names),
+            frame_names=frame_names(X, table.sheet),
             distributions=distributions_of(model, given.dataset),
         )
         self._adopt(

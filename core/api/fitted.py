@@ -4,17 +4,19 @@ import warnings
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from ..base.arrays import Array
 from ..base.errors import TreelabError
 from ..data.columns import Column
 from ..experiment import model_file
-from ..io.formats.frames import as_pandas, frame_sheet
+from ..io.cells import Sheet
+from ..io.formats.frames import as_pandas
 from ..io.options import ReadOptions
 from ..io.table import Table
 from ..tree.routing import Rows
-from .inputs import array_sheet, is_frame
+from .inputs import array_sheet, is_frame, whole_frame_sheet
 from .parameters import Parameters
 
 
@@ -28,24 +30,43 @@ class Fitted(Parameters):
         self._saved = saved
         self.model_ = saved.model
         self.n_features_in_ = len(saved.input_names)
-        more["feature_names_in_"] = None if saved.nameless_width else np.array(saved.input_names, object)
+        names = saved.frame_names or saved.input_names
+        more["feature_names_in_"] = None if saved.nameless_width else np.array(names, object)
         for name, value in more.items():
             if value is None:
                 self.__dict__.pop(name, None)
             else:
                 setattr(self, name, value)
 
+    def _sheet_by_name(self, X: pd.DataFrame) -> Sheet:
+        own = self._saved.frame_names
+        if own and len(set(own)) == len(own):
+            # Names that differ only by their padding were numbered in the order that they had in training.
+            X = X.rename(columns=dict(zip(own, self._saved.input_names, strict=True)))
+        return whole_frame_sheet(X)
+
+    def _sheet_by_position(self, X: Any) -> Sheet:
+        """The warnings are worded as scikit-learn's are, so that its users' filters find them."""
+        name = type(self).__name__
+        sheet = array_sheet(X, self._saved.input_names)
+        if len(sheet.names) != self.n_features_in_:
+            raise TreelabError(
+                f"X has {len(sheet.names)} features, but {name} is expecting {self.n_features_in_} features as input."
+            )
+        if hasattr(self, "feature_names_in_"):
+            warnings.warn(
+                f"X does not have valid feature names, but {name} was fitted with feature names", stacklevel=5
+            )
+        elif is_frame(X) and list(X.columns) != sheet.names:
+            warnings.warn(f"X has feature names, but {name} was fitted without feature names", stacklevel=5)
+        return sheet
+
     def _table(self, X: Any) -> Table:
         """A DataFrame's columns are matched by name, and an array's by position."""
         check_is_fitted(self)
         X = as_pandas(X)
         by_name = is_frame(X) and hasattr(self, "feature_names_in_")
-        sheet = frame_sheet(X) if by_name else array_sheet(X, self._saved.input_names)
-        if not by_name and len(sheet.names) != self.n_features_in_:
-            raise TreelabError(
-                f"X has {len(sheet.names)} features, but {type(self).__name__} is expecting {self.n_features_in_}"
-                " features as input."
-            )
+        sheet = self._sheet_by_name(X) if by_name else self._sheet_by_position(X)
         reading = ReadOptions(first_rules=self._saved.choices.reading.first_rules)
         return Table(sheet, reading)
 

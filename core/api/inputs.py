@@ -12,8 +12,9 @@ from ..base.arrays import Array, Floats
 from ..base.errors import TreelabError
 from ..data.columns import Column, ColumnKind
 from ..io.cells import Sheet, names_by_place
-from ..io.column_names import name_columns
+from ..io.column_names import distinct_names, name_columns
 from ..io.formats.frames import array_cells, as_pandas, cell_text, frame_sheet
+from ..io.inference.blanks_and_levels import trim
 from ..io.options import ReadOptions
 from ..io.table import Table
 
@@ -27,6 +28,23 @@ def array_sheet(X: Any, names: Sequence[str] | None) -> Sheet:
         names = names_by_place(matrix.shape[1])
     cells = [array_cells(column) for column in matrix.T]
     return replace(name_columns(names, cells, np.arange(1, len(matrix) + 1), []), separator=",")
+
+
+def whole_frame_sheet(X: pd.DataFrame) -> Sheet:
+    """With a column for each of X's, though a table drops one that has neither a name nor a value."""
+    sheet = frame_sheet(X)
+    if len(sheet.names) == X.shape[1]:
+        return sheet
+    names, _ = distinct_names([trim(str(name)) for name in X.columns])
+    return frame_sheet(X.set_axis(names, axis="columns"))
+
+
+def frame_names(X: Any, sheet: Sheet) -> tuple[str, ...] | None:
+    """A frame's own names, if its sheet spells any otherwise."""
+    if not is_frame(X):
+        return None
+    names = tuple(map(str, X.columns))
+    return None if names == tuple(sheet.names) else names
 
 
 def name_of(values: Any) -> str | None:

@@ -158,6 +158,15 @@ def _inputs(record: Record, schema: Schema) -> tuple[str, ...] | None:
     return inputs
 
 
+def _frame_names(record: Record) -> tuple[str, ...] | None:
+    # Without the key, the inputs are spelt as the frame spelt them.
+    if record.get("frame_names") is None:
+        return None
+    if len(record["frame_names"]) != len(record["inputs"]):
+        raise ValueError("its frame's names do not match its inputs")
+    return tuple(map(str, record["frame_names"]))
+
+
 def _saved(record: Record, folder: Path) -> Saved:
     schema = read_schema(record)
     choices = _choices(record, folder, schema.regression)
@@ -174,6 +183,7 @@ def _saved(record: Record, folder: Path) -> Saved:
         nameless_width=int(record["nameless_width"]),
         label_type=_label_type(record, schema),
         inputs=_inputs(record, schema),
+        frame_names=_frame_names(record),
         # A file without the key had no query.
         query_dialect=record.get("query_dialect"),
         distributions=read_distributions(record.get("distributions"), model),

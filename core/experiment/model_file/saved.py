@@ -71,6 +71,8 @@ class Saved:
     label_type: LabelType | None = None
     # All the columns that an estimator was fitted on, used or not, in their order. None if no estimator made the model.
     inputs: tuple[str, ...] | None = None
+    # The inputs as a frame spelt them, if that differs: a table's names are trimmed and made distinct.
+    frame_names: tuple[str, ...] | None = None
     # The engine that ran the training query, if there was one.
     query_dialect: str | None = None
     # How the training rows fell in each used feature. None if that is unknown.
@@ -98,7 +100,7 @@ class Saved:
         if earlier.label_type and not schema.regression and earlier.label_type.suits(schema.classes):
             saved = replace(saved, label_type=earlier.label_type)
         if earlier.inputs and {field.name for field in schema.features} <= set(earlier.inputs):
-            saved = replace(saved, inputs=earlier.inputs)
+            saved = replace(saved, inputs=earlier.inputs, frame_names=earlier.frame_names)
         return saved
 
     @property

@@ -130,6 +130,8 @@ def encoded(saved: Saved, folder: Path) -> bytes:
         "distributions": distribution_records(saved.distributions),
         "trees": [_tree_record(tree, model.rows_are_weights) for tree in model.trees],
     }
+    if saved.frame_names:
+        record["frame_names"] = saved.frame_names
     lines = [f"{_json(key)}: {_json(value)}" for key, value in record.items()]
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
