@@ -24,7 +24,6 @@ from ..explain.leaf_reasons import why_one_leaf
 from ..growing.training_set import TrainingSet
 from ..io.exposure import rates
 from ..io.formats.frames import as_pandas
-from ..io.options import ReadOptions
 from ..io.table import Table
 from ..models.model import Model, fit
 from ..settings.choices import Choices, Scoring, with_implied
@@ -84,7 +83,7 @@ class Estimator(Exporting):
         X = as_pandas(X)
         options = self._column_options()
         settings = with_implied(self._settings(), options)
-        table = Table(whole_frame_sheet(X) if is_frame(X) else array_sheet(X, None), ReadOptions())
+        table = Table(whole_frame_sheet(X) if is_frame(X) else array_sheet(X, None), self._read_options())
         values = target_values(y)
         check_consistent_length(table.sheet.lines, values)
         target, classes = self._target(name_of(y) or "target", values)
@@ -108,7 +107,7 @@ class Estimator(Exporting):
             options = replace(options, weight=weight)
         saved = model_file.Saved(
             model,
-            Choices(columns=options, settings=model.settings, scoring=scoring),
+            Choices(reading=table.options, columns=options, settings=model.settings, scoring=scoring),
             nameless_width=0 if is_frame(X) else len(table.sheet.names),
             label_type=None if classes is None else model_file.LabelType.of(classes.tolist()),
             inputs=tuple(table.sheet.names),

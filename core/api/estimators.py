@@ -13,7 +13,7 @@ from ..settings.model_settings import TreeSettings
 from .docstrings import with_parameters
 from .many_trees import ManyTrees
 from .one_tree import OneTree
-from .parameters import COLUMN_LISTS, ROW_ROLES
+from .parameters import COLUMN_LISTS, ROW_ROLES, cell_parameters
 from .tasks import Classifier, Regressor
 
 
@@ -172,6 +172,7 @@ def estimator_of(saved: model_file.Saved) -> AnyEstimator:
     schema, settings = saved.model.schema, saved.model.settings
     values = {each.name: getattr(settings, each.name) for each in declared(TreeSettings)}
     values |= {option: getattr(saved.choices.columns, option) for option in ROW_ROLES}
+    values |= cell_parameters(saved.choices.reading)
     values["validation_rows"] = saved.choices.scoring.validation_rows
     orders = saved.choices.columns.ordinal or {}
     values["ordinal"] = {name: order for name, order in orders.items() if name != schema.target.name} or None

@@ -1,6 +1,7 @@
 """What a fit leaves in an estimator, and how it reads new rows."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from ..io.formats.frames import as_pandas
 from ..io.options import ReadOptions
 from ..io.table import Table
 from ..tree.routing import Rows
-from .inputs import array_sheet, is_frame, whole_frame_sheet
-from .parameters import Parameters
+from .inputs import array_sheet, is_frame, whole_frame_sheet, without_words
+from .parameters import CELL_OPTIONS, Parameters
 
 
 class Fitted(Parameters):
@@ -67,8 +68,10 @@ class Fitted(Parameters):
         X = as_pandas(X)
         by_name = is_frame(X) and hasattr(self, "feature_names_in_")
         sheet = self._sheet_by_name(X) if by_name else self._sheet_by_position(X)
-        reading = ReadOptions(first_rules=self._saved.choices.reading.first_rules)
-        return Table(sheet, reading)
+        choices = self._saved.choices
+        reading = ReadOptions(first_rules=choices.reading.first_rules)
+        reading = replace(reading, **{option: getattr(choices.reading, option) for option in CELL_OPTIONS})
+        return Table(without_words(sheet, choices.columns.numeric), reading)
 
     def _rows(self, X: Any) -> Rows:
         table = self._table(X)

@@ -4,17 +4,35 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pandas.api.types import is_list_like
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from ..base.options import declared, is_whole, updated
 from ..io.formats.frames import cell_text
-from ..io.options import ColumnOptions
+from ..io.options import ColumnOptions, ReadOptions
 from ..settings.model_settings import Settings, TreeSettings
 from .inputs import orders_as_text
 
-COLUMN_LISTS = ("features", "ignore", "categorical")
+COLUMN_LISTS = ("features", "ignore", "categorical", "numeric")
 ROW_ROLES = ("exposure", "count", "group", "time")
+# The reading options that bear on a frame's cells. The others concern a file's layout.
+WORD_LISTS = ("na_values", "not_na")
+CELL_OPTIONS = (*WORD_LISTS, "keep_case", "decimal", "dayfirst", "first_year")
+
+
+def cell_parameters(reading: ReadOptions) -> dict[str, Any]:
+    """The parameters that read cells as these options do."""
+    values = {option: getattr(reading, option) for option in CELL_OPTIONS}
+    return values | {option: list(values[option]) or None for option in WORD_LISTS}
+
+
+def _as_words(given: Any) -> list[str]:
+    """One value or several, each as it stands in X."""
+    if given is None:
+        return []
+    values = given if is_list_like(given) else [given]
+    return [str(cell_text(value)) for value in values]
 
 
 def _mistake_by_name(mistake: Any) -> str | tuple[str, ...]:
@@ -31,6 +49,14 @@ class Parameters(TreeSettings, BaseEstimator):  # type: ignore[misc]
     features: Sequence[str] | None = None
     ignore: Sequence[str] | None = None
     categorical: Sequence[str] | None = None
+    numeric: Sequence[str] | None = None
+    # How X's cells are read, in `fit` and at prediction: the command line's reading options of the same names.
+    na_values: Sequence[str | float] | None = None
+    not_na: Sequence[str] | None = None
+    keep_case: bool = False
+    decimal: str | None = None
+    dayfirst: bool | None = None
+    first_year: int | None = None
     # For each column of ordered categories, its levels from the lowest to the highest.
     ordinal: Mapping[str, Sequence[Any]] | None = None
     # The column of X that y was counted over. `predict` then gives a rate for each unit of it.
@@ -68,6 +94,10 @@ class Parameters(TreeSettings, BaseEstimator):  # type: ignore[misc]
         return updated(
             Settings(), values | {"seed": int(seed), "jobs": self.n_jobs, "forest": getattr(self, "n_estimators", None)}
         )
+
+    def _read_options(self) -> ReadOptions:
+        values = {option: getattr(self, option) for option in CELL_OPTIONS}
+        return updated(ReadOptions(), values | {option: _as_words(values[option]) for option in WORD_LISTS})
 
     def _column_options(self) -> ColumnOptions:
         values = {option: getattr(self, option) for option in ROW_ROLES}
