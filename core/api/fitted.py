@@ -19,9 +19,13 @@ from ..io.table import Table
 from ..tree.routing import Rows
 from .inputs import array_sheet, is_frame, whole_frame_sheet, without_words
 from .parameters import CELL_OPTIONS, Parameters
+from .pickling import blank_estimator, treelab_version
 
 
 class Fitted(Parameters):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return blank_estimator, (type(self), treelab_version()), self.__getstate__()
+
     def _target(self, name: str, y: Array) -> tuple[Column, Array | None]:
         """The target as a column, and its classes as the user's own values."""
         raise NotImplementedError
