@@ -107,16 +107,16 @@ def find_candidates(
     scores = new_scores(len(data.levels))
     counts = _new_counts(data.levels, params)
     work = work_to_grow(training_set, rows, 1) * (features + 2) / (params.max_features + 2)
-    threads = training_set.threads if jit.expect(work) and rows * features > THREADED_CELLS else 1
+    threads = training_set.threads if training_set.expect(work) and rows * features > THREADED_CELLS else 1
 
     def scan_some(own: Ints) -> tuple[NodeStats, Nodes, Draft]:
         scratch = loaded(data, params, sample, 1)
         figures = new_nodes(1, params.classes)
         open_root(figures, 0, seed, band)
-        stats = jit.call(rows, take_node, data, params, scratch, figures, 0, Span(0, rows))
+        stats = training_set.call(rows, take_node, data, params, scratch, figures, 0, Span(0, rows))
         draft = new_draft(len(own), int(np.minimum(data.levels[own], rows).sum()) + 1)
         search = Search(data, params, scratch, scores)
-        jit.call(work * len(own) / features, scan_features, search, stats, own, draft, counts)
+        training_set.call(work * len(own) / features, scan_features, search, stats, own, draft, counts)
         return stats, figures, written(draft)
 
     calls = min(features, max(threads, rows * features // CALL_CELLS))

@@ -45,6 +45,7 @@ class GainTable:
         self.size = float(candidates.figures.rows[0])
         self.weight = candidates.stats.weight
         self.impurity = float(candidates.figures.impurity[0])
+        self.is_pure = bool(candidates.stats.pure)
         self.value = candidates.figures.value[0]
         # Each feature's.
         self.status = candidates.scores.status
@@ -55,7 +56,8 @@ class GainTable:
         self._candidates = candidates
         self._can_split = np.isin(self.status, (Status.VALID, Status.PENALISED))
         self._drawn_scores = candidates.scores._replace(status=np.where(self.drawn, self.status, Status.NOT_DRAWN))
-        self.winner = winner(training_set, candidates.stats, self._drawn_scores) if self.impurity > 0 else None
+        can_gain = self.impurity > 0 and not self.is_pure
+        self.winner = winner(training_set, candidates.stats, self._drawn_scores) if can_gain else None
         self._splits: dict[int, Split | None] = {}
         self._split_counts: dict[int, SplitCounts] = {}
 
@@ -125,7 +127,8 @@ class GainTable:
     def net_gain(self) -> Floats:
         """The gain that the search went by: under the tree's own criterion, and less any penalty on cuts."""
         weighted = self._candidates.scores.weighted_gain
-        rounding = TIE * self.weight * (self.impurity if self.training_set.schema.regression else 1)
+        criterion = self.training_set.criterion
+        rounding = TIE * self.weight * (self.impurity if criterion.regression or criterion.opaque else 1)
         return self._per_row(np.where(np.abs(weighted) > rounding, weighted, 0))
 
     @cached_property

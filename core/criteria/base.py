@@ -28,6 +28,9 @@ class Statistics(IntEnum):
 @dataclass(frozen=True, kw_only=True)
 class Criterion:
     statistics: ClassVar[Statistics]
+    # Whether the impurity is known only by calling it. It then need not be concave, zero for one class or on any
+    # scale, it may tell the classes apart, and it cannot be compiled.
+    opaque: ClassVar[bool] = False
 
     name: str
     # What the impurity and its decrease are called on the screen.

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..analysis.segments import require_known_event
 from ..base.errors import TreelabError
 from ..base.notes import Note
-from ..criteria import CRITERIA
+from ..criteria import criterion_for
 from ..data.columns import Column
 from ..data.dataset import Dataset
 from ..growing.training_set import TrainingSet
@@ -99,7 +99,7 @@ class Experiment:
     @classmethod
     def open(cls, path: Path, choices: Choices) -> "Experiment":
         criterion = choices.settings.criterion
-        if criterion and CRITERIA[criterion].for_counts and choices.columns.task is None:
+        if criterion and criterion_for(criterion).for_counts and choices.columns.task is None:
             # Small counts would pass for classes.
             choices = choices.changed({"task": "regression"})
         roles = assign_roles(Table.read(Source.open(path), choices.reading), choices.columns)

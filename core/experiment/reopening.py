@@ -6,6 +6,7 @@ from pathlib import Path
 from ...sample_data import FOLDER
 from ..base.errors import TreelabError
 from ..base.notes import Note, Part, Setting
+from ..criteria.function import UnsavedFunction
 from ..data.columns import Column, Field
 from ..io.addresses import address_at, is_address, url_of
 from ..io.folders import could_be_table
@@ -146,6 +147,8 @@ def experiment_on(saved: Saved, table: Table, choices: Choices) -> Experiment:
 
 
 def _with_rows(saved: Saved, model_path: Path, data: Path | None) -> tuple[Experiment, list[Part]]:
+    if isinstance(saved.model.settings.criterion, UnsavedFunction):
+        raise saved.model.settings.criterion.refusal()
     path = data or _find_data(saved, model_path)
     choices, notes = usable_choices(saved, model_path.name)
     if saved.origin and data is None and path != saved.origin.path:

@@ -13,6 +13,7 @@ from ..analysis.split_counts import IMPURITY, LEAF_VALUE, SplitCounts
 from ..base.text import amount, figure
 from ..criteria.base import ClassCriterion, Criterion, ValueCriterion
 from ..criteria.entropy import ENTROPY
+from ..criteria.function import FunctionCriterion, function_name
 from .lines import Equation, Line
 from .sums import MOST_TERMS, Digits, Term, equation, listed
 
@@ -38,6 +39,14 @@ def _class_impurity(criterion: ClassCriterion, counts: Sequence[float], digits: 
     return Term(terms.replace(" ", "", 1), value)
 
 
+def _function_call(criterion: FunctionCriterion, counts: Sequence[float], digits: Digits) -> Term:
+    """Its formula is not known, so the working shows what it was given."""
+    shares = [digits.share(count, sum(counts)) for count in counts]
+    text = f"{function_name(criterion.function)}({listed([share.text for share in shares], ', ')})"
+    values = tuple(share.value for share in shares)
+    return Term(text, criterion.impurity(values) if sum(values) > 0 else math.nan)
+
+
 def _mean_loss(criterion: ValueCriterion, division: SplitCounts, part: int, symbol: str) -> Equation:
     leaf_value, impurity = division.values[part, LEAF_VALUE], division.values[part, IMPURITY]
     weight = division.weights[part]
@@ -52,8 +61,10 @@ def _impurity(criterion: Criterion, division: SplitCounts, part: int, impurity: 
     symbol = f"{criterion.symbol}({set_symbol(division, part)})"
     if isinstance(criterion, ValueCriterion):
         return _mean_loss(criterion, division, part, symbol)
-    assert isinstance(criterion, ClassCriterion)
     counts = division.values[part].tolist()
+    if isinstance(criterion, FunctionCriterion):
+        return equation(symbol, impurity, lambda digits: _function_call(criterion, counts, digits))
+    assert isinstance(criterion, ClassCriterion)
     return equation(symbol, impurity, lambda digits: _class_impurity(criterion, counts, digits))
 
 

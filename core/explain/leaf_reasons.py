@@ -74,6 +74,8 @@ def why_stopped(training_set: TrainingSet, tree: Tree, node: int) -> Reason:
         case Stop.NO_CANDIDATE:
             why = "No feature can divide its rows; the gain table gives each one's reason."
             return Reason("no-candidate", "cannot split", why)
+        case Stop.NO_GAIN if training_set.criterion.opaque:
+            return Reason("no-gain", "no gain", f"No split lowers its {training_set.criterion.noun}.")
         case Stop.NO_GAIN:
             cure = remedy(Setting("algorithm", "cart"), " splits on regardless.")
             return Reason("no-gain", "no gain", f"No split gains enough for {settings.method.title}.", cure)

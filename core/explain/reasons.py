@@ -125,7 +125,7 @@ def _beaten(words: Words, table: GainTable, feature: int, winner: int) -> Reason
 
 
 def _loss(words: Words, table: GainTable, feature: int) -> Reason:
-    if table.impurity <= 0:
+    if table.is_pure:
         return Reason("pure", "nothing to gain", "The rows here all have the same target.")
     if not table.drawn[feature]:
         return _not_drawn(table)
@@ -133,6 +133,8 @@ def _loss(words: Words, table: GainTable, feature: int) -> Reason:
         return Reason("no-gain", "no gain", "Its branches have the same mix of classes as the node.")
     if table.below_average(feature):
         return _below_average(table, feature)
+    if table.net_gain[feature] < 0 and table.training_set.criterion.opaque:
+        return Reason("negative-gain", "raises impurity", "Even its best split raises the impurity.")
     if table.winner is None:
         return Reason("no-gain", "no gain", "It gains too little to tell from zero.")
     return _beaten(words, table, feature, table.winner)
@@ -168,7 +170,7 @@ def search_note(words: Words, table: GainTable, feature: int) -> str:
     if training_set.settings.splitter == "random" and (split.is_cut or is_by_subsets):
         return f"This split was drawn at random ({words.say(Setting('splitter', 'random'))})."
     levels = sum(len(side.codes) for side in subsets) if is_by_subsets else 0
-    if levels > EXHAUSTIVE_LEVELS and (table.value > 0).sum() > 2:
+    if levels > EXHAUSTIVE_LEVELS and (training_set.criterion.opaque or (table.value > 0).sum() > 2):
         return f"With {levels:,} categories not every subset is tried: they are ordered by each class's share in turn."
     if levels > 2 and training_set.criterion.statistics is Statistics.SORTED_VALUES:
         return "For absolute error the categories are ordered by their mean, and not every subset is tried."

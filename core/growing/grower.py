@@ -78,7 +78,7 @@ class Grower:
         """The pieces by their numbers. A piece's number is above its holder's."""
         training_set = self.training_set
         rows = sum(len(sprout.sample.rows) for sprout in sprouts)
-        compiled = jit.expect(work_to_grow(training_set, rows, levels))
+        compiled = training_set.expect(work_to_grow(training_set, rows, levels))
         workers = min(training_set.threads, threads(training_set.settings.jobs)) if compiled else 1
         most_cells = SUBTREE_CELLS
         if workers > 1:

@@ -35,8 +35,10 @@ class Grown(NamedTuple):
 def _stop_before_search(params: SearchParams, stats: NodeStats, impurity: float, depth: int) -> Stop:
     if stats.weight <= 0.0:
         return Stop.EMPTY
-    if impurity <= 0.0:
+    if stats.pure:
         return Stop.PURE
+    if impurity <= 0.0:
+        return Stop.NO_GAIN
     if depth >= params.max_depth:
         return Stop.DEPTH
     too_few_rows = stats.size + SLACK < max(params.min_split, 2 * params.min_leaf)

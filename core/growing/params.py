@@ -3,8 +3,8 @@
 import math
 
 from ..base.options import is_whole
-from ..criteria import CRITERIA
-from ..criteria.by_code import CODES
+from ..criteria.base import Criterion
+from ..criteria.by_code import code_of
 from ..data.dataset import Dataset
 from ..settings.algorithms import BlankRule, Branching, Cutting, Guard, Selection
 from ..settings.model_settings import Settings
@@ -40,10 +40,9 @@ def _feature_count(settings: Settings, features: int) -> int:
     return min(features, max(1, int(count)))
 
 
-def search_params(settings: Settings, data: EncodedRows, dataset: Dataset) -> SearchParams:
+def search_params(settings: Settings, criterion: Criterion, data: EncodedRows, dataset: Dataset) -> SearchParams:
     """The settings have every default filled in."""
     method = settings.method
-    criterion = CRITERIA[str(settings.criterion)]
     blanks = BlankRule[str(settings.missing).upper()]
     rows = len(dataset) if dataset.counts is None else int(dataset.counts.sum())
     total_weight = float(row_weights(dataset, data.weight).sum())
@@ -51,8 +50,9 @@ def search_params(settings: Settings, data: EncodedRows, dataset: Dataset) -> Se
     many_levels = MANY_LEVELS * rows if lenient else math.inf
     penalised = method.cutting is Cutting.PENALISED
     return SearchParams(
-        criterion=CODES[criterion.name],
+        criterion=code_of(criterion),
         statistics=int(criterion.statistics),
+        opaque=criterion.opaque,
         classes=len(dataset.schema.classes),
         branching=int(Branching.ONE_AGAINST_REST if settings.one_hot else method.branching),
         cutting=int(Cutting.RANDOM if settings.splitter == "random" else method.cutting),
@@ -63,7 +63,8 @@ def search_params(settings: Settings, data: EncodedRows, dataset: Dataset) -> Se
         surrogates=SURROGATES if blanks is BlankRule.SURROGATE else 0,
         tie=SLACK if penalised else TIE,
         # A penalty needs every allowed cut counted, and a ratio may favour a feature that gains less.
-        bounded=not penalised and method.selection is not Selection.GAIN_RATIO,
+        # The bounds hold only for a concave impurity.
+        bounded=not penalised and method.selection is not Selection.GAIN_RATIO and not criterion.opaque,
         max_features=_feature_count(settings, len(data.levels)),
         max_depth=int(settings.max_depth or UNLIMITED),
         min_split=max(2.0, _row_count(settings.min_samples_split, rows)) if settings.min_samples_split else 0.0,

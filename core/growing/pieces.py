@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base import jit
 from ..base.arrays import Array, pick
 from ..criteria.base import Statistics
 from ..settings.algorithms import Branching
@@ -134,7 +133,7 @@ def grow_piece(
     waiting = new_waiting(len(nodes.parent), 0, rows)
     search = Search(data, params, scratch, new_scores(len(data.levels)))
     work = work_to_grow(training_set, rows, 1 if alone else sprout.last_depth - sprout.depth)
-    grown = jit.call(work, grow_depth_first, search, nodes, draft, waiting, limits)
+    grown = training_set.call(work, grow_depth_first, search, nodes, draft, waiting, limits)
     if grown.nodes == 1 and grown.waiting:
         # Fractional rows entered so many branches that the stack could not hold even the first split.
         return None, [replace(sprout, room=4 * sprout.room)]

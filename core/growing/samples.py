@@ -42,6 +42,7 @@ class Sender:
     def __init__(self, training_set: TrainingSet, tree: Tree, ranked_tests: Tests | None = None) -> None:
         self._data = training_set.data
         self._params = training_set.params
+        self._call = training_set.call
         self._nodes = tree.nodes
         self._ranked = RankedTests(ranked_tests or training_set.in_ranks(tree.tests), tree.members)
         self._leaves = np.empty(len(tree), np.int64)
@@ -84,7 +85,7 @@ class Sender:
         def attempt(scratch: Scratch) -> Ints | None:
             waiting = new_waiting(len(self._leaves), node, rows)
             arguments = (self._data, self._params, scratch, self._nodes, self._ranked, waiting, self._leaves)
-            leaves = jit.call(10 * rows, send_down, *arguments)
+            leaves = self._call(10 * rows, send_down, *arguments)
             return None if leaves == NO_ROOM else self._leaves[:leaves]
 
         return self._with_room(sample, attempt)

@@ -1,17 +1,18 @@
 """A dataset and its settings, encoded once for every search that follows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ..base import jit
 from ..base.arrays import Array, Floats, Ints, groups
 from ..base.parallel import map_threads, threads
 from ..base.progress import stage
-from ..criteria import CRITERIA
+from ..criteria import criterion_for
 from ..criteria.base import Statistics
 from ..data.columns import EXACT, ColumnKind, as_floats, is_wide
 from ..data.dataset import Cases, Dataset
@@ -61,7 +62,7 @@ class TrainingSet:
         # The settings as the user gave them, and with every default filled in.
         self.given = settings
         self.settings = settings.resolved(dataset.schema.regression)
-        self.criterion = CRITERIA[str(self.settings.criterion)]
+        self.criterion = criterion_for(self.settings.criterion)
         weight = case_weights(dataset, self.settings)
         if self.criterion.for_counts:
             dataset.require_countable_target()
@@ -75,7 +76,7 @@ class TrainingSet:
                 self.columns[feature], self.fills[feature] = filled(column, row_weights(dataset, weight))
         self.threads = threads(settings.jobs) if len(dataset) * len(self.columns) > THREADED_CELLS else 1
         self.data = self._encode(weight)
-        self.params = search_params(self.settings, self.data, dataset)
+        self.params = search_params(self.settings, self.criterion, self.data, dataset)
         self.schema = replace(dataset.schema, with_blanks=self._features_with_blanks())
         self._distinct: dict[int, Array] = {}
 
@@ -88,6 +89,22 @@ class TrainingSet:
     @cached_property
     def everything(self) -> Sample:
         return Sample.of(self.cases)
+
+    def expect(self, work: float) -> bool:
+        """As `jit.expect`, for work that calls the criterion."""
+        return not self.criterion.opaque and jit.expect(work)
+
+    def call(
+        self,
+        work: float,
+        kernel: Callable[jit.Arguments, jit.Result],
+        *args: jit.Arguments.args,
+        **kwargs: jit.Arguments.kwargs,
+    ) -> jit.Result:
+        """As `jit.call`, for a kernel that is given the criterion."""
+        if self.criterion.opaque:
+            return kernel(*map(jit.plain, args), **kwargs)
+        return jit.call(work, kernel, *args, **kwargs)
 
     def _features_with_blanks(self) -> frozenset[int]:
         if self.settings.missing == "impute":

@@ -6,9 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..base import jit
 from ..base.arrays import Array, Floats
-from ..criteria import CRITERIA
+from ..criteria import criterion_for
 from ..criteria.base import Criterion
 from ..data.columns import Column
 from ..data.dataset import Dataset, Schema
@@ -64,7 +63,7 @@ class Model:
 
     @cached_property
     def criterion(self) -> Criterion:
-        return CRITERIA[str(self.settings.resolved(self.schema.regression).criterion)]
+        return criterion_for(self.settings.resolved(self.schema.regression).criterion)
 
     @property
     def edited(self) -> bool:
@@ -111,7 +110,7 @@ def expect_fit(training_set: TrainingSet) -> None:
         trees = settings.forest
     elif settings.prune == Method.COST_COMPLEXITY and not settings.strength_is_given:
         trees += FOLDS
-    jit.expect(trees * work_to_grow(training_set, len(training_set.dataset)))
+    training_set.expect(trees * work_to_grow(training_set, len(training_set.dataset)))
 
 
 def fit(training_set: TrainingSet) -> Model:

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base import jit
 from ..base.arrays import Floats, Ints
 from ..base.parallel import map_trees
 from ..data.dataset import Cases
@@ -200,7 +199,7 @@ def pruning_curves(training_set: TrainingSet, tree: Tree, start: Tree) -> Curves
     judges = [Judge.ERROR] if tree.schema.regression else [Judge.ERROR, _ranking_judge(training_set, checks)]
     paths = {judge: PruningPath.of(tree, judge.scale) for judge in judges}
     middles = {judge: _middles(path.strengths()) for judge, path in paths.items()}
-    compiled = jit.expect(len(trials) * work_to_grow(training_set, len(training_set.everything.rows)))
+    compiled = training_set.expect(len(trials) * work_to_grow(training_set, len(training_set.everything.rows)))
     run = partial(_run_trial, training_set, start, middles)
     results = map_trees("Cross-validating", run, trials, training_set.settings.jobs if compiled else 1)
     curves = []

@@ -34,7 +34,7 @@ def _weighted_gain(training_set: TrainingSet, ranked: RankedTests, node: Node, s
     counts = Counts(known=table[1:], blanks=table[0])
     if params.blanks == BlankRule.LEARNED and node.default_branch is not None:
         counts = counts.with_blanks_in(node.default_branch)
-    gain = float(weighted_gains(training_set.criterion, counts.known, np.zeros(1, np.int64))[0])
+    gain = max(float(weighted_gains(training_set.criterion, counts.known, np.zeros(1, np.int64))[0]), 0.0)
     if params.cutting == Cutting.PENALISED and node.split and node.split.is_cut:
         known = branch >= 0
         values, value_of_row = np.unique(data.ranks[node.split.feature, sample.rows[known]], return_inverse=True)

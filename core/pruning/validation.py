@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base import jit
 from ..base.arrays import Floats, Ints
 from ..base.jit import kernel
 from ..criteria.by_code import loss
@@ -105,7 +104,7 @@ def validate(training_set: TrainingSet, tree: Tree, judging: JudgingRows) -> Val
         weight = judging.weight[rows] * cases.counts[start : start + COPIED_ROWS]
         for found in visits_in_batches(tree, everyone.take(rows)):
             arguments = (tree.nodes.parent, predictions, found, truth, weight, losses)
-            jit.call(10 * len(found.row), add_losses, training_set.params.criterion, *arguments)
+            training_set.call(10 * len(found.row), add_losses, training_set.params.criterion, *arguments)
             if training_set.params.classes:
                 labels = truth[found.row].astype(np.int64)
                 np.add.at(in_leaves, (found.leaf, labels), weight[found.row] * found.fraction)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..base.options import TEXT, Domain, count_or_share, is_number, is_whole, labelled, number
 from ..criteria import CRITERIA
+from ..criteria.function import written_name
 from .algorithms import ALGORITHMS
 
 
@@ -39,7 +40,13 @@ CLASS_WEIGHTS = Domain(
 )
 CLASS = replace(TEXT, words="the name of a class", metavar="CLASS")
 ALGORITHM = labelled({name: method.title for name, method in ALGORITHMS.items()})
-CRITERION = labelled({name: name.replace("_", " ") for name in CRITERIA})
+_NAMED_CRITERION = labelled({name: name.replace("_", " ") for name in CRITERIA})
+# A function cannot be typed, so only Python's users can give one.
+CRITERION = replace(
+    _NAMED_CRITERION,
+    holds=lambda v: callable(v) or _NAMED_CRITERION.holds(v),
+    write=lambda v: written_name(v) if callable(v) else v,
+)
 MISSING = labelled(
     {"learned": "learned side", "surrogate": "surrogate splits", "fractional": "fractional rows", "impute": "imputed"}
 )

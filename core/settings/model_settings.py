@@ -7,7 +7,8 @@ from typing import Any
 from ..base.errors import TreelabError
 from ..base.notes import Note, Part, Setting
 from ..base.options import SWITCH, checked, number, option, whole
-from ..criteria import CRITERIA
+from ..criteria import criterion_for
+from ..criteria.function import ImpurityFunction
 from .algorithms import ALGORITHMS, Algorithm, Branching, Cutting
 from .costs import COSTS
 from .domains import (
@@ -35,7 +36,7 @@ Clash = tuple[str, tuple[Part, ...]]
 @dataclass(kw_only=True, eq=False, repr=False)
 class TreeSettings:
     algorithm: str = option("cart", ALGORITHM, "Algorithm", "How splits are chosen.", label="Algorithm")
-    criterion: str | None = option(
+    criterion: str | ImpurityFunction | None = option(  # noqa: RUF009 (this makes a field, as `field` does)
         None,
         CRITERION,
         "Algorithm",
@@ -190,7 +191,9 @@ class Settings(TreeSettings):
         """Such as 'CART, gini'."""
         if self.method.criterion:
             return self.method.title
-        return f"{self.method.title}, {self.resolved(regression).criterion}".replace("_", " ")
+        criterion = criterion_for(self.resolved(regression).criterion)
+        name = criterion.name if criterion.opaque else criterion.name.replace("_", " ")
+        return f"{self.method.title}, {name}"
 
     def resolved(self, regression: bool) -> "Settings":
         """These settings with each default filled in. Raises the reason, if they make no sense together."""
@@ -234,7 +237,12 @@ class Settings(TreeSettings):
             yield "algorithm", (f"{method.title} predicts classes; for regression use ", cart, ".")
         if method.criterion and self.criterion not in (None, method.criterion):
             yield "criterion", (f"{method.title} measures {method.criterion}; ", criterion, " needs ", cart, ".")
-        elif self.criterion and CRITERIA[self.criterion].regression != regression:
+        elif regression and callable(self.criterion):
+            yield (
+                "criterion",
+                ("A function as ", Setting("criterion"), " takes class shares, so it does not suit regression."),
+            )
+        elif self.criterion and criterion_for(self.criterion).regression != regression:
             yield "criterion", (criterion, f" does not suit {'regression' if regression else 'classification'}.")
         if method.branching is Branching.EACH_LEVEL and self.missing in ("learned", "surrogate"):
             why = f" needs CART's two-way splits; {method.title} takes fractional or impute."

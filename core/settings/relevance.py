@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..criteria import CRITERIA
+from ..criteria import criterion_for
 from ..io.cells import Sheet
 from ..io.formats.workbook.values import SheetValues
 from .algorithms import ALGORITHMS, Branching, Cutting
@@ -23,7 +23,7 @@ def idle_settings(in_force: Mapping[str, Any]) -> Iterator[str]:
         yield "one_hot"
     if method.cutting is Cutting.PENALISED:
         yield "splitter"
-    if CRITERIA[in_force["criterion"]].regression:
+    if criterion_for(in_force["criterion"]).regression:
         yield from ("class_weight", "event", "cost", "threshold")
     yield from _idle_pruning(in_force)
     if any(in_force[name] for name in HOLD_OUTS):

@@ -25,6 +25,9 @@ def weighted_gains(criterion: Criterion, branches: Floats, first: Ints, centre: 
     wholes = np.add.reduceat(branches, first)
     before = criterion.costs(wholes, centre)
     after = np.add.reduceat(criterion.costs(branches, centre), first)
+    if criterion.opaque:
+        # It has no known scale, and a split may raise it.
+        return np.where(np.abs(before - after) > TIE * before, before - after, 0.0)
     return cost_removed(before, after, np.abs(before) if criterion.regression else wholes.sum(axis=1))
 
 

@@ -15,8 +15,11 @@ from .tallies import clear, cost_of_classes
 @inline
 def _count_classes(
     data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, node: int, span: Span
-) -> int:
-    """Only the classes that are present get a column in the tallies. Returns the tallies' width."""
+) -> tuple[int, bool]:
+    """Returns the tallies' width, and whether the node is pure.
+
+    An absent class gets no column, unless the criterion is opaque and may go by a class's place.
+    """
     rows = scratch.rows
     for label in range(params.classes):
         nodes.value[node, label] = 0.0
@@ -28,19 +31,21 @@ def _count_classes(
         nodes.counts[node, rows.column[i]] += scratch.stack.fraction[span.start + i]
     width = WEIGHT
     terms = 0.0
+    present = 0
     for label in range(params.classes):
         class_weight = nodes.value[node, label]
-        if class_weight > 0.0:
+        present += class_weight > 0.0
+        if class_weight > 0.0 or params.opaque:
             scratch.class_column[label] = width
             scratch.tally[TOTAL, width] = class_weight
             terms += class_term(params.criterion, class_weight)
             width += 1
     for i in range(span.rows):
         rows.column[i] = scratch.class_column[rows.column[i]]
-    if width > WEIGHT + 1:
+    if present > 1 or (params.opaque and present == 1):
         weight = nodes.weight[node]
         nodes.impurity[node] = max(0.0, cost_of_classes(params.criterion, weight, terms) / weight)
-    return width
+    return width, present <= 1 if params.opaque else nodes.impurity[node] <= 0.0
 
 
 @kernel
@@ -122,12 +127,15 @@ def take_node(
     width = SPREAD + 1
     centre = 0.0
     tolerance = 0.0
+    pure = True
     if params.classes:
-        width = _count_classes(data, params, scratch, nodes, node, span)
-        tolerance = weight * params.tie
+        width, pure = _count_classes(data, params, scratch, nodes, node, span)
+        scale = nodes.impurity[node] if params.opaque else 1.0
+        tolerance = weight * scale * params.tie
     elif span.rows:
         _centre_values(data, params, scratch, nodes, node, span)
         centre = nodes.value[node, 0]
+        pure = nodes.impurity[node] <= 0.0
         tolerance = weight * nodes.impurity[node] * params.tie
     clear(scratch.tally, NOTHING, width)
     scratch.tally[TOTAL, SIZE] = size
@@ -141,6 +149,7 @@ def take_node(
         cost=weight * nodes.impurity[node],
         tolerance=tolerance,
         seed=nodes.seed[node],
+        pure=pure,
         plain=plain,
         band=Band(nodes.floor[node], nodes.ceiling[node]),
     )

@@ -36,6 +36,7 @@ class SearchParams(NamedTuple):
 
     criterion: int  # its code
     statistics: int  # the criterion's Statistics
+    opaque: bool  # whether the criterion is, so that nothing may be assumed of it
     classes: int  # 0 for regression
     # The algorithm's choices, each a member of the enum with its name.
     branching: int
@@ -77,6 +78,7 @@ class NodeStats(NamedTuple):
     cost: float  # weight × impurity
     tolerance: float  # costs this close are equal
     seed: int
+    pure: bool  # all its rows have the same target
     plain: bool  # every row counts once and weighs one
     band: Band
 

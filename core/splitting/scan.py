@@ -203,7 +203,7 @@ def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float) -
         min_leaf_weight=params.min_leaf_weight * (1 - TIE),
         tolerance=stats.tolerance,
         # In a pure node both sides of any split have the node's own level.
-        direction=data.directions[feature] if stats.cost > 0.0 else FREE,
+        direction=FREE if stats.pure else data.directions[feature],
         band=stats.band,
     )
     if params.statistics == Statistics.SORTED_VALUES:

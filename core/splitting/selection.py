@@ -66,6 +66,9 @@ def _best_by_gain(params: SearchParams, stats: NodeStats, scores: FeatureScores)
             best_gain = max(best_gain, scores.weighted_gain[feature])
     if params.stopping == Stopping.NO_GAIN and best_gain <= stats.tolerance:
         return NO_WINNER
+    # Unless the impurity is concave, even the best split may raise it.
+    if params.opaque and best_gain < -stats.tolerance:
+        return NO_WINNER
     for feature in range(len(scores.status)):
         if scores.status[feature] == Status.VALID and scores.weighted_gain[feature] >= best_gain - stats.tolerance:
             return feature

@@ -14,7 +14,7 @@ from .scratch_records import FIRST, LEFT, MOMENT, WEIGHT, Levels, Scratch
 from .sorting import sort_by
 from .tallies import add_tally, candidate, clear, improved, nothing_found, weight_of
 
-# With three classes or more, every subset is tried up to this many levels.
+# With three classes or more, or an opaque criterion, every subset is tried up to this many levels.
 EXHAUSTIVE_LEVELS = 12
 # As the last level on the left: each is tried in turn.
 ANY_LEVEL = -1
@@ -180,7 +180,8 @@ def two_subsets(
 ) -> Candidate:
     """The cut is BLANK_OR_NOT if all levels are on one side, and otherwise has no meaning."""
     many_classes = not scan.regression and scan.width - WEIGHT > 2
-    if many_classes and count <= EXHAUSTIVE_LEVELS and params.cutting != Cutting.RANDOM:
+    order_may_miss = many_classes or params.opaque
+    if order_may_miss and count <= EXHAUSTIVE_LEVELS and params.cutting != Cutting.RANDOM:
         best = _best_of_every_subset(scratch.tally, scratch.levels, count, scan)
     else:
         best = _best_in_order(scratch, rows, scan, params, count, seed)

@@ -253,7 +253,7 @@ class Timeline:
         node = base.arena.find(self.tree.path(node))
         by_hand = None
         if division:
-            weighted_gain = division.gain(self.training_set.criterion) * division.node_weight
+            weighted_gain = max(division.gain(self.training_set.criterion), 0.0) * division.node_weight
             by_hand = HandSplit(division.split, division.blank, weighted_gain)
         arena = self._grower().grow(base.arena, np.array([node]), 1, by_hand)
         splits = base.splits if arena.is_leaf[node] else np.append(base.splits, node)

@@ -168,7 +168,9 @@ class Form(Dialog):
         if choices := self._choices(option):
             # A refused choice is stepped over by the next press.
             start = self._tried[1] if self._tried and self._tried[0] is option else self._values[option.name]
-            self._tried = option, choices[(choices.index(start) + by) % len(choices)]
+            # A value from Python, such as a function, may be none of the choices.
+            place = choices.index(start) if start in choices else 0
+            self._tried = option, choices[(place + by) % len(choices)]
             self._set(*self._tried)
         else:
             self._edit()

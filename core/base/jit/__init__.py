@@ -26,6 +26,8 @@ COMPILING_WORK = 30_000_000
 
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+# For a kernel that only the interpreter can run, the one that compiled code calls in its place.
+_stand_ins: dict[Callable[..., Any], Callable[..., Any]] = {}
 # Numba refers to these only weakly.
 _helpers: list[object] = []
 _lock = threading.Lock()
@@ -43,6 +45,16 @@ def inline(function: Kernel) -> Kernel:
     """A kernel that is called too often to pay for passing its arguments."""
     _unregistered.append((function, True))
     return function
+
+
+def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Kernel], Kernel]:
+    """An inline kernel in any Python at all. Compiled code calls `stand_in`, which must answer the same."""
+
+    def register(function: Kernel) -> Kernel:
+        _stand_ins[function] = stand_in
+        return inline(function)
+
+    return register
 
 
 def expect(work: float) -> bool:
@@ -108,7 +120,8 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callab
         while _unregistered:
             helper, forced = _unregistered.pop()
             # register_jitable would compile a helper anew for each kind of caller, at twice the total time.
-            _helpers.append(numba.njit(forceinline=forced, no_cpython_wrapper=True, **options)(helper))
+            source = _stand_ins.get(helper, helper)
+            _helpers.append(numba.njit(forceinline=forced, no_cpython_wrapper=True, **options)(source))
             infer_global(helper, numba.typeof(_helpers[-1]))
         if folder and function not in _compiled:
             theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)

@@ -48,5 +48,7 @@ ADDED_OPTIONS: dict[str, Any] = {
 # The rules by which the training file was read. A file that does not say was fitted under the first.
 FIRST_RULES = 1
 READING_RULES = 2
+# A criterion that is a Python function is written as {FUNCTION: its name}, and the file then needs this.
+FUNCTION = "criterion_function"
 # What a file may name in `needs`.
-UNDERSTOOD = frozenset([*ADDED_OPTIONS, "reading_rules"])
+UNDERSTOOD = frozenset([*ADDED_OPTIONS, "reading_rules", FUNCTION])

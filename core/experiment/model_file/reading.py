@@ -11,6 +11,7 @@ import numpy as np
 from ...base.arrays import Array, starts
 from ...base.errors import TreelabError, listing
 from ...base.options import is_whole
+from ...criteria.function import UnsavedFunction
 from ...data.dataset import Schema
 from ...io.addresses import is_url
 from ...io.options import ReadOptions
@@ -32,6 +33,7 @@ from .layout import (
     ENDING,
     FIRST_RULES,
     FORMAT,
+    FUNCTION,
     NODE_ARRAYS,
     TEST_ARRAYS,
     UNDERSTOOD,
@@ -46,9 +48,16 @@ def _located(recorded: str, folder: Path) -> str:
     return recorded if is_url(recorded) else os.path.normpath(folder / recorded)
 
 
+def _with_criterion(values: Record) -> Record:
+    """With a stand-in for a criterion that was a function."""
+    if not isinstance(values.get("criterion"), dict):
+        return values
+    return {**values, "criterion": UnsavedFunction(str(values["criterion"][FUNCTION]))}
+
+
 def _choices(record: Record, folder: Path, regression: bool) -> Choices:
     """Every option comes from the file, and none from today's defaults."""
-    stored = ADDED_OPTIONS | record["choices"]
+    stored = _with_criterion(ADDED_OPTIONS | record["choices"])
     values = {name: stored[name] for name in OPTIONS if name not in UNSAVED_OPTIONS}
     for name in FILE_OPTIONS:
         if values[name]:
@@ -59,7 +68,8 @@ def _choices(record: Record, folder: Path, regression: bool) -> Choices:
     choices = Choices(reading).changed(values)
     # A setting that was left to the algorithm stays so, unless the algorithm would now decide otherwise.
     today = vars(choices.settings.resolved(regression))
-    changed_since = {name: then for name, then in record["resolved"].items() if today.get(name, then) != then}
+    resolved = _with_criterion(record["resolved"])
+    changed_since = {name: then for name, then in resolved.items() if today.get(name, then) != then}
     choices = choices.changed(changed_since)
     # This refuses settings that clash.
     choices.settings.resolved(regression)

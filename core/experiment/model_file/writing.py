@@ -13,6 +13,7 @@ import numpy as np
 from ...base.arrays import Array, Floats
 from ...base.files import write_bytes
 from ...base.progress import checkpoint
+from ...criteria.function import function_name
 from ...data.columns import Field, all_whole
 from ...io.addresses import is_address, url_of
 from ...models.model import Model
@@ -24,6 +25,7 @@ from .layout import (
     BAND_ARRAYS,
     FIRST_RULES,
     FORMAT,
+    FUNCTION,
     NODE_ARRAYS,
     OPEN_SETTINGS,
     READING_RULES,
@@ -92,8 +94,13 @@ def _feature_records(model: Model) -> list[dict[str, Any]]:
     return records
 
 
+def _without_code(value: Any) -> Any:
+    """Opening a model file must never run anything, so of a function it keeps only the name."""
+    return {FUNCTION: function_name(value)} if callable(value) else value
+
+
 def _choices_record(choices: Choices, folder: Path) -> dict[str, Any]:
-    values = {name: value for name, value in choices.values.items() if name not in UNSAVED_OPTIONS}
+    values = {name: _without_code(value) for name, value in choices.values.items() if name not in UNSAVED_OPTIONS}
     for name in FILE_OPTIONS:
         if values[name]:
             values[name] = _relative(Path(values[name]), folder)
@@ -111,6 +118,8 @@ def encoded(saved: Saved, folder: Path) -> bytes:
     needs = [name for name, absent in ADDED_OPTIONS.items() if _json(choices[name]) != _json(absent)]
     if not saved.choices.reading.first_rules:
         needs.append("reading_rules")
+    if callable(resolved.criterion):
+        needs.append(FUNCTION)
     record = {
         "format": FORMAT,
         "version": VERSION,
@@ -121,7 +130,7 @@ def encoded(saved: Saved, folder: Path) -> bytes:
         "query_dialect": saved.query_dialect,
         "inputs": saved.inputs,
         "choices": choices,
-        "resolved": {name: getattr(resolved, name) for name in OPEN_SETTINGS},
+        "resolved": {name: _without_code(getattr(resolved, name)) for name in OPEN_SETTINGS},
         "threshold_event": None if model.decision.event is None else schema.classes[model.decision.event],
         "pruning": asdict(model.pruning),
         "target": _field_record(replace(schema.target, extent=None)),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...criteria.base import ClassCriterion, Criterion, Statistics, ValueCriterion
+from ...criteria.function import FunctionCriterion
 from ...growing.training_set import TrainingSet
 from ...settings.algorithms import Selection
 from ..document import Inline, Maths, Paragraph
@@ -17,6 +18,9 @@ def _impurity(criterion: Criterion) -> Paragraph:
     if isinstance(criterion, ValueCriterion):
         formula = f"Σ{criterion.written_loss.format(leaf='c')}/|D|"
         legend = [Maths("c"), f" is the {leaf_value_name(criterion)} of their targets ", Maths("y")]
+    elif isinstance(criterion, FunctionCriterion):
+        formula = "f(p₁, p₂, …)"
+        legend = [Maths("f"), " is that Python function, and ", Maths("pₖ"), " the share of class ", Maths("k")]
     else:
         assert isinstance(criterion, ClassCriterion)
         sign, term = criterion.written_term.format(p="pₖ").split(" ", 1)
