@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from ..io.cells import Sheet
 from ..io.formats.frames import as_pandas
 from ..io.options import ReadOptions
 from ..io.table import Table
+from ..models.model import Model
 from ..tree.routing import Rows
 from .inputs import array_sheet, is_frame, whole_frame_sheet, without_words
 from .parameters import CELL_OPTIONS, Parameters
@@ -23,8 +24,20 @@ from .pickling import blank_estimator, treelab_version
 
 
 class Fitted(Parameters):
+    model_: Model
+    _saved: model_file.Saved
+
     def __reduce__(self) -> tuple[Any, ...]:
         return blank_estimator, (type(self), treelab_version()), self.__getstate__()
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters for the next fit. `n_jobs` also holds at once, for predicting."""
+        super().set_params(**params)
+        if "n_jobs" in params and hasattr(self, "model_"):
+            model = self._saved.model
+            self.model_ = replace(model, settings=replace(model.settings, jobs=self.n_jobs))
+            self._saved = replace(self._saved, model=self.model_)
+        return self
 
     def _target(self, name: str, y: Array) -> tuple[Column, Array | None]:
         """The target as a column, and its classes as the user's own values."""

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from ..base.arrays import Array, Bools, Ints
+from ..base.parallel import threads
 from ..data.columns import EXACT, NO_VALUE
 from .cells import SAMPLE, Cells, Listed
 from .inference.numbers import PLAIN
@@ -137,7 +138,7 @@ def read_regular(
     def read(types: Iterable[pa.DataType], wanted: Sequence[str] = ()) -> pa.Table:
         return csv.read_csv(
             pa.py_buffer(data),
-            csv.ReadOptions(column_names=names, block_size=1 << 22),
+            csv.ReadOptions(column_names=names, block_size=1 << 22, use_threads=threads(None) > 1),
             csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             csv.ConvertOptions(
                 column_types=dict(zip(names, types, strict=False)),

@@ -36,3 +36,8 @@ def test_one_configured_job_starts_no_thread(monkeypatch):
 def test_a_given_count_overrules_the_configured_one():
     with joblib.parallel_config(n_jobs=3):
         assert (parallel.threads(None), parallel.threads(2)) == (3, 2)
+
+
+def test_jobs_that_are_set_after_the_fit_hold_for_predicting():
+    forest = ForestClassifier(2, n_jobs=2).fit(X, Y).set_params(n_jobs=1)
+    assert forest.model_.settings.jobs == 1

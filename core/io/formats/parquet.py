@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from pyarrow import parquet
 
 from ...base.errors import TreelabError, counted, listing
+from ...base.parallel import threads
 from ...base.progress import checkpoint
 from ..cells import Sheet
 from ..options import ReadOptions
@@ -80,7 +81,9 @@ def _check_size(files: Collection[bytes]) -> None:
 def _table(data: bytes, options: ReadOptions) -> pa.Table:
     # In nanoseconds, the old INT96 timestamps of Spark and Impala wrap round after the year 2262.
     unit = "ns" if options.first_rules else "us"
-    return parquet.ParquetFile(pa.BufferReader(data), coerce_int96_timestamp_unit=unit).read()
+    return parquet.ParquetFile(pa.BufferReader(data), coerce_int96_timestamp_unit=unit).read(
+        use_threads=threads(None) > 1
+    )
 
 
 def read_parquet(data: bytes, options: ReadOptions, known: Collection[str]) -> Sheet:
