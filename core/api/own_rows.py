@@ -1,5 +1,6 @@
 """Putting a fitted estimator back with its training rows, which it does not keep."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,15 +9,17 @@ from sklearn.utils import check_consistent_length
 
 from ..base.errors import TreelabError
 from ..base.notes import Part
-from ..data.columns import Column
+from ..base.options import updated
+from ..data.columns import Column, ColumnKind, Field
 from ..experiment.experiment import Experiment
-from ..experiment.model_file import ReopenedTable, Saved
+from ..experiment.model_file import ReopenedTable
 from ..experiment.recounting import how_rows_differ, on_other_rows, on_own_rows
 from ..experiment.reopening import experiment_on, usable_choices
-from ..io.cells import Cells, Declared, Sheet
+from ..io.cells import Cells, Verbatim
 from ..io.column_names import distinct_names
 from ..io.formats.frames import array_cells
-from ..io.options import NO_COLUMN
+from ..io.options import NO_COLUMN, ColumnOptions
+from ..io.table import Table
 from ..models.model import Model
 from .fitted import Fitted
 from .inputs import row_groups, row_weights, target_values
@@ -43,23 +46,46 @@ class GivenRows:
             )
 
 
+class _GivenTable(ReopenedTable):
+    """X with y, the weights and the groups. As in `fit`, the reading options bear on X alone."""
+
+    beside_x: Mapping[str, Column]
+
+    def column(self, index: int, kind: ColumnKind | None = None) -> Column:
+        given = self.beside_x.get(self.sheet.names[index])
+        if given is not None and kind in (None, given.field.kind):
+            return given
+        return super().column(index, kind)
+
+
 def _cells_of(column: Column) -> Cells:
-    """Categories are declared, so that none is read as a blank or merged with another."""
     if not column.field.categorical:
         return array_cells(column.values)
     levels = column.field.levels
-    return Declared([*levels, ""], np.where(column.values < 0, len(levels), column.values))
+    return Verbatim([*levels, ""], np.where(column.values < 0, len(levels), column.values))
 
 
-def _with_column(sheet: Sheet, name: str, cells: Cells, saved: Saved) -> tuple[Sheet, str]:
-    """The sheet with these cells under this name, and the name, which is numbered if a feature has it."""
-    if any(field.name == name for field in saved.model.schema.features):
-        names, _ = distinct_names([*sheet.names, name])
-        name = names[-1]
-    by_name = dict(zip(sheet.names, sheet.cells, strict=True)) | {name: cells}
-    place = list(by_name).index(name)
-    declared = sheet.declared | {place} if isinstance(cells, Declared) else sheet.declared - {place}
-    return replace(sheet, names=list(by_name), cells=list(by_name.values()), declared=declared), name
+def _table_with(table: Table, columns: Iterable[Column]) -> _GivenTable:
+    """Each column takes the place of its namesake, or else follows the others."""
+    beside_x = {column.name: column for column in columns}
+    cells = dict(zip(table.sheet.names, table.sheet.cells, strict=True))
+    cells |= {name: _cells_of(column) for name, column in beside_x.items()}
+    declared = table.sheet.declared - {table.names.exact.get(name) for name in beside_x}
+    sheet = replace(table.sheet, names=list(cells), cells=list(cells.values()), declared=declared)
+    whole = _GivenTable(sheet, table.options)
+    whole.beside_x = beside_x
+    return whole
+
+
+def _named_apart(given: dict[str, Column], options: ColumnOptions, features: list[str]) -> dict[str, Column]:
+    """Each role's column under the name that the options know it by, which is numbered if a feature has it."""
+    wanted = []
+    for role, column in given.items():
+        name = getattr(options, role)
+        wanted.append(column.name if role == "target" or name in (None, NO_COLUMN) else name)
+    names, _ = distinct_names([*features, *wanted])
+    pairs = zip(given.items(), names[len(features) :], strict=True)
+    return {role: replace(column, field=replace(column.field, name=name)) for (role, column), name in pairs}
 
 
 def with_target_named(model: Model, name: str) -> Model:
@@ -82,26 +108,24 @@ def own_rows(estimator: Fitted, X: Any, y: Any, sample_weight: Any = None, group
 
     schema, options = saved.model.schema, choices.columns
     target, _ = estimator._target(schema.target.name, values)
-    sheet, name = _with_column(table.sheet, target.name, _cells_of(target), saved)
-    options = replace(options, target=name, task="regression" if schema.regression else "classification")
-    model = with_target_named(saved.model, name)
+    given = {"target": target}
     if (weights := row_weights(sample_weight, values)) is not None:
-        name = "sample_weight" if options.weight in (None, NO_COLUMN) else str(options.weight)
-        sheet, name = _with_column(sheet, name, array_cells(np.array(weights)), saved)
-        options = replace(options, weight=name)
+        given["weight"] = Column(Field("sample_weight", ColumnKind.NUMERIC), np.array(weights))
     elif options.weight and table.names.get(options.weight) is None:
         options = replace(options, weight=None)
     if group := row_groups(groups, values):
-        name = group.name if options.group in (None, NO_COLUMN) else str(options.group)
-        sheet, name = _with_column(sheet, name, _cells_of(group), saved)
-        options = replace(options, group=name)
+        given["group"] = group
     elif saved.inputs and saved.nameless_width and options.group is None:
         # `fit` guesses nothing about an array's columns.
         options = replace(options, group=NO_COLUMN)
+    given = _named_apart(given, options, [field.name for field in schema.features])
+    task = "regression" if schema.regression else "classification"
+    options = updated(options, {role: column.name for role, column in given.items()} | {"task": task})
+    model = with_target_named(saved.model, given["target"].name)
 
     choices = replace(choices, columns=options)
     saved = replace(saved, model=model, choices=choices)
-    experiment = experiment_on(saved, ReopenedTable(sheet, table.options), choices)
+    experiment = experiment_on(saved, _table_with(table, given.values()), choices)
     difference = how_rows_differ(model, experiment.training_set)
     counted = on_own_rows if difference is None else on_other_rows
     return GivenRows(experiment, counted(model, experiment.training_set), difference, notes)
