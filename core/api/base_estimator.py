@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.utils import check_consistent_length
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from ..analysis.distributions import distributions_of
@@ -62,7 +63,7 @@ class Estimator(Exporting):
         Parameters
         ----------
         X : DataFrame or array of shape (rows, columns)
-            A pandas, Polars or Arrow frame, or a dense array. Text, dates and blanks need no encoding.
+            A pandas, Polars or Arrow frame, or an array. Text, dates and blanks need no encoding.
             A frame's identifiers and free text are set aside with a warning, unless `features` names them.
         y : array of shape (rows,)
             Each row's class or number, with no blanks.
@@ -122,6 +123,13 @@ class Estimator(Exporting):
             notes_=[str(note) for note in (*given.notes, why_one_leaf(training_set, model)) if note],
         )
         return self
+
+    @available_if(lambda self: hasattr(self, "predict_proba"))  # type: ignore[untyped-decorator]
+    def predict_log_proba(self, X: Any) -> Floats:
+        """The logarithms of `predict_proba`, with -inf for a share of 0."""
+        with np.errstate(divide="ignore"):
+            logarithms: Floats = np.log(self.predict_proba(X))
+        return logarithms
 
     def _other_rows(self, X: Any, y: Any) -> OtherRows | None:
         check_is_fitted(self)

@@ -20,12 +20,28 @@ from ..io.inference.times import is_time
 from ..io.options import ReadOptions
 from ..io.table import Table
 
+# A sparse matrix is filled out. This many floats take 2 GB.
+MOST_SPARSE_CELLS = 250_000_000
+
+
+def _dense(matrix: Any) -> Array:
+    if isinstance(matrix, np.ndarray):
+        return matrix
+    rows, columns = matrix.shape
+    if rows * columns > MOST_SPARSE_CELLS:
+        raise TreelabError(
+            f"X is sparse, and {rows:,} rows of {columns:,} columns are too many to fill out."
+            " Give categories as they are, with no encoding, or call X.toarray() if memory allows."
+        )
+    dense: Array = matrix.toarray()
+    return dense
+
 
 def array_sheet(X: Any, names: Sequence[str] | None) -> Sheet:
     if isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "US":
         # One word among the numbers would make NumPy turn all of them into text.
         X = np.array(X, object)
-    matrix = check_array(X, dtype=None, ensure_all_finite=False)
+    matrix = _dense(check_array(X, accept_sparse="csc", dtype=None, ensure_all_finite=False))
     if names is None or len(names) != matrix.shape[1]:
         names = names_by_place(matrix.shape[1])
     cells = [array_cells(column) for column in matrix.T]
