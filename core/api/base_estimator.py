@@ -75,9 +75,9 @@ class Estimator(Exporting):
         Examples
         --------
         >>> X = read_table("sample:weather")
-        >>> y = X.pop(X.columns[-1])
-        >>> tree = TreeClassifier(max_depth=3).fit(X, y)
-        >>> tree.predict(X.head())
+        >>> y = X.pop("play")
+        >>> TreeClassifier(algorithm="id3").fit(X, y).score(X, y)
+        1.0
         """
         if y is None:
             raise TreelabError(f"{type(self).__name__} requires y to be passed, but the target y is None.")

@@ -28,9 +28,10 @@ class Exporting(Fitted):
 
         Examples
         --------
-        >>> tree = TreeClassifier().fit(X, y)
-        >>> tree.save("churn.treelab")
-        >>> load("churn.treelab").predict(X)
+        >>> tree = TreeClassifier(algorithm="id3").fit(X, y)
+        >>> tree.save("weather.treelab")
+        >>> load("weather.treelab").predict(X.head(3)).tolist()
+        ['no', 'no', 'yes']
         """
         check_is_fitted(self)
         model_file.save(self._saved, Path(path))
@@ -71,9 +72,9 @@ class Exporting(Fitted):
 
         Examples
         --------
-        >>> tree = TreeClassifier().fit(X, y)
-        >>> print(tree.export(format="rules"))
-        >>> tree.export("tree.png", renames={"0": "died", "1": "survived"})
+        >>> tree = TreeClassifier(algorithm="id3").fit(X, y)
+        >>> rules = tree.export(format="rules")
+        >>> tree.export("tree.png", renames={"yes": "play", "no": "stay in"})
         >>> tree.export("report.html", X=X, y=y)
         """
         check_is_fitted(self)
