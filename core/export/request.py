@@ -17,6 +17,12 @@ from ..io.options import ReadOptions
 from ..models.model import Model
 from ..tree.tree import Tree
 
+WITHHELD_NOTE = Note(
+    "The values of columns that the tree does not use are left out, so their branches go by number.",
+    code="values-withheld",
+    overruled_by=Setting("all_values"),
+)
+
 
 @dataclass(frozen=True)
 class Export:

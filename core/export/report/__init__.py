@@ -15,6 +15,7 @@ from .gains import gains_section
 from .nodes import nodes_section
 from .scores import scores_section
 from .segments import segments_section
+from .steps import steps_section
 from .study import Study
 from .tree import tree_section
 
@@ -23,6 +24,7 @@ SECTIONS: tuple[Callable[[Study], Iterable[str]], ...] = (
     segments_section,
     gains_section,
     tree_section,
+    steps_section,
     scores_section,
     nodes_section,
 )

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ...analysis.gains import GainTable
-from ...base.notes import Note, Setting
 from ...base.progress import stage
 from ...explain.labels import Words, size_of
 from ...explain.leaf_reasons import why_leaf
@@ -16,16 +15,12 @@ from ...pruning.held_back import growing_rows
 from ...tree.node import Node
 from ..drawing import MOST_NODES
 from ..markup import folded, table_element, text_element
+from ..request import WITHHELD_NOTE
 from .study import Study
 
 # How many features each node lists, and how many of those get their working.
 MOST_FEATURES = 30
 MOST_WORKED = 5
-WITHHELD_NOTE = Note(
-    "The values of columns that the tree does not use are left out, so their branches go by number.",
-    code="values-withheld",
-    overruled_by=Setting("all_values"),
-)
 
 
 def _workings(words: Words, table: GainTable) -> Iterator[str]:

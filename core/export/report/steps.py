@@ -1,0 +1,14 @@
+"""The report's step-through, folded."""
+
+from collections.abc import Iterator
+
+from ..markup import folded
+from ..steps import Player, Story
+from .study import Study
+
+
+def steps_section(study: Study) -> Iterator[str]:
+    """A forest's tree has none, as it has no working."""
+    if not study.is_of_forest:
+        story = Story(study.words, study.experiment.training_set, study.shown)
+        yield folded("Watch the tree grow, step by step", [Player.of(story).html("step")], "arithmetic")
