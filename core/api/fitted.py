@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from ..base.arrays import Array
@@ -23,9 +24,17 @@ from .parameters import CELL_OPTIONS, Parameters
 from .pickling import blank_estimator, treelab_version
 
 
-class Fitted(Parameters):
+class Fitted(Parameters, BaseEstimator):  # type: ignore[misc]
     model_: Model
     _saved: model_file.Saved
+    feature_names_in_: Array
+    set_aside_: dict[str, str]
+    notes_: list[str]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+        return tags
 
     def __reduce__(self) -> tuple[Any, ...]:
         return blank_estimator, (type(self), treelab_version()), self.__getstate__()

@@ -1,6 +1,5 @@
 """What a forest's estimator can show of its trees."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,13 +8,13 @@ from sklearn.utils.validation import check_is_fitted
 from ..base.arrays import Ints
 from ..export.leaves import leaf_numbers
 from .base_estimator import Estimator
+from .parameters import ForestParameters
 from .paths import node_indicator
 from .tree_node import TreeNode
 
 
-@dataclass(eq=False, repr=False)
-class ManyTrees(Estimator):
-    n_estimators: int = 100
+class ManyTrees(ForestParameters, Estimator):
+    oob_score_: float
 
     @property
     def roots_(self) -> tuple[TreeNode, ...]:

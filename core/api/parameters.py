@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from pandas.api.types import is_list_like
-from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from ..base.options import declared, is_whole, updated
@@ -42,8 +41,9 @@ def _mistake_by_name(mistake: Any) -> str | tuple[str, ...]:
     return str(cell_text(mistake))
 
 
+# No dataclass here inherits from scikit-learn, which has no types: mypy would then let it take any keyword.
 @dataclass(kw_only=True, eq=False, repr=False)
-class Parameters(TreeSettings, BaseEstimator):  # type: ignore[misc]
+class Parameters(TreeSettings):
     # A class as it stands in y, where the settings hold its name.
     event: Any = None
     features: Sequence[str] | None = None
@@ -73,11 +73,6 @@ class Parameters(TreeSettings, BaseEstimator):  # type: ignore[misc]
     random_state: Any = 0
     n_jobs: int | None = None
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
-        return tags
-
     def _event_name(self) -> str | None:
         return None if self.event is None else str(cell_text(self.event))
 
@@ -106,3 +101,8 @@ class Parameters(TreeSettings, BaseEstimator):  # type: ignore[misc]
             if (names := getattr(self, option)) is not None:
                 values[option] = [names] if isinstance(names, str) else list(names)
         return updated(ColumnOptions(), values)
+
+
+@dataclass(eq=False, repr=False)
+class ForestParameters(Parameters):
+    n_estimators: int = 100
