@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
@@ -174,6 +175,6 @@ class OneTree(Estimator):
         columns = {
             "prediction": self.classes_[said] if hasattr(self, "classes_") else said,
             "leaf": leaf_numbers(self._tree, rows),
-            "explanation": explanations(self._tree, rows).texts(0, rows.size),
+            "explanation": np.array(explanations(self._tree, rows).texts(0, rows.size), object),
         }
         return pd.DataFrame(columns, index=X.index if isinstance(X, pd.DataFrame) else None)
