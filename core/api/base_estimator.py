@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.utils import check_consistent_length
-from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from ..analysis.distributions import distributions_of
@@ -124,13 +123,6 @@ class Estimator(Exporting):
         )
         return self
 
-    @available_if(lambda self: hasattr(self, "predict_proba"))  # type: ignore[untyped-decorator]
-    def predict_log_proba(self, X: Any) -> Floats:
-        """The logarithms of `predict_proba`, with -inf for a share of 0."""
-        with np.errstate(divide="ignore"):
-            logarithms: Floats = np.log(self.predict_proba(X))
-        return logarithms
-
     def _other_rows(self, X: Any, y: Any) -> OtherRows | None:
         check_is_fitted(self)
         if X is None:
@@ -151,27 +143,70 @@ class Estimator(Exporting):
         """The leaves by the event's falling rate, or by value. X, and y if it is known, are set against them.
 
         The figures of all the leaves together, such as `psi`, `ks` and `auc`, are in the frame's `attrs`.
+
+        Parameters
+        ----------
+        X, y : optional
+            Other rows than the training rows, and their true classes or values.
+
+        Examples
+        --------
+        >>> TreeClassifier(algorithm="id3", max_depth=1).fit(X, y).segments()[["rule", "rate"]]
+                         rule  rate
+        0     outlook = sunny   0.6
+        1     outlook = rainy   0.4
+        2  outlook = overcast   0.0
         """
         other = self._other_rows(X, y)
         return segment_frame(self._saved, self._event_name(), other)
 
     def drift(self, X: Any) -> pd.DataFrame:
-        """Each used column's PSI between the training rows and X, and how it moved."""
+        """Each used column's PSI between the training rows and X, and how it moved.
+
+        Parameters
+        ----------
+        X : frame or array
+            The new rows, as for `predict`.
+
+        Examples
+        --------
+        >>> TreeClassifier(algorithm="id3").fit(X, y).drift(X).psi.tolist()
+        [0.0, 0.0, 0.0]
+        """
         table = self._table(X)
         return drift_frame(self._saved, other_rows(self._saved, table, None))
 
     @property
     def feature_importances_(self) -> Floats:
-        """Each column's share of the impurity that the splits remove."""
+        """Each column's share of the impurity that the splits remove, in the order of X.
+
+        Examples
+        --------
+        >>> TreeClassifier(algorithm="id3").fit(X, y).feature_importances_.round(2)
+        array([0.26, 0.  , 0.37, 0.37])
+        """
         check_is_fitted(self)
         own = dict(zip((field.name for field in self.model_.schema.features), by_impurity(self.model_), strict=True))
         return np.array([own.get(name, 0.0) for name in self._saved.input_names])
 
     def get_n_leaves(self) -> float:
-        """For a forest, the mean over its trees."""
+        """How many leaves the tree has. For a forest, the mean over its trees.
+
+        Examples
+        --------
+        >>> TreeClassifier(algorithm="id3").fit(X, y).get_n_leaves()
+        5
+        """
         check_is_fitted(self)
         return self.model_.leaves
 
     def get_depth(self) -> int:
+        """The most splits between the root and a leaf, in any tree.
+
+        Examples
+        --------
+        >>> TreeClassifier(algorithm="id3").fit(X, y).get_depth()
+        2
+        """
         check_is_fitted(self)
         return max(tree.depth for tree in self.model_.trees)

@@ -24,6 +24,10 @@ PYTHON_ONLY = {
         "1, 0 or -1 for each column of X",
         "As in scikit-learn: whether the value, or the second class's share, only rises or only falls with it.",
     ),
+    "criterion": (
+        f"{OPTIONS['criterion'].domain.words}, or a function",
+        f"{OPTIONS['criterion'].help} A classifier also takes a function from a node's class shares to its impurity.",
+    ),
     "event": ("a class as it stands in y", OPTIONS["event"].help),
     "class_weight": ("'balanced', or a dict from class to weight", "What a row of each class weighs."),
     "cost": ("a dict from a class, or a pair (true, said), to a number", "What a mistake costs. Others cost 1."),

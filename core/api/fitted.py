@@ -40,7 +40,13 @@ class Fitted(Parameters, BaseEstimator):  # type: ignore[misc]
         return blank_estimator, (type(self), treelab_version()), self.__getstate__()
 
     def set_params(self, **params: Any) -> Self:
-        """Set parameters for the next fit. `n_jobs` also holds at once, for predicting."""
+        """Set parameters for the next fit. `n_jobs` also holds at once, for predicting.
+
+        Examples
+        --------
+        >>> TreeClassifier().set_params(max_depth=3)
+        TreeClassifier(max_depth=3)
+        """
         super().set_params(**params)
         if "n_jobs" in params and hasattr(self, "model_"):
             model = self._saved.model

@@ -78,6 +78,7 @@ class NotebookMixin(Fitted):
         --------
         >>> tree = TreeClassifier(algorithm="id3").fit(X, y)
         >>> tree.step_through(X, y)
+        <Decision tree for play, step by step. ...>
         >>> tree.step_through(X, y).save("steps.html")
         """
         given = own_rows(self, X, y, sample_weight, groups)

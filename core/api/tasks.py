@@ -63,6 +63,23 @@ class Classifier(ClassifierMixin, NotebookMixin, Estimator):  # type: ignore[mis
         rows = self._rows(X)
         return self.model_.answer(rows)
 
+    def predict_log_proba(self, X: Any) -> Floats:
+        """The logarithms of `predict_proba`, with -inf for a share of 0.
+
+        Parameters
+        ----------
+        X : frame or array
+            The rows, as for `predict`.
+
+        Examples
+        --------
+        >>> TreeClassifier(algorithm="id3").fit(X, y).predict_log_proba(X.head(1))
+        array([[  0., -inf]])
+        """
+        with np.errstate(divide="ignore"):
+            logarithms: Floats = np.log(self.predict_proba(X))
+        return logarithms
+
     def thresholds(self, X: Any = None, y: Any = None) -> pd.DataFrame:
         """Whom each threshold on the event's share selects, among these rows or else the training rows.
 
