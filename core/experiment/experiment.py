@@ -98,12 +98,15 @@ class Experiment:
 
     @classmethod
     def open(cls, path: Path, choices: Choices) -> "Experiment":
+        return cls.on(Table.read(Source.open(path), choices.reading), choices)
+
+    @classmethod
+    def on(cls, table: Table, choices: Choices) -> "Experiment":
         criterion = choices.settings.criterion
         if criterion and criterion_for(criterion).for_counts and choices.columns.task is None:
             # Small counts would pass for classes.
             choices = choices.changed({"task": "regression"})
-        roles = assign_roles(Table.read(Source.open(path), choices.reading), choices.columns)
-        return cls.begin(roles, choices)
+        return cls.begin(assign_roles(table, choices.columns), choices)
 
     @classmethod
     def begin(cls, roles: Roles, choices: Choices) -> "Experiment":

@@ -14,6 +14,7 @@ from ..data.dataset import Dataset
 from ..experiment.experiment import Experiment, require_fitting_classes
 from ..growing.training_set import TrainingSet
 from ..io.edited_table import EditedTable
+from ..io.frame_table import FrameTable
 from ..io.options import ReadOptions
 from ..io.roles import assign_roles
 from ..io.sources import Source
@@ -39,6 +40,8 @@ ALL_EDITS_DROPPED = Note(
 def _read_again(table: Table, options: ReadOptions) -> Table:
     if isinstance(table, EditedTable):
         return EditedTable(table.data, options, table.files)
+    if isinstance(table, FrameTable):
+        return FrameTable(table.frame, table.sheet, options)
     return Table.read(Source.open(table.origin.path), options) if table.origin else table
 
 

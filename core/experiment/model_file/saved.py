@@ -7,6 +7,7 @@ from enum import StrEnum
 from ...analysis.distributions import Distribution, distributions_of
 from ...data.dataset import Schema
 from ...io.cells import names_by_place
+from ...io.frame_table import FrameTable
 from ...io.sources import STANDARD_INPUT, Origin
 from ...io.table import Table, Trained
 from ...models.model import Model
@@ -89,6 +90,20 @@ class Saved:
         saved = replace(saved, distributions=distributions_of(model, experiment.train))
         if isinstance(experiment.table, ReopenedTable):
             return saved._called_like(experiment.table.saved)
+        if isinstance(table, FrameTable):
+            return saved.called_like_frame(table)
+        return saved
+
+    def called_like_frame(self, table: FrameTable) -> "Saved":
+        """With the frame's other columns as the inputs, and its type of labels, where those fit."""
+        schema = self.model.schema
+        saved = self
+        if (labels := table.labels_of(schema.target)) is not None:
+            label_type = LabelType.of(labels.tolist())
+            saved = replace(saved, label_type=label_type if label_type.suits(schema.classes) else LabelType.TEXT)
+        inputs = tuple(name for name in table.sheet.names if name != schema.target.name)
+        if {field.name for field in schema.features} <= set(inputs):
+            saved = replace(saved, inputs=inputs)
         return saved
 
     def _called_like(self, earlier: "Saved") -> "Saved":
