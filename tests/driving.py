@@ -1,6 +1,8 @@
 """Driving the workbench by keys, and reading its screen."""
 
 import asyncio
+import os
+import select
 from contextlib import asynccontextmanager
 
 from treelab.core.workbench.opening import Request
@@ -61,3 +63,10 @@ async def workbench(path=None, size=(120, 36), **given):
         driver = Driver(pilot)
         await driver.settle()
         yield driver
+
+
+def wait_for(terminal, text):
+    seen = b""
+    while text not in seen:
+        assert select.select([terminal], [], [], 40)[0], seen
+        seen += os.read(terminal, 65536)

@@ -1,8 +1,6 @@
-"""The app: opening files, quitting, and saving the work if anything goes wrong."""
+"""The app: opening files, editing the table, and quitting."""
 
-import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,13 +12,12 @@ from textual.screen import Screen
 
 from ..core.base import jit
 from ..core.base.errors import TreelabError
-from ..core.base.files import discard_unfinished
 from ..core.experiment.experiment import Experiment
 from ..core.experiment.model_file import is_model
 from ..core.experiment.reopening import DataNotFound
 from ..core.settings.choices import Choices
 from ..core.warm_up import exercise
-from ..core.workbench.opening import Request, open_session, rescue, work_at_risk
+from ..core.workbench.opening import Request, open_session
 from ..core.workbench.own_table.editing import Editing
 from ..core.workbench.session import Session
 from ..core.workbench.view import View
@@ -37,7 +34,6 @@ from .screens.start import file_picker
 from .screens.table_editor import TableEditor
 from .screens.table_saving import after_saving_table
 from .screens.welcome import Welcome
-from .signals import end_with_terminal, ignore_endings, interrupt_on_endings
 from .themes import DARK, LIGHT
 from .widgets.lines import Lines
 
@@ -69,6 +65,9 @@ class Treelab(App[None]):
         return Welcome(self.opener)
 
     def on_mount(self) -> None:
+        self._begin()
+
+    def _begin(self) -> None:
         if self._request:
             self.open(self._request)
         else:
@@ -132,7 +131,13 @@ class Treelab(App[None]):
             saving = {"s": (f"save and {doing}", partial(save, main, partial(self._after_saving_tree, doing, then)))}
             text = "The tree has edits by hand that are not saved."
             self.push_screen(Question("Unsaved edits", text, saving | without_saving))
-        elif main and main.session.dropped_unsaved:
+        else:
+            self._after_dropped_edits(doing, then)
+
+    def _after_dropped_edits(self, doing: str, then: Callable[[], object]) -> None:
+        main = self.main
+        if main and main.session.dropped_unsaved:
+            without_saving = {"y": (f"{doing} without saving", then)}
             bring_back = {"u": ("bring them back", partial(main.act, Session.bring_back_edits))}
             text = "Edits by hand were dropped earlier, and are not saved."
             self.push_screen(Question("Unsaved edits", text, bring_back | without_saving))
@@ -206,7 +211,10 @@ class Treelab(App[None]):
                 Question("Still writing", "A file is not written yet.", {"y": ("quit without it", self._end)})
             )
         else:
-            self._after_saving("quit", self._end)
+            after_saving_table(self, self.editing, "quit", self._end_after_tree)
+
+    def _end_after_tree(self) -> None:
+        self._after_saving_tree("quit", self._end)
 
     async def action_quit(self) -> None:
         self._leave()
@@ -240,40 +248,3 @@ class Treelab(App[None]):
                     partial(screen.run_action, key.action),
                 )
         yield SystemCommand("More themes", "Choose any of Textual's themes", self.action_change_theme)
-
-
-def _rescue(session: Session, crashed: bool) -> None:
-    states = work_at_risk(session)
-    if crashed and session.state not in states:
-        states.insert(0, session.state)
-    _tell_rescued([rescue(session, state) for state in states])
-
-
-def _tell_rescued(paths: list[Path | None]) -> None:
-    # The terminal may be gone.
-    with suppress(OSError):
-        for path in paths:
-            told = f"your work is saved in {path}" if path else "the work could not be saved"
-            print(f"treelab: {told}", file=sys.stderr)
-
-
-def run(request: Request | None) -> int:
-    """Returns the exit status."""
-    # The UI thread gets its turn sooner while interpreted work runs beside it.
-    sys.setswitchinterval(0.001)
-    interrupt_on_endings()
-    end_with_terminal()
-    app = Treelab(request)
-    try:
-        app.run()
-    finally:
-        ignore_endings()
-        for runner in Runner.everyone:
-            runner.cancel()
-        discard_unfinished()
-        if app.editing and app.editing.unsaved and not app.left_on_purpose:
-            _tell_rescued([app.editing.rescue()])
-        if app.main and not app.left_on_purpose:
-            _rescue(app.main.session, crashed=bool(app.return_code))
-        interrupt_on_endings()
-    return app.return_code or 0

@@ -24,6 +24,12 @@ class Request:
     data: Path | None = None
 
 
+def change_on_opening(session: Session, given: Mapping[str, Any]) -> None:
+    """The file or the estimator keeps any edits that this drops, and there is no screen to ask on yet."""
+    if given:
+        session.dropping_edits(lambda session: session.change(given))
+
+
 def open_session(request: Request, naming: Naming = in_python) -> Session:
     if not model_file.is_model(request.path):
         session = Session(Experiment.open(request.path, Choices().changed(request.given)), naming=naming)
@@ -37,9 +43,7 @@ def open_session(request: Request, naming: Naming = in_python) -> Session:
         session.forest = model
     else:
         session = Session(experiment, Timeline.of(experiment.training_set, model), request.path, naming)
-    if request.given:
-        # The file keeps any edits that this drops, and there is no screen to ask on yet.
-        session.dropping_edits(lambda session: session.change(request.given))
+    change_on_opening(session, request.given)
     session.tell(*notices)
     if session.forest:
         session.tell(Note("The file holds a forest. ", FOREST_HINT, code="file-holds-forest"))

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..base.files import check_output
+from ..base.notes import Note
 from ..experiment import model_file
 from ..experiment.experiment import Experiment
 from ..io.edited_table import EditedTable
+from ..io.frame_table import FrameTable
 from ..tree.tree import NodePath
 from .timeline import Timeline
 
@@ -29,6 +31,18 @@ def with_every_edit(timeline: Timeline) -> Timeline:
     return timeline
 
 
+def saved_note(state: State, path: Path, table_path: Path | None) -> Note:
+    """`table_path` is where an edited table was written along with the tree."""
+    text = f"Saved {path}"
+    if state.timeline.position < state.timeline.last_edit:
+        text += f", at step {state.timeline.last_edit} so as to keep every edit"
+    if table_path:
+        text += f". It needs the edited table to reopen, which is saved as {table_path}"
+    if isinstance(state.experiment.table, FrameTable):
+        text += f". It holds no rows, so reopen it with explore(frame, estimator=load({str(path)!r}))"
+    return Note(text, code="saved")
+
+
 def _written_at(path: Path) -> int | None:
     try:
         return path.stat().st_mtime_ns
@@ -42,7 +56,11 @@ class Saves:
         self.path = path
         self._latest = opened
         self._written_at = _written_at(path) if path else None
-        self._editions = {path.resolve(): opened.edition} if path else {}
+        # The edits that each file holds; under None, those that the caller's estimator holds.
+        self._editions: dict[Path | None, object] = {path.resolve(): opened.edition} if path else {}
+
+    def note_held_elsewhere(self, state: State) -> None:
+        self._editions[None] = state.edition
 
     def lack_edits(self, state: State) -> bool:
         return state.edition is not None and state.edition not in self._editions.values()

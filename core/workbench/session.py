@@ -20,7 +20,7 @@ from ..models.model import Model
 from ..tree.split import Split
 from ..tree.tree import NodePath
 from .replay import carried_over, keeps_the_tree, saying_as, with_choices
-from .saving import Saves, State, with_every_edit
+from .saving import Saves, State, saved_note, with_every_edit
 from .timeline import Timeline
 from .tree_scores import TreeScores
 from .view import View, finish_note, with_remedy
@@ -187,6 +187,9 @@ class Session:
             timeline = self.timeline.at(self.timeline.position - 1)
             self._move(timeline, timeline.node_of(timeline.position))
 
+    def go_to_last_edit(self) -> None:
+        self._move(with_every_edit(self.timeline), 0)
+
     def run(self) -> None:
         if not self.timeline.finished:
             self._move(self.timeline.to_end(), 0)
@@ -273,9 +276,4 @@ class Session:
 
     def save(self, path: Path) -> None:
         table_path = self.saves.write(self.state, path)
-        text = f"Saved {path}"
-        if self.timeline.position < self.timeline.last_edit:
-            text += f", at step {self.timeline.last_edit} so as to keep every edit"
-        if table_path:
-            text += f". It needs the edited table to reopen, which is saved as {table_path}"
-        self.tell(Note(text, code="saved"))
+        self.tell(saved_note(self.state, path, table_path))

@@ -1,5 +1,4 @@
 import os
-import select
 import signal
 import subprocess
 import sys
@@ -7,7 +6,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from driving import workbench
+from driving import wait_for, workbench
 from making import WEATHER
 from treelab.core.experiment import model_file
 from treelab.core.workbench.session import Session
@@ -42,13 +41,6 @@ async def test_escape_just_after_holding_out_leaves_only_the_scores(monkeypatch)
         assert screen.app.main.is_active
         assert "held out" in screen.text
         assert "Stopped" not in screen.text
-
-
-def wait_for(terminal, text):
-    seen = b""
-    while text not in seen:
-        assert select.select([terminal], [], [], 40)[0], seen
-        seen += os.read(terminal, 65536)
 
 
 def lose_terminal(steps, endings):

@@ -54,6 +54,6 @@ def workbench(
     if not (sys.stdout.isatty() and sys.stdin.isatty()):
         raise TreelabError("The workbench needs a terminal, and this is not one. `treelab fit FILE` prints a tree.")
     from ...core.workbench.opening import Request
-    from ..app import run
+    from ..running import run
 
     raise typer.Exit(run(Request(file, given, data) if file else None))
