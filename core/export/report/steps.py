@@ -8,7 +8,7 @@ from .study import Study
 
 
 def steps_section(study: Study) -> Iterator[str]:
-    """A forest's tree has none, as it has no working."""
-    if not study.is_of_forest:
+    """A forest's tree has none: it grew on a sample of the rows, even in a forest of one."""
+    if not study.shown.settings.forest:
         story = Story(study.words, study.experiment.training_set, study.shown)
         yield folded("Watch the tree grow, step by step", [Player.of(story).html("step")], "arithmetic")

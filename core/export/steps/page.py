@@ -36,6 +36,11 @@ class StepThrough:
     def of(cls, request: ExportRequest, max_splits: int) -> "StepThrough":
         if not is_whole(max_splits) or max_splits < 1:
             raise TreelabError(Setting("max_splits"), " must be a whole number, 1 or more.", code="bad-max-splits")
+        if request.model.settings.forest:
+            # Even a forest of one tree grew on a sample, whose gains are not those of all the rows.
+            raise TreelabError(
+                "The step-through explains a single tree, and this model is a forest.", code="needs-one-tree"
+            )
         training_set = request.explained("The step-through").training_set
         named = named_rivals(training_set.dataset, request.withheld)
         words = replace(request.words(MOST_LEVELS_DRAWN), withheld=request.withheld - named)

@@ -145,7 +145,7 @@ def test_what_cannot_be_stepped_through():
     with pytest.raises(NotFittedError):
         TreeClassifier().step_through(X, y)
     with pytest.raises(TreelabError, match="is a forest"):
-        page_of(X, y, ForestClassifier(3))
+        page_of(X, y, ForestClassifier(1))
     with pytest.raises(TreelabError, match="max_splits"):
         page_of(X, y, max_splits=0)
     with pytest.raises(TreelabError, match="not what the model was trained on"):
