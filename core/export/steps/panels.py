@@ -1,7 +1,7 @@
 """What each step shows: the tree as it stands, what happened, and the arithmetic."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...analysis.gains import GainTable
 from ...base.errors import counted
@@ -19,7 +19,7 @@ from ...growing.training_set import Sample
 from ...pruning.held_back import growing_rows
 from ...pruning.steps import Action
 from ...tree.node import Node
-from ..markup import table_element
+from ..markup import table_element, text_element
 from .diagram import Diagram, branch_name
 from .story import Story, first_splits
 
@@ -38,7 +38,13 @@ class Panel:
 
 
 def _tables(lines: Sequence[Line]) -> str:
-    return "".join(map(table_element, working_grids(lines)))
+    """Their titles are no headings, each of which JupyterLab would list in the notebook's contents."""
+    parts = []
+    for grid in working_grids(lines):
+        if grid.title:
+            parts.append(text_element("p", grid.title, "caption"))
+        parts.append(table_element(replace(grid, title="")))
+    return "".join(parts)
 
 
 def _workings(story: Story, table: GainTable) -> list[tuple[str, str]]:

@@ -45,7 +45,7 @@ def _picker(group: str, workings: Sequence[tuple[str, str]]) -> str:
 
 
 def _step(group: str, place: int, last: int, panel: Panel) -> str:
-    top = element("div", _buttons(group, place, last) + text_element("h3", panel.title), "top")
+    top = element("div", _buttons(group, place, last) + text_element("strong", panel.title), "top")
     figures = panel.tables
     if panel.workings:
         figures += _picker(f"{group}-{place}-feature", panel.workings)

@@ -24,7 +24,7 @@ def page_of(X, y, tree=None, **options):
 
 
 def titles(html):
-    return [unescape(title) for title in re.findall(r"</div><h3>([^<]*)</h3></div><p>", html)]
+    return [unescape(title) for title in re.findall(r"</div><strong>([^<]*)</strong></div><p>", html)]
 
 
 def test_the_weather_tree_grows_as_in_the_book():
@@ -75,6 +75,7 @@ def test_every_button_leads_to_a_step_and_no_two_showings_share_one():
     assert set(re.findall(r' for="(.*?)"', first)) <= set(re.findall(r' id="(.*?)"', first))
     assert not set(re.findall(r' name="(.*?)"', first)) & set(re.findall(r' name="(.*?)"', second))
     assert not re.search(r"<script|src=|href=|url\(|@import", first)
+    assert not re.search(r"<h\d", first)
 
 
 def test_a_large_tree_says_what_is_left_out():
