@@ -14,13 +14,15 @@ from .panels import Panel, panels_of
 from .story import Story
 
 HINT = "Click the slider or a button. The arrow keys then step too."
-# MathJax would take the text between two dollar signs for a formula, and JupyterLab has its own use for the arrows.
-OPENING = '<div class="treelab-steps tex2jax_ignore mathjax_ignore" data-lm-suppress-shortcuts="true">'
+# MathJax would take the text between two dollar signs for a formula.
+OPENING = '<div class="treelab-steps tex2jax_ignore mathjax_ignore">'
+# JupyterLab takes the arrow keys for itself, unless the very element that has the focus says this.
+KEEPS_KEYS = "data-lm-suppress-shortcuts"
 
 
 def _radio(group: str, place: int, title: str) -> str:
     checked = " checked" if place == 0 else ""
-    return f'<input type=radio name="{group}" id="{group}-{place}" title="{quoted(title)}"{checked}>'
+    return f'<input type=radio name="{group}" id="{group}-{place}" title="{quoted(title)}" {KEEPS_KEYS}{checked}>'
 
 
 def _label(group: str, place: int, text: str) -> str:

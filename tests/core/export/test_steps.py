@@ -78,6 +78,12 @@ def test_every_button_leads_to_a_step_and_no_two_showings_share_one():
     assert not re.search(r"<h\d", first)
 
 
+def test_every_button_keeps_the_arrow_keys_from_jupyterlab():
+    buttons = re.findall("<input .*?>", page_of(*table(WEATHER, "play")))
+    assert buttons
+    assert all("data-lm-suppress-shortcuts" in button for button in buttons)
+
+
 def test_a_large_tree_says_what_is_left_out():
     X, y = mixed(0, rows=300, classes=0)
     tree = TreeRegressor(prune="none")
