@@ -122,7 +122,7 @@ class OneTree(Estimator):
         Returns
         -------
         DataFrame
-            A row for each feature, under the keys of `treelab gains --json`: `feature`, `split`, `threshold`,
+            A row for each feature, with the columns `feature`, `split`, `threshold`,
             `gain`, `gain_ratio`, `gini_decrease` or `decrease`, `reason` and others. Its `attrs` hold the node's
             `rows`, its impurities, and the feature that the search has `chosen`.
 
