@@ -1,55 +1,47 @@
 """Encoding a column as ranks, so that the search never narrows or merges a value."""
 
 import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
+from ..base import jit
 from ..base.arrays import Array, Floats
+from ..base.parallel import map_threads
+from ..base.progress import stage
 from ..data.columns import DAY, NO_VALUE, Column, ColumnKind, as_floats, blanks, is_wide, known
+from .ranking_kernel import new_rank_scratch, rank_floats
 
-# Values are taken this many at a time, so that no temporary array is as long as the column.
-CHUNK = 1 << 15
+# A longer column is worth looking at first, for a shortcut. Shorter ones are ranked several at a time.
+LONG = 1 << 15
 SAMPLE = 2000
-LARGEST = np.iinfo(np.int64).max
+# NumPy's sort takes about as long for this many values as the interpreter does for one cell.
+VALUES_A_CELL = 20
 
 
-def _sorted_keys(values: Array, low: int) -> Array:
-    """Sorting plain integers is several times quicker than an argsort, so each row's number rides in the low
-    bits of its value's sort key. Blanks are left out."""
-    keys, count = np.empty(len(values), np.int64), 0
-    for start in range(0, len(values), CHUNK):
-        exact = as_floats(values[start : start + CHUNK]) + 0.0  # -0.0 becomes 0.0
-        part = exact.view(np.int64)
-        part = (part ^ (part >> 63 & LARGEST)) & ~low | np.arange(start, start + len(part))
-        blank = np.isnan(exact)
-        part = part[~blank] if blank.any() else part
-        keys[count : count + len(part)] = part
-        count += len(part)
-    keys[:count].sort()
-    return keys[:count]
+def _rank_by_sorting(values: Array, ranks: Array) -> None:
+    """For each row of `values`."""
+    order = np.argsort(values, axis=1)
+    ascending = np.take_along_axis(values, order, axis=1)
+    places = np.zeros(values.shape, np.int32)
+    np.cumsum(ascending[:, 1:] != ascending[:, :-1], axis=1, out=places[:, 1:])
+    # Blanks that are NaN sort last, and those among whole numbers first.
+    blank = blanks(ascending)
+    places -= blank[:, :1]
+    places[blank] = -1
+    np.put_along_axis(ranks, order, places, axis=1)
 
 
-def _rank_floats(values: Array, ranks: Array) -> None:
-    low = (1 << max(1, (len(values) - 1).bit_length())) - 1
-    order = _sorted_keys(values, low)
-    rises = np.zeros(len(order), np.bool_)
-    for start in range(1, len(order), CHUNK):
-        part = order[start - 1 : start + CHUNK]
-        rises[start : start + CHUNK] = (part[1:] ^ part[:-1]).view(np.uint64) > low
-    order &= low
-    # The few values that differ only in the low bits are put right here.
-    close = np.flatnonzero(~rises)[1:]
-    values = np.ascontiguousarray(values) if 8 * len(close) > len(values) else values
-    if len(wrong := close[values[order[close]] != values[order[close - 1]]]):
-        run = np.cumsum(rises, dtype=np.int32)
-        mixed = np.zeros(run[-1] + 1, np.bool_)
-        mixed[run[wrong]] = True
-        near = np.flatnonzero(mixed[run])
-        order[near] = order[near][np.argsort(values[order[near]])]
-        rises[near[1:]] = values[order[near[1:]]] != values[order[near[:-1]]]
-    if len(order) < len(values):
-        ranks[:] = -1
-    ranks[order] = np.cumsum(rises, dtype=np.int32)
+def _rank_floats(values: Floats, ranks: Array) -> None:
+    """For each row of `values`."""
+    if not jit.expect(values.size / VALUES_A_CELL):
+        _rank_by_sorting(values, ranks)
+        return
+    done = np.empty(len(values), np.bool_)
+    jit.call(0, rank_floats, values.view(np.int64).ravel(), ranks.ravel(), new_rank_scratch(values.shape[1]), done)
+    for column in np.flatnonzero(~done).tolist():
+        _rank_by_sorting(values[column : column + 1], ranks[column : column + 1])
 
 
 def _slots(values: Floats) -> Array:
@@ -70,26 +62,61 @@ def _rank_few(values: Array, common: Floats, ranks: Array) -> None:
     ranks[rest] = np.where(np.isnan(others), -1, np.searchsorted(distinct, others))
 
 
-def rank(values: Array, ranks: Array) -> None:
-    """Write each value's place among the distinct values, or -1 for a blank."""
+def _rank_by_shortcut(values: Array, ranks: Array) -> bool:
+    """Returns whether the values are whole numbers that lie close together, or are few."""
     if values.dtype.kind == "i":
         values = np.ascontiguousarray(values)
         present = known(values)
-        places = slice(None) if len(present) == len(values) else ~blanks(values)
-        ranks[:] = -1
         if len(present) and int(present.max()) - int(present.min()) < 4 * len(present):
+            places = slice(None) if len(present) == len(values) else ~blanks(values)
             offsets = present - present.min()
+            ranks[:] = -1
             ranks[places] = (np.cumsum(np.bincount(offsets) > 0, dtype=np.int32) - 1)[offsets]
-            return
+            return True
         if is_wide(present):
-            ranks[places] = np.unique(present, return_inverse=True)[1]
-            return
-    if len(values) > CHUNK:
-        sample = known(as_floats(values[:: len(values) // SAMPLE]))
-        if 0 < 8 * len(common := np.unique(sample)) < len(sample):
-            _rank_few(values, common, ranks)
-            return
-    _rank_floats(values, ranks)
+            return False
+    sample = known(as_floats(values[:: len(values) // SAMPLE]))
+    if 0 < 8 * len(common := np.unique(sample)) < len(sample):
+        _rank_few(values, common, ranks)
+        return True
+    return False
+
+
+def rank(columns: Sequence[Array], ranks: Array) -> None:
+    """Write each value's place among its column's distinct values, or -1 for a blank. `ranks` has a row for each."""
+    if len(columns) == 1 and len(columns[0]) > LONG and _rank_by_shortcut(columns[0], ranks[0]):
+        return
+    _rank_floats(np.array([as_floats(values) for values in columns]), ranks)
+    for column, values in enumerate(columns):
+        if values.dtype.kind == "i" and is_wide(known(values)):
+            _rank_by_sorting(values[None], ranks[column : column + 1])
+
+
+def _batches(columns: Sequence[Column], rows: int) -> Iterator[range]:
+    """Runs of neighbouring columns that are all cut like numbers, or all split into sets."""
+    most = max(1, LONG // max(1, rows))
+    start = 0
+    for _, alike in groupby(column.field.nominal for column in columns):
+        stop = start + len(list(alike))
+        yield from (range(first, min(first + most, stop)) for first in range(start, stop, most))
+        start = stop
+
+
+def encoded(columns: Sequence[Column], rows: int, threads: int) -> Array:
+    """[column, row]: each number's rank, and each category's code."""
+    ranks = np.empty((len(columns), rows), np.int32)
+    with stage("Encoding", len(columns)) as progress:
+
+        def encode(batch: range) -> None:
+            values = [columns[column].values for column in batch]
+            if columns[batch.start].field.nominal:
+                ranks[batch.start : batch.stop] = values
+            else:
+                rank(values, ranks[batch.start : batch.stop])
+            progress.advance(len(batch))
+
+        map_threads(encode, list(_batches(columns, rows)), threads)
+    return ranks
 
 
 def filled(column: Column, weight: Array) -> tuple[Column, float]:

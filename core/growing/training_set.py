@@ -10,8 +10,7 @@ import numpy as np
 
 from ..base import jit
 from ..base.arrays import Array, Floats, Ints, groups
-from ..base.parallel import map_threads, threads
-from ..base.progress import stage
+from ..base.parallel import threads
 from ..criteria import criterion_for
 from ..criteria.base import Statistics
 from ..data.columns import EXACT, ColumnKind, as_floats, is_wide
@@ -24,7 +23,7 @@ from ..tree.records import Kind, Tests
 from ..tree.split import exact_cut, set_cut
 from .directions import feature_directions
 from .params import search_params
-from .ranking import filled, rank
+from .ranking import encoded, filled, rank
 from .thresholds import date_midpoints, midpoints, moved_down
 from .weights import case_weights, row_weights, weight_scale
 
@@ -113,22 +112,12 @@ class TrainingSet:
 
     def _encode(self, weight: Floats) -> EncodedRows:
         columns = self.columns
-        ranks = np.empty((len(columns), len(weight)), np.int32)
-        with stage("Encoding", len(columns)) as progress:
-
-            def encode(feature: int) -> None:
-                if columns[feature].field.nominal:
-                    ranks[feature] = columns[feature].values
-                else:
-                    rank(columns[feature].values, ranks[feature])
-                progress.advance()
-
-            map_threads(encode, range(len(columns)), self.threads)
+        ranks = encoded(columns, len(weight), self.threads)
         target = np.array(self.dataset.target.values, np.float64)
         target_rank = np.empty(0, np.int32)
         if self.criterion.statistics is Statistics.SORTED_VALUES:
             target_rank = np.empty(len(target), np.int32)
-            rank(target, target_rank)
+            rank([target], target_rank[None])
         values = np.empty((0, 0))
         if self.settings.splitter == "random":
             values = np.array([as_floats(column.values) for column in columns])

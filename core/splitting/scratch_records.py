@@ -107,6 +107,14 @@ class Search(NamedTuple):
     scores: FeatureScores
 
 
+def new_sorting(rows: int) -> Sorting:
+    return Sorting(
+        order=np.empty(rows + 1, np.int64),
+        spare=np.empty(rows + 1, np.int64),
+        digit_counts=np.empty(2**RADIX_BITS, np.int64),
+    )
+
+
 def new_scratch(data: EncodedRows, params: SearchParams, rows: int, stacked_rows: int) -> Scratch:
     """Room for a node of `rows` rows, and for `stacked_rows` in all open nodes. Untouched pages cost nothing."""
     most_levels = int(data.levels.max(initial=0))
@@ -126,11 +134,7 @@ def new_scratch(data: EncodedRows, params: SearchParams, rows: int, stacked_rows
         ),
         tally=np.empty((FIRST + buckets, WEIGHT + params.classes if params.classes else SPREAD + 1)),
         class_column=np.empty(params.classes, np.int64),
-        sorting=Sorting(
-            order=np.empty(rows + 1, np.int64),
-            spare=np.empty(rows + 1, np.int64),
-            digit_counts=np.empty(2**RADIX_BITS, np.int64),
-        ),
+        sorting=new_sorting(rows),
         buckets=Buckets(least_cost=np.empty(buckets), promising=np.empty(buckets + 1, np.bool_)),
         levels=Levels(
             present=np.empty(levels, np.int64),
