@@ -28,8 +28,6 @@ _unregistered: list[tuple[Callable[..., Any], bool]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 # For a kernel that only the interpreter can run, the one that compiled code calls in its place.
 _stand_ins: dict[Callable[..., Any], Callable[..., Any]] = {}
-# Numba refers to these only weakly.
-_helpers: list[object] = []
 _lock = threading.Lock()
 _interpreted_work = 0.0
 _loaded = False
@@ -110,28 +108,13 @@ def plain(value: Any) -> Any:
 
 
 def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
-    import numba
-    from numba.core.typing.templates import infer_global
+    from . import compiler
 
-    # With no allocation there is no need for reference counts, which would dominate in small nodes.
-    options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
     folder = cache.usable_folder()
     with _lock:
         while _unregistered:
-            helper, forced = _unregistered.pop()
-            # register_jitable would compile a helper anew for each kind of caller, at twice the total time.
-            source = _stand_ins.get(helper, helper)
-            _helpers.append(numba.njit(forceinline=forced, no_cpython_wrapper=True, **options)(source))
-            infer_global(helper, numba.typeof(_helpers[-1]))
-        if folder and function not in _compiled:
-            theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            # Numba lets through whatever reading, unpickling or writing a file raises. Loading here, ahead of the
-            # call, keeps that apart from the kernel's own errors. An error in compiling is raised again by the call.
-            with suppress(Exception):
-                cached = numba.njit(nogil=True, cache=True, **options)(function)
-                cached.compile(tuple(map(numba.typeof, arguments)))
-                _compiled[function] = cached
-            numba.config.CACHE_DIR = theirs
+            helper, inlined = _unregistered.pop()
+            compiler.register(helper, _stand_ins.get(helper, helper), inlined)
         if function not in _compiled:
-            _compiled[function] = numba.njit(nogil=True, **options)(function)
+            _compiled[function] = compiler.compiled(function, arguments, folder)
     return _compiled[function]

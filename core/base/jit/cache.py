@@ -55,7 +55,7 @@ def folder() -> Path:
     package = Path(__file__).parents[2]
     numba = find_spec("numba")
     sources = [path for path in sorted(package.rglob("*.py")) if _shapes_kernels(path)]
-    sources.append(Path(__file__).with_name("__init__.py"))
+    sources += [Path(__file__).with_name(name) for name in ("__init__.py", "compiler.py")]
     if numba and numba.origin:
         sources.append(Path(numba.origin))
     install = zlib.crc32(os.fsencode(f"{package}{sys.prefix}{sys.version}{_processor()}"))

@@ -1,0 +1,66 @@
+"""Compiling kernels with Numba. Importing this imports Numba, which takes half a second.
+
+Numba optimises each function together with all that it calls, and makes machine code for it. For kernels that only
+other kernels call, that work would be done again at every level above them, and never used. So those are kept as
+unoptimised code for their callers to take in, which halves the time to compile.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
+from numba.core.typing.templates import infer_global
+
+# With no allocation there is no need for reference counts, which would dominate in small nodes.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Numba refers to these only weakly.
+_helpers: list[object] = []
+
+
+class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """Set the code aside for callers. What is left to make machine code of is the variables that Numba fills in."""
+        self._finalized = True
+        code = self._get_module_for_linking()
+        variables = [str(each) for each in code.global_variables if each.linkage == llvm.Linkage.common]
+        self._final_module = llvm.parse_assembly("\n".join(variables))
+
+
+class _HelperCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+class _Helper(CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        """Numba would compile the function again for each constant that it is called with."""
+        return super().get_call_template(tuple(map(numba.types.unliteral, arguments)), keywords)
+
+
+def register(helper: Callable[..., Any], source: Callable[..., Any], inlined: bool) -> None:
+    """Compiled code gets `source` for the helper. `register_jitable` would compile it for each kind of caller."""
+    options = OPTIONS | {"nopython": True, "forceinline": inlined, "no_cpython_wrapper": True}
+    _helpers.append(_Helper(source, targetoptions=options, pipeline_class=_HelperCompiler))
+    infer_global(helper, numba.typeof(_helpers[-1]))
+
+
+def compiled(function: Callable[..., Any], arguments: tuple[Any, ...], folder: Path | None) -> Callable[..., Any]:
+    """Loaded from the folder, or else compiled and saved there."""
+    result = numba.njit(nogil=True, **OPTIONS)(function)
+    if folder:
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        # Numba lets through whatever reading, unpickling or writing a file raises. Loading here, ahead of the
+        # call, keeps that apart from the kernel's own errors. An error in compiling is raised again by the call.
+        with suppress(Exception):
+            cached = numba.njit(nogil=True, cache=True, **OPTIONS)(function)
+            cached.compile(tuple(map(numba.typeof, arguments)))
+            result = cached
+        numba.config.CACHE_DIR = theirs
+    return result  # type: ignore[no-any-return]
