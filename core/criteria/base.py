@@ -12,7 +12,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
-from ..base.jit import inline, kernel
+from ..base.jit import inline, kernel, on_arrays
 
 
 class Statistics(IntEnum):
@@ -44,6 +44,8 @@ class Criterion:
     loss: Callable[[float, float], float]
     # Whether the target must be counts or rates: none is negative, and each leaf has some above zero.
     for_counts: bool = False
+    # Whether its formulas have no `if`, and so work on whole arrays too.
+    takes_arrays: bool = False
 
     @property
     def regression(self) -> bool:
@@ -85,6 +87,11 @@ class ClassCriterion(Criterion):
     written_term: str
 
     def costs(self, table: Floats, centre: float = 0.0) -> Floats:
+        if self.takes_arrays:
+            weights = table.sum(axis=1)
+            with np.errstate(invalid="ignore", divide="ignore"):
+                mixed_costs = on_arrays(self.cost)(weights, on_arrays(self.term)(table).sum(axis=1))
+            return np.where(table.max(axis=1) < weights, np.maximum(mixed_costs, 0), 0.0)
         held = table > 0
         terms = np.zeros(table.shape)
         terms[held] = [self.term(weight) for weight in table[held].tolist()]
@@ -146,6 +153,10 @@ class MeanCriterion(ValueCriterion):
     leaf_value: Callable[[Floats, Floats, Ints, int], float] = weighted_mean
 
     def costs(self, table: Floats, centre: float = 0.0) -> Floats:
+        if self.takes_arrays:
+            weights, moments = table.T
+            with np.errstate(invalid="ignore", divide="ignore"):
+                return np.where(weights > 0, -on_arrays(self.saving)(weights, moments, centre), 0.0)
         savings = [self._saved(weight, moment, centre) if weight > 0 else 0.0 for weight, moment in table.tolist()]
         return -np.array(savings, np.float64)
 

@@ -28,6 +28,7 @@ GINI = ClassCriterion(
     symbol="Gini",
     gain_symbol="ΔGini",
     heading="Gini decrease",
+    takes_arrays=True,
     term=square,
     cost=weighted_gini,
     least_added_cost=least_brier_loss,

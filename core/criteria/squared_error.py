@@ -23,6 +23,7 @@ SQUARED_ERROR = MeanCriterion(
     symbol="MSE",
     gain_symbol="ΔMSE",
     heading="Squared error removed",
+    takes_arrays=True,
     loss=squared_error,
     saving=between_squares,
     written_loss="(y − {leaf})²",

@@ -19,8 +19,9 @@ from ..tree.split import set_cut
 from ..tree.tree import Tree
 from .loop import open_root
 from .params import UNLIMITED
-from .pieces import SUBTREE_CELLS, HandSplit, Piece, Sprout, grow_piece, work_to_grow
+from .pieces import SUBTREE_CELLS, grow_piece, work_to_grow
 from .samples import samples_at
+from .sprouts import HandSplit, Piece, Sprout
 from .training_set import Sample, TrainingSet
 
 # A smaller table is still cut into a few subtrees for each thread, down to this size.

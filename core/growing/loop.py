@@ -31,22 +31,26 @@ class Grown(NamedTuple):
     waiting: int
 
 
+# What `reasons_to_stop` tests for. The first that holds is the one that a leaf gives.
+STOPS = (Stop.EMPTY, Stop.PURE, Stop.NO_GAIN, Stop.DEPTH, Stop.FEW_ROWS, Stop.LOW_IMPURITY)
+
+
+@inline
+def reasons_to_stop(
+    params: SearchParams, weight: float, size: float, pure: bool, impurity: float, depth: int
+) -> tuple[bool, ...]:
+    too_few_rows = size + SLACK < max(params.min_split, 2 * params.min_leaf)
+    too_light = weight < 2 * params.min_leaf_weight * (1 - TIE)
+    too_deep = depth >= params.max_depth
+    return weight <= 0.0, pure, impurity <= 0.0, too_deep, too_few_rows | too_light, impurity < params.min_impurity
+
+
 @inline
 def _stop_before_search(params: SearchParams, stats: NodeStats, impurity: float, depth: int) -> Stop:
-    if stats.weight <= 0.0:
-        return Stop.EMPTY
-    if stats.pure:
-        return Stop.PURE
-    if impurity <= 0.0:
-        return Stop.NO_GAIN
-    if depth >= params.max_depth:
-        return Stop.DEPTH
-    too_few_rows = stats.size + SLACK < max(params.min_split, 2 * params.min_leaf)
-    too_light = stats.weight < 2 * params.min_leaf_weight * (1 - TIE)
-    if too_few_rows or too_light:
-        return Stop.FEW_ROWS
-    if impurity < params.min_impurity:
-        return Stop.LOW_IMPURITY
+    reasons = reasons_to_stop(params, stats.weight, stats.size, stats.pure, impurity, depth)
+    for reason in range(len(STOPS)):
+        if reasons[reason]:
+            return STOPS[reason]
     return Stop.OPEN
 
 

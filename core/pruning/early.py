@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..growing.grower import Grower
-from ..growing.pieces import HandSplit
+from ..growing.sprouts import HandSplit
 from ..splitting.records import TIE
 from ..tree.records import Stop
 from ..tree.tree import Tree

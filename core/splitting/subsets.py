@@ -72,13 +72,18 @@ def _best_of_every_subset(tally: Floats, levels: Levels, count: int, scan: ScanP
 
 
 @inline
+def rounded_share(share: float) -> float:
+    """Equal shares must tie whatever the order of the rows, so the last 16 bits are dropped (Veltkamp's split)."""
+    scaled = share * 65537.0
+    return scaled - (scaled - share)
+
+
+@inline
 def _order_by_share(tally: Floats, levels: Levels, count: int, scan: ScanParams, column: int) -> None:
     for j in range(count):
         row = FIRST + levels.present[j]
         share = tally[row, column] / weight_of(tally, row, scan.width, scan.regression)
-        # Equal shares must tie whatever the order of the rows, so the last 16 bits are dropped (Veltkamp's split).
-        scaled = share * 65537.0
-        levels.sort_key[levels.present[j]] = scaled - (scaled - share)
+        levels.sort_key[levels.present[j]] = rounded_share(share)
     sort_by(levels.present, count, levels.sort_key)
 
 

@@ -11,7 +11,7 @@ from ..base.arrays import Bools, Ints, joined, pick
 from ..explain.prunes import Prune
 from ..growing.grower import Grower
 from ..growing.order import best_first, grow_out, open_leaves, padded
-from ..growing.pieces import HandSplit
+from ..growing.sprouts import HandSplit
 from ..growing.training_set import TrainingSet
 from ..models.model import Model, expect_fit
 from ..pruning.held_back import growing_rows

@@ -6,8 +6,9 @@ Interpreted, it gets memoryviews in place of arrays, since those yield plain Pyt
 
 import os
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -20,6 +21,7 @@ Result = TypeVar("Result")
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 # Work is counted in cells visited, each of which takes the interpreter about a microsecond.
+CELLS_PER_SECOND = 1_000_000
 # These many take about as long as loading the cached machine code, and as compiling it.
 LOADING_WORK = 1_000_000
 COMPILING_WORK = 30_000_000
@@ -53,6 +55,22 @@ def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Kernel], Kernel]:
         return inline(function)
 
     return register
+
+
+def on_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel that does the same for every value, to be called from Python with arrays in place of numbers."""
+    return function
+
+
+@contextmanager
+def uncompiled() -> Iterator[None]:
+    """Count the time spent inside towards the change to compiled code, since a guess at the work can be far out."""
+    global _interpreted_work
+    start = time.thread_time()
+    try:
+        yield
+    finally:
+        _interpreted_work += (time.thread_time() - start) * CELLS_PER_SECOND
 
 
 def expect(work: float) -> bool:
@@ -91,11 +109,10 @@ def call(
     work: float, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
     """Run a kernel whichever way is quicker for `work` cells."""
-    global _interpreted_work
     if expect(work):
         return cast(Result, (_compiled.get(function) or _compile(function, args))(*args))
-    _interpreted_work += work
-    return function(*map(plain, args), **kwargs)
+    with uncompiled():
+        return function(*map(plain, args), **kwargs)
 
 
 def plain(value: Any) -> Any:
