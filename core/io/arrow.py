@@ -1,7 +1,7 @@
 """Long columns of text, held and parsed by pyarrow. Small tables never pay for importing it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -47,13 +47,26 @@ class ArrowText(Cells):
         filled = [text.strip() for text in sample if text.strip().lower() not in blank_words]
         if not filled or not all(map(PLAIN.fullmatch, filled)):
             return None
-        whole = all(map(WHOLE.fullmatch, filled))
-        numbers = _cast(self.array, whole) if filled == sample else None
-        if numbers is None:
-            trimmed = pc.utf8_trim_whitespace(self.array)
-            blank = pc.is_in(pc.utf8_lower(trimmed), pa.array(list(blank_words), trimmed.type))
-            numbers = _cast(pc.if_else(blank, None, trimmed), whole)
-        return numbers
+        is_whole = all(map(WHOLE.fullmatch, filled))
+        for texts in self._tidied_by_steps(blank_words, looks_tidy=filled == sample):
+            values = _cast(texts, pa.int64() if is_whole else pa.float64())
+            if values is not None:
+                return None if is_whole and _has_leading_zero(texts) else values
+        # A fraction may follow the whole numbers. But floats must not merge those that are long.
+        values = _cast(texts, pa.float64()) if is_whole else None
+        return None if values is None or np.nanmax(np.abs(values)) > EXACT else values
+
+    def _tidied_by_steps(self, blank_words: frozenset[str], looks_tidy: bool) -> Iterator[pa.ChunkedArray]:
+        """The texts as they are, then with the commonest blanks as nulls, then trimmed and with every blank a null.
+
+        Each step costs more than the one before, and few columns need the last.
+        """
+        if looks_tidy:
+            yield self.array
+        commonest = [word for word in BLANKS if word.lower() in blank_words]
+        yield pc.if_else(pc.is_in(self.array, pa.array(commonest, self.array.type)), None, self.array)
+        trimmed = pc.utf8_trim_whitespace(self.array)
+        yield pc.if_else(pc.is_in(pc.utf8_lower(trimmed), pa.array(list(blank_words), trimmed.type)), None, trimmed)
 
     def matching(self, texts: list[str]) -> Ints:
         """The rows that hold one of these texts."""
@@ -69,7 +82,7 @@ class ArrowText(Cells):
 
 @dataclass(frozen=True, eq=False)
 class ArrowNumbers(Cells):
-    """A column that was parsed straight into numbers. Its text is read again only if someone asks for it."""
+    """A column that was parsed straight into floats. Its text is read again only if someone asks for it."""
 
     array: pa.ChunkedArray
     # The first cells, as they are written.
@@ -108,25 +121,26 @@ def _values(numbers: pa.ChunkedArray) -> Array:
     return np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in filled.chunks])
 
 
-def _cast(texts: pa.ChunkedArray, whole: bool) -> Array | None:
-    """The texts as numbers; None if some are not, or if floats would merge long whole numbers."""
-    kinds = [pa.int64(), pa.float64()] if whole else [pa.float64()]
-    for kind in kinds:
-        try:
-            numbers = texts.cast(kind)
-        except pa.ArrowInvalid:
-            continue
-        values = _values(numbers)
-        merged = whole and kind == pa.float64() and np.nanmax(np.abs(values)) > EXACT
-        return None if merged else values
-    return None
+def _cast(texts: pa.ChunkedArray, kind: pa.DataType) -> Array | None:
+    """The texts as numbers of this kind; None if some are not."""
+    try:
+        return _values(texts.cast(kind))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _has_leading_zero(texts: pa.ChunkedArray) -> bool:
+    """Whether some whole number is written like 007. It may be a code, which is not to be merged with 7."""
+    is_padded = pc.and_(pc.starts_with(texts, "0"), pc.greater(pc.binary_length(texts), 1))
+    return bool(pc.any(is_padded).as_py())
 
 
 def _likely_type(sample: Sequence[str]) -> pa.DataType:
+    """Whole numbers stay text for now, since only their text shows a leading zero."""
     filled = [text for text in sample if text not in BLANKS]
-    if not filled or not all(map(PLAIN.fullmatch, filled)):
-        return pa.string()
-    return pa.int64() if all(map(WHOLE.fullmatch, filled)) else pa.float64()
+    if all(map(PLAIN.fullmatch, filled)) and not all(map(WHOLE.fullmatch, filled)):
+        return pa.float64()
+    return pa.string()
 
 
 def read_regular(

@@ -70,7 +70,7 @@ class Cells(ABC):
     def texts(self, start: int, stop: int) -> list[str]: ...
 
     def plain_numbers(self, blank_words: frozenset[str]) -> Array | None:
-        """A short cut for a long column that holds nothing but plain numbers and blanks."""
+        """A short cut for a long column that holds nothing but plain numbers and blanks. 007 is not plain."""
         return None
 
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Array
 from ...base.errors import TreelabError, counted
 from ...base.notes import Note, Setting
-from ...data.columns import Column, ColumnKind, Field, known
+from ...data.columns import Column, ColumnKind, Field
 from ..cells import SAMPLE, Cells, Duration, Typed, Verbatim
 from .blanks_and_levels import GAP_WORDS, LEADING_ZERO
 from .categories import category_column
@@ -83,20 +82,6 @@ def _has_only_slips(texts: Texts, found: Quantities) -> bool:
     )
 
 
-def _may_hide_zeros(cells: Cells, values: Array) -> bool:
-    """Whether whole numbers that took the short cut may have been written with leading zeros.
-
-    The first cells show one, or else they are all of one width, which some later number is too small to fill.
-    """
-    if isinstance(cells, Typed) or values.dtype.kind != "i":
-        return False
-    first = [text for text in map(str.strip, cells.texts(0, SAMPLE)) if text.isdigit()]
-    if any(map(LEADING_ZERO.fullmatch, first)):
-        return True
-    widths = set(map(len, first))
-    return len(widths) == 1 and min(widths) > 1 and 0 <= known(values).min() < 10 ** (min(widths) - 1)
-
-
 def _padded_code(name: str, found: Quantities) -> str | None:
     """A text such as 007 that shows the column's digits to be codes."""
     if not all(map(str.isdigit, found.values)):
@@ -156,7 +141,7 @@ def read_column(name: str, cells: Cells, table: Conventions, kind: ColumnKind | 
     """The column as numbers or as categories, if `kind` says which; or else as its cells suggest."""
     like = Field(name, ColumnKind.NUMERIC)
     column = None if kind is ColumnKind.CATEGORICAL else plain_column(like, cells, table)
-    if column and (kind or not _may_hide_zeros(cells, column.values)):
+    if column:
         return column
     texts = Texts(cells, table)
     filled = list(texts.filled)

@@ -14,6 +14,7 @@ from treelab.core.data.clock import Clock
 from treelab.core.experiment import model_file
 from treelab.core.export import FORMATS, export
 from treelab.core.export.request import ExportRequest
+from treelab.core.io.formats import delimited
 from treelab.core.io.inference.centuries import choose_first_year, full_year
 from treelab.core.io.inference.times import clock_seconds
 from treelab.core.io.layout import LONG
@@ -148,6 +149,14 @@ def test_leading_zeros_make_codes():
     assert column_of(["10001"] * (LONG + 1) + ["02134"]).field.levels == ("02134", "10001")
     assert not column_of(["01", "12"], name="birthMonth").field.categorical
     assert not column_of(["007.5", "010"]).field.categorical
+
+
+@pytest.mark.parametrize("other", ["3", "", "NA", " 3 ", "#N/A"])
+def test_a_late_leading_zero_makes_codes_in_a_large_file(monkeypatch, other):
+    monkeypatch.setattr(delimited, "LARGE", 1000)
+    cells = ["1", "20"] * 2000 + [other, "001"]
+    assert {"001", "1", "20"} <= set(column_of(cells).field.levels)
+    assert column_of(cells[:-1]).values.dtype.kind == "i"
 
 
 def test_a_code_is_known_without_its_zeros():
