@@ -1,11 +1,12 @@
 """How a column's rows fall into bins: enough to tell later, without those rows, whether the column has moved."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Array, Floats
+from ..base.arrays import Array, Floats, Ints
 from ..base.progress import checkpoint
 from ..data.columns import DAY, SECOND, ColumnKind, Field, as_floats
 from ..data.dataset import Dataset
@@ -16,8 +17,10 @@ MOST_NUMBER_BINS = 10
 LEAST_ROWS_A_BIN = 10
 # Any more categories than this share one bin, since many thin bins would differ by chance alone.
 MOST_LEVEL_BINS = 20
-# The edges need not be exact deciles, so they are found among this many rows at most.
-MOST_SORTED = 20_000
+# A longer table is described by a sample of this size. By chance, that adds about 0.002 to a column's PSI.
+MOST_ROWS = 5_000
+# Up to this many values are put into bins only when they are asked for. A small fit would else spend most time on it.
+MOST_WAITING_VALUES = 50_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,8 @@ class Bins:
         if field.categorical:
             own = [among(values == code) for code in self.levels]
             return *own, among(values >= 0) - sum(own), among(values < 0)
-        numbers = as_floats(values)
+        # It is read once for each edge, which is slow if its rows lie apart.
+        numbers = np.ascontiguousarray(as_floats(values))
         at_least = [among(numbers >= edge) for edge in (-np.inf, *self.edges)]
         between = -np.diff([*at_least, 0.0]) + 0.0
         return *between.tolist(), among(np.isnan(numbers))
@@ -51,49 +55,42 @@ class Bins:
 @dataclass(frozen=True)
 class Distribution:
     bins: Bins
-    # In each bin, with the blanks last.
+    # In each bin, with the blanks last. For a long table, these are the rows of its sample.
     rows: tuple[float, ...]
 
 
-def _edges(numbers: Floats, cases: Floats) -> list[float]:
+def _edges(ascending: Floats, cases: Floats) -> list[float]:
     """Round numbers near the deciles. Each is chosen from a range that spans many rows, so it gives no row away."""
-    order = np.argsort(numbers)
-    ascending, rows_so_far = numbers[order], cases[order].cumsum()
-    total = float(cases.sum())
-    bins = int(np.clip(total // LEAST_ROWS_A_BIN, 2, MOST_NUMBER_BINS))
+    rows_before = np.concatenate([[0.0], cases.cumsum()])
+    total = float(rows_before[-1])
+    bins = int(min(max(total // LEAST_ROWS_A_BIN, 2), MOST_NUMBER_BINS))
     span = total / bins / 2
 
-    def value_at(rows: float) -> float:
-        return float(ascending[min(int(np.searchsorted(rows_so_far, rows, "right")), len(ascending) - 1)])
+    def values_at(rows: Floats) -> Floats:
+        return ascending[rows_before[1:-1].searchsorted(rows, "right")]
 
-    edges = set()
-    for place in range(1, bins):
-        low = value_at(place * total / bins - span / 2)
-        if low == ascending[-1]:
-            # The greatest value is a common one, and is parted from those below it.
-            rows_below = cases[numbers < low].sum()
-            low, high = value_at(rows_below - span), low
-        else:
-            high = value_at(cases[numbers <= low].sum() + span)
-        if low < high:
-            edges.add(roundest(low, high))
-    return sorted(edges)
+    lows = values_at(np.arange(1, bins) * total / bins - span / 2)
+    highs = values_at(rows_before[ascending.searchsorted(lows, "right")] + span)
+    # Where the greatest value is a common one, it is parted from those below it.
+    at_top = lows == ascending[-1]
+    lows[at_top] = values_at(rows_before[ascending.searchsorted(lows[at_top])] - span)
+    ranges = set(zip(lows.tolist(), highs.tolist(), strict=True))
+    return sorted({roundest(low, high) for low, high in ranges if low < high})
 
 
-def _number_bins(field: Field, values: Array, cases: Floats | None) -> Bins:
-    sampled = slice(None, None, len(values) // MOST_SORTED + 1)
-    numbers = as_floats(values[sampled])
-    sampled_cases = np.ones(len(numbers)) if cases is None else cases[sampled]
-    usable = np.isfinite(numbers) & (sampled_cases > 0)
-    if not usable.any():
-        return Bins()
+def _number_bins(field: Field, ascending: Array, cases: Floats | None) -> Bins:
+    numbers = as_floats(ascending)
+    usable = np.isfinite(numbers)
     numbers = numbers[usable]
+    if not len(numbers):
+        return Bins()
     unit = 1
     if field.kind is ColumnKind.DATE:
         # A round date is a whole day, unless all of them lie within a few.
         unit = DAY if np.ptp(numbers) >= MOST_NUMBER_BINS * DAY else SECOND
         numbers = numbers // unit
-    return Bins(edges=tuple(edge * unit for edge in _edges(numbers, sampled_cases[usable])))
+    edges = _edges(numbers, np.ones(len(numbers)) if cases is None else cases[usable])
+    return Bins(edges=tuple(edge * unit for edge in edges))
 
 
 def _level_bins(codes: Array, cases: Floats | None) -> Bins:
@@ -103,16 +100,76 @@ def _level_bins(codes: Array, cases: Floats | None) -> Bins:
     return Bins(levels=tuple(sorted(commonest.tolist())))
 
 
-def distributions_of(model: Model, train: Dataset) -> Mapping[int, Distribution]:
-    """Of each feature that the model uses, by its place in the schema."""
-    cases = train.counts
+@dataclass(frozen=True, eq=False)
+class _SortedColumn:
+    """A copy of a column's values, which no longer tells which row held which."""
+
+    field: Field
+    ascending: Array
+    cases: Floats | None
+
+    @classmethod
+    def of(cls, field: Field, values: Array, cases: Floats | None) -> "_SortedColumn":
+        if cases is None:
+            return cls(field, np.sort(values), None)
+        order = np.argsort(values)
+        return cls(field, values[order], cases[order])
+
+    def distribution(self) -> Distribution:
+        field, values, cases = self.field, self.ascending, self.cases
+        bins = _level_bins(values, cases) if field.categorical else _number_bins(field, values, cases)
+        return Distribution(bins, bins.count(field, values, cases))
+
+
+class _Distributions(Mapping[int, Distribution]):
+    """Each feature's distribution takes the place of its values when it is first asked for."""
+
+    def __init__(self, by_feature: dict[int, Distribution | _SortedColumn]) -> None:
+        self._by_feature = by_feature
+
+    def __getitem__(self, feature: int) -> Distribution:
+        held = self._by_feature[feature]
+        if isinstance(held, _SortedColumn):
+            held = self._by_feature[feature] = held.distribution()
+        return held
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._by_feature)
+
+    def __len__(self) -> int:
+        return len(self._by_feature)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # No training value may go into a pickle.
+        return dict, (dict(self),)
+
+
+def _described_rows(train: Dataset) -> tuple[Ints, Floats | None]:
+    """The training rows, or a sample of their cases; and how many cases each stands for, unless that is one."""
+    rows, cases = np.arange(len(train)), train.counts
+    if cases is not None:
+        rows = rows[cases > 0]
     if train.weights is not None:
         # A row that weighs nothing is no training row.
-        cases = np.where(train.weights > 0, 1.0 if cases is None else cases, 0.0)
-    found = {}
-    for feature, values in sorted(model.rows_of(train).values.items()):
+        rows = rows[train.weights[rows] > 0]
+    if len(rows) <= MOST_ROWS:
+        return rows, None if cases is None else cases[rows]
+    # One case at random from each equal stretch of the table. Even steps could keep time with a cycle in the rows.
+    shares = (np.arange(MOST_ROWS) + np.random.default_rng(0).random(MOST_ROWS)) / MOST_ROWS
+    if cases is None:
+        return rows[(shares * len(rows)).astype(np.int64)], None
+    cases_so_far = cases[rows].cumsum()
+    return rows[cases_so_far.searchsorted(shares * cases_so_far[-1])], None
+
+
+def distributions_of(model: Model, train: Dataset) -> Mapping[int, Distribution]:
+    """Of each feature that the model uses, by its place in the schema."""
+    rows, cases = _described_rows(train)
+    may_wait = len(rows) * len(model.used) <= MOST_WAITING_VALUES
+    found: dict[int, Distribution | _SortedColumn] = {}
+    for feature in model.used:
         checkpoint()
         field = model.schema.features[feature]
-        bins = _level_bins(values, cases) if field.categorical else _number_bins(field, values, cases)
-        found[feature] = Distribution(bins, bins.count(field, values, cases))
-    return found
+        column = _SortedColumn.of(field, train.features[feature].coded_as(field)[rows], cases)
+        found[feature] = column if may_wait else column.distribution()
+    return _Distributions(found)

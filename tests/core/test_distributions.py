@@ -1,6 +1,7 @@
 """What a model keeps of its columns, and how other rows are set against that."""
 
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -90,3 +91,27 @@ def test_a_file_without_the_record_says_that_it_is_unknown():
     Path("m.treelab").write_text(json.dumps(record), encoding="utf-8")
     with pytest.raises(TreelabError, match="is unknown"):
         load("m.treelab").drift(customers()[0])
+
+
+def test_a_pickle_holds_the_bins_and_no_value_of_a_row():
+    X, _ = customers()
+    pickled = pickle.dumps(fitted())
+    inner_values = np.sort(X.income)[1:-1]
+    assert not any(value.tobytes() in pickled for value in inner_values)
+    assert pickle.loads(pickled).drift(X).psi.tolist() == [0, 0]
+
+
+def test_a_later_change_to_the_training_array_is_no_change_to_the_model():
+    X = np.random.default_rng(0).normal(size=(200, 1))
+    tree, before = TreeClassifier(max_depth=1).fit(X, X[:, 0] > 0), X.copy()
+    X += 5
+    assert tree.drift(before).psi.tolist() == [0]
+
+
+@pytest.mark.parametrize("count", [None, "cases"])
+def test_the_sample_of_a_long_table_is_fair_to_cycles_and_to_counts(count):
+    X = pd.DataFrame({"shift": np.arange(10_000) % 2, "cases": 1})
+    X.loc[7, "cases"] = 30_000
+    tree = TreeClassifier(max_depth=1, features=["shift"], count=count).fit(X, X["shift"])
+    assert sum(tree._saved.distributions[0].rows) == 5000
+    assert tree.drift(X).psi[0] < 0.005
