@@ -155,7 +155,9 @@ def declared(record: "DataclassInstance | type[DataclassInstance]") -> tuple[Opt
 
 def checked(record: Options) -> Options:
     for each in declared(record):
-        each.check(getattr(record, each.name))
+        value = getattr(record, each.name)
+        if value is not each.default:
+            each.check(value)
     return record
 
 
@@ -163,8 +165,8 @@ def updated(record: Options, values: Mapping[str, Any]) -> Options:
     """The record with those of the values that belong to it."""
     own = {}
     for each in declared(record):
-        if each.name in values:
+        if each.name in values and values[each.name] is not getattr(record, each.name):
             value = values[each.name]
             # JSON and Python's users give lists, where the records hold tuples.
             own[each.name] = tuple(value) if isinstance(value, list) else value
-    return checked(replace(record, **own))
+    return checked(replace(record, **own) if own else record)
