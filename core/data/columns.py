@@ -38,6 +38,11 @@ class Extent:
     ends: tuple[float, float] | None
     blank_share: float
 
+    @property
+    def shows_a_fraction(self) -> bool:
+        """Whether the ends alone prove that not all values are whole."""
+        return self.ends is not None and (self.ends[0] % 1 != 0 or self.ends[1] % 1 != 0)
+
 
 @dataclass(frozen=True)
 class Field:

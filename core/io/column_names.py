@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import cached_property
 
 from ..base.arrays import Ints
 from ..base.errors import TreelabError, listing, unknown
@@ -29,6 +30,8 @@ def distinct_names(given: list[str]) -> tuple[list[str], list[Note]]:
     """A name for each column, and a note on the names that had to be numbered."""
     # A made-up name must not take one that the file gives to a later column.
     reserved = set(given)
+    if len(reserved) == len(given) and "" not in reserved:
+        return list(given), []
     used: set[str] = set()
     names: list[str] = []
     numbered: list[str] = []
@@ -99,13 +102,17 @@ class Names:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.exact = {name: index for index, name in enumerate(names)}
-        # None where several names differ only by case or spacing.
-        self.loose: dict[str, int | None] = {}
+
+    @cached_property
+    def _by_loose_name(self) -> dict[str, int | None]:
+        """None where several names differ only by case or spacing."""
+        places: dict[str, int | None] = {}
         for name, index in self.exact.items():
-            self.loose[_loose(name)] = None if _loose(name) in self.loose else index
+            places[_loose(name)] = None if _loose(name) in places else index
+        return places
 
     def get(self, name: str) -> int | None:
-        return self.exact.get(name, self.loose.get(_loose(name)))
+        return self.exact[name] if name in self.exact else self._by_loose_name.get(_loose(name))
 
     def find(self, name: str) -> int:
         if (index := self.get(name)) is None:

@@ -70,7 +70,8 @@ def frame_roles(
             roles[index] = Role.FEATURE
             notes.append(thin_text_note(columns[index]))
 
-    set_aside = {column.name: role for column, role in zip(columns, roles, strict=True) if role.is_set_aside_by_guess}
+    unused = (index for index, role in enumerate(roles) if role is not Role.FEATURE)
+    set_aside = {columns[index].name: roles[index] for index in unused if roles[index].is_set_aside_by_guess}
     if set_aside:
         notes.append(set_aside_note(set_aside))
     return FrameRoles(columns, roles, replace(dataset, features=features()), notes)

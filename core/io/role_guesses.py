@@ -84,8 +84,19 @@ def _counts_rows(values: Array) -> bool:
     return bool(last - first == rows - 1 and (np.diff(values) == 1).all())
 
 
+def _cannot_number_rows(column: Column) -> bool:
+    """Whether the extent alone shows a fraction, or too few whole numbers for each row to have its own."""
+    extent = column.field.extent
+    if extent is None or extent.ends is None:
+        return False
+    low, high = extent.ends
+    return extent.shows_a_fraction or high - low + 1 < round(len(column.values) * (1 - extent.blank_share))
+
+
 def guess_role(column: Column, is_row_names: bool) -> Role:
     """A feature, unless the column could only tell rows apart. Row names stand first, under an empty header cell."""
+    if _cannot_number_rows(column):
+        return Role.FEATURE
     values = known(column.values)
     rows = len(values)
     if not rows:

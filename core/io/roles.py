@@ -170,7 +170,9 @@ class Roles:
 def guessed_roles(table: Table, columns: list[Column]) -> list[Role]:
     has_row_names = 0 in table.sheet.nameless
     roles = [guess_role(column, is_row_names=has_row_names and index == 0) for index, column in enumerate(columns)]
-    return [Role.DECLARED_NO_FEATURE if index in table.sheet.left_out else role for index, role in enumerate(roles)]
+    for index in table.sheet.left_out:
+        roles[index] = Role.DECLARED_NO_FEATURE
+    return roles
 
 
 def overruled(
@@ -185,7 +187,7 @@ def overruled(
         # With nothing else to go by, 1, 2, 3 … is meant as a measurement.
         roles = [Role.FEATURE if role is Role.ROW_COUNTER else role for role in roles]
     for column, role in zip(columns, roles, strict=True):
-        if role.is_used:
+        if column.doubt and role.is_used:
             table.require_clear(column)
     return roles
 

@@ -28,6 +28,8 @@ HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 def names_entities(column: Column) -> bool:
     """Whether the column's values name customers, patients or the like."""
+    if column.field.extent and column.field.extent.shows_a_fraction:
+        return False
     if column.field.kind is ColumnKind.DATE or not ENTITY_NAME.search(column.name):
         return False
     return all_whole(known(column.values)) and column.distinct > MOST_KINDS

@@ -16,12 +16,13 @@ from ..base.parallel import map_threads, threads
 from ..base.progress import stage
 from ..data.columns import NO_LEVEL, Column, ColumnKind, Field, blanks
 from ..data.dataset import check_classes
-from .cells import Sheet
+from ..data.extents import extents
+from .cells import Sheet, Typed
 from .column_names import Names
 from .exposure import rates
 from .inference.blanks_and_levels import trim
 from .inference.conventions import Conventions
-from .inference.infer_types import read_column
+from .inference.infer_types import read_column, stands_as_typed, typed_column
 from .inference.like_training import read_like
 from .inference.orders import declared_order, in_order
 from .inference.placeholders import placeholder_notes
@@ -140,11 +141,25 @@ class Table:
         kind = kind or (ColumnKind.CATEGORICAL if index in self.sheet.declared else None)
         if (index, kind) not in self._columns:
             cells = self.sheet.cells[index]
-            column = read_column(self.sheet.names[index], cells, self._conventions, kind).measured()
-            if notes := placeholder_notes(column, self.options):
-                column = replace(column, notes=(*column.notes, *notes))
-            self._columns[index, kind] = column
+            self._keep(index, kind, read_column(self.sheet.names[index], cells, self._conventions, kind).measured())
         return self._columns[index, kind]
+
+    def _keep(self, index: int, kind: ColumnKind | None, measured: Column) -> None:
+        if notes := placeholder_notes(measured, self.options):
+            measured = replace(measured, notes=(*measured.notes, *notes))
+        self._columns[index, kind] = measured
+
+    def _read_typed(self, overruled: Collection[int]) -> Collection[int]:
+        """Read together all the columns that stand as their source typed them, and return their places."""
+        typed = {
+            index: cells
+            for index, cells in enumerate(self.sheet.cells)
+            if isinstance(cells, Typed) and index not in overruled and stands_as_typed(cells, self._conventions)
+        }
+        unread = {index: cells.values for index, cells in typed.items() if (index, None) not in self._columns}
+        for index, extent in extents(unread).items():
+            self._keep(index, None, typed_column(self.sheet.names[index], typed[index], self._conventions, extent))
+        return typed.keys()
 
     def _given_orders(self, options: ColumnOptions) -> dict[int, Sequence[str]]:
         orders: dict[int, Sequence[str]] = {}
@@ -167,7 +182,10 @@ class Table:
                     Setting("numeric"),
                     ".",
                 )
-        with stage("Reading columns", len(self.sheet.names)) as progress:
+        places = range(len(self.sheet.names))
+        with stage("Reading columns", len(places)) as progress:
+            typed = self._read_typed({*kinds, *self.sheet.declared}) if len(self) else ()
+            progress.advance(len(typed))
 
             def read(index: int) -> Column:
                 progress.advance()
@@ -176,7 +194,10 @@ class Table:
                 order = orders.get(index) if index in kinds else declared_order(cells, self._conventions)
                 return column if order is None else in_order(column, order, cells, self._conventions)
 
-            return map_threads(read, range(len(self.sheet.names)), threads(jobs) if len(self) > LONG else 1)
+            others = [index for index in places if index not in typed]
+            columns = map_threads(read, others, threads(jobs) if len(self) > LONG else 1) if others else []
+        by_place = dict(zip(others, columns, strict=True))
+        return [by_place.get(index) or self.column(index) for index in places]
 
     def classes(self, index: int, column: Column) -> Column:
         """A column as classes: one for each value, spelt as the file first spells it."""

@@ -46,6 +46,11 @@ class Conventions:
         readings = filter(None, map(read_number, self.options.na_values))
         return frozenset(reading.point for reading in readings if reading.point is not None)
 
+    @property
+    def has_number_for_blank(self) -> bool:
+        words = self.options.na_values
+        return bool(words) and any(map(read_number, words))
+
     def is_blank_number(self, text: str) -> bool:
         reading = read_number(text)
         if reading is None or LEADING_ZERO.fullmatch(text):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...base.errors import TreelabError, counted
 from ...base.notes import Note, Setting
-from ...data.columns import Column, ColumnKind, Field
+from ...data.columns import Column, ColumnKind, Extent, Field
 from ..cells import SAMPLE, Cells, Duration, Typed, Verbatim
 from .blanks_and_levels import GAP_WORDS, LEADING_ZERO
 from .categories import category_column
@@ -25,17 +25,22 @@ PADDED_NUMBER_NAME = re.compile(
 )
 
 
+def stands_as_typed(cells: Typed, table: Conventions) -> bool:
+    """Whether the values need no look at their texts. Only by its text is a blank such as -999 found."""
+    return bool(cells.clock) or not table.has_number_for_blank
+
+
+def typed_column(name: str, cells: Typed, table: Conventions, extent: Extent | None = None) -> Column:
+    clock = None if table.options.first_rules else cells.clock
+    return Column(Field(name, cells.kind, clock=clock, extent=extent), cells.values)
+
+
 def plain_column(like: Field, cells: Cells, table: Conventions) -> Column | None:
     """Typed cells, and long columns of plain numbers, need no look at each text."""
-    if isinstance(cells, Typed) and cells.clock:
-        return Column(
-            Field(like.name, cells.kind, clock=None if table.options.first_rules else cells.clock), cells.values
-        )
-    if any(map(read_number, table.options.na_values)):
-        # A number that stands for a blank, such as -999, has to be found by its text.
-        return None
     if isinstance(cells, Typed):
-        return Column(Field(like.name, cells.kind), cells.values)
+        return typed_column(like.name, cells, table) if stands_as_typed(cells, table) else None
+    if table.has_number_for_blank:
+        return None
     if table.options.decimal == ",":
         return None
     values = cells.plain_numbers(table.blank_words)

@@ -11,6 +11,7 @@ from ..options import ReadOptions
 
 # -9, 99, -999, 9998, 999.9, -888, and the ends of a 16-bit integer.
 USUAL = re.compile(r"-9|-?9{2,}[78]?(\.9+)?|-?8{3,}|-?7{3,}|-32768|-?32767|65535")
+LEAST_USUAL = 9
 # How far from the other values, in widths of their range: for a usual placeholder, and for any other number.
 FAR_IF_USUAL = 0.5
 FAR = 5
@@ -22,13 +23,16 @@ FIRST_ROWS = 20
 
 
 def _is_usual(value: float) -> bool:
-    return bool(USUAL.fullmatch(show_number(value)))
+    return abs(value) >= LEAST_USUAL and bool(USUAL.fullmatch(show_number(value)))
 
 
 def _has_a_neighbour(column: Column, end: float, ends: tuple[float, float]) -> bool:
     """Whether the first rows already show a value in this end's half of the range. They nearly always do."""
     half = (ends[1] - ends[0]) / 2
-    return any(0 < abs(value - end) < half for value in column.values[:FIRST_ROWS].tolist())
+    for value in column.values[:FIRST_ROWS].tolist():  # noqa: SIM110 (`any` takes twice as long, for every column)
+        if 0 < abs(value - end) <= half:
+            return True
+    return False
 
 
 def _is_placeholder(column: Column, end: float, ends: tuple[float, float]) -> bool:
@@ -36,6 +40,9 @@ def _is_placeholder(column: Column, end: float, ends: tuple[float, float]) -> bo
     if end == 0 or (not usual and _has_a_neighbour(column, end, ends)):
         return False
     values = column.values if usual else column.values[:: max(1, len(column.values) // ROWS_LOOKED_AT)]
+    # The other values are these and the other end. This spares columns of 0 and 1 the slower look.
+    if not usual and np.count_nonzero((values > ends[0]) & (values < ends[1])) + 1 < LEAST_OTHERS:
+        return False
     if np.count_nonzero(values == end) < (2 if usual else 3):
         return False
     others = values[~blanks(values) & ~np.isin(values, [end, *filter(_is_usual, ends)])]
@@ -54,7 +61,7 @@ def placeholder_notes(column: Column, options: ReadOptions) -> list[Note]:
     field = column.field
     if field.kind is not ColumnKind.NUMERIC or field.clock or not field.extent or not field.extent.ends:
         return []
-    limits = dict(field.limits).values()
+    limits = dict(field.limits).values() if field.limits else ()
     notes = []
     for end in dict.fromkeys(field.extent.ends):
         if end not in limits and _is_placeholder(column, end, field.extent.ends):
