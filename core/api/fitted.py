@@ -19,7 +19,7 @@ from ..io.options import ReadOptions
 from ..io.table import Table
 from ..models.model import Model
 from ..tree.routing import Rows
-from .inputs import array_sheet, is_frame, whole_frame_sheet, without_words
+from .inputs import array_sheet, is_frame, whole_frame_sheet
 from .parameters import CELL_OPTIONS, Parameters
 from .pickling import blank_estimator, treelab_version
 
@@ -103,7 +103,7 @@ class Fitted(Parameters, BaseEstimator):  # type: ignore[misc]
         choices = self._saved.choices
         reading = ReadOptions(first_rules=choices.reading.first_rules)
         reading = replace(reading, **{option: getattr(choices.reading, option) for option in CELL_OPTIONS})
-        return Table(without_words(sheet, choices.columns.numeric), reading)
+        return Table(sheet, reading).with_numeric(choices.columns.numeric)
 
     def _rows(self, X: Any) -> Rows:
         table = self._table(X)

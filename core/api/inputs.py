@@ -11,12 +11,10 @@ from sklearn.utils import check_array, column_or_1d
 from ..base.arrays import Array, Floats
 from ..base.errors import TreelabError
 from ..data.columns import Column, ColumnKind
-from ..io.cells import Listed, Sheet, Typed, names_by_place
-from ..io.column_names import Names, distinct_names, name_columns
+from ..io.cells import Sheet, names_by_place
+from ..io.column_names import distinct_names, name_columns
 from ..io.formats.frames import array_cells, as_pandas, cell_text, frame_sheet
 from ..io.inference.blanks_and_levels import trim
-from ..io.inference.numbers import read_number
-from ..io.inference.times import is_time
 from ..io.options import ReadOptions
 from ..io.table import Table
 
@@ -63,19 +61,6 @@ def frame_names(X: Any, sheet: Sheet) -> tuple[str, ...] | None:
         return None
     names = tuple(map(str, X.columns))
     return None if names == tuple(sheet.names) else names
-
-
-def without_words(sheet: Sheet, numeric: Sequence[str]) -> Sheet:
-    """The sheet with blanks for the words in the `numeric` columns, which in any other column could be refused."""
-    if not numeric:
-        return sheet
-    names, cells = Names(sheet.names), list(sheet.cells)
-    for place in map(names.get, numeric):
-        if place is not None and not isinstance(cells[place], Typed):
-            listed = cells[place].listed()
-            texts = [text if read_number(trim(text)) or is_time(trim(text)) else "" for text in listed.distinct]
-            cells[place] = Listed(texts, listed.codes)
-    return replace(sheet, cells=cells)
 
 
 def name_of(values: Any) -> str | None:

@@ -15,7 +15,8 @@ from ..io.role_guesses import Role
 from ..io.roles import Roles, assign_roles, blank_target_note
 from ..io.row_roles import counts_in
 from ..io.sources import Source
-from ..io.table import Table, Trained
+from ..io.table import Table
+from ..io.trained import Trained
 from ..settings.choices import FILE_OPTIONS, Choices
 from ..settings.deciding import require_decidable
 from ..settings.model_settings import Settings
@@ -71,7 +72,10 @@ def labelled_like(table: Table, roles: Roles) -> tuple[Dataset, list[Note]]:
 
 def _file_like(path: str, roles: Roles, choices: Choices) -> tuple[Dataset, list[Note]]:
     features = [column.name for column in roles.dataset.features]
-    trained = Trained(choices.reading, features, roles.table.nameless_width, roles.table.sheet.query_dialect)
+    table = roles.table
+    trained = Trained(
+        choices.reading, features, table.nameless_width, table.sheet.query_dialect, choices.columns.numeric
+    )
     return labelled_like(Table.like_training(Path(path), trained), roles)
 
 

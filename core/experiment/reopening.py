@@ -94,7 +94,7 @@ def _reads_alike(today: Field, saved: Field) -> bool:
 def _experiment_as_saved(model: Model, roles: Roles, choices: Choices) -> Experiment:
     """The experiment with its features in the model's order, and those that splits test read as they were."""
     table = roles.table
-    _, used_columns = model.read(table)
+    _, used_columns = model.read(table.with_numeric(choices.columns.numeric))
     columns = list(roles.columns)
     for column in used_columns:
         place = table.names.find(column.name)

@@ -119,6 +119,11 @@ class Names:
             raise unknown("column", name, self.exact)
         return index
 
+    def among(self, pieces: Sequence[str]) -> set[int]:
+        """As `find_all`, for a table that may lack some of the columns."""
+        runs = (pieces[start : start + size] for start in range(len(pieces)) for size in range(1, MOST_PIECES + 1))
+        return {index for run in runs if (index := self.get(",".join(run))) is not None}
+
     def find_all(self, pieces: Sequence[str]) -> list[int]:
         """Find names that were typed with commas between them, though a name may hold commas too."""
         found = []

@@ -1,9 +1,9 @@
 """A table that has been read, and its columns under any choice of kinds."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,58 +28,9 @@ from .inference.orders import declared_order, in_order
 from .inference.placeholders import placeholder_notes
 from .inference.unlike_training import unlike_training
 from .layout import LONG
-from .options import SEPARATORS, ColumnOptions, ReadOptions
+from .options import ColumnOptions, ReadOptions
 from .sources import Origin, Source
-from .training_query import read_as_trained, without_query
-
-# A header of c1, c2 …, the names that columns get when a file has none.
-MADE_UP_HEADER = re.compile(rb"\W*c\d+\b")
-
-
-@dataclass(frozen=True)
-class Trained:
-    """What the training file says about how to read another."""
-
-    options: ReadOptions
-    # The features' names.
-    names: Collection[str]
-    # Its count of columns, if it had no header; else 0.
-    width: int
-    # The engine that ran its query, if it had one.
-    query_dialect: str | None = None
-
-    def options_for(self, data: bytes) -> ReadOptions:
-        """The options to read another file with. Its layout is its own, but words mean what they meant in training."""
-        start = data[:10_000]
-        options = ReadOptions(
-            na_values=self.options.na_values,
-            not_na=self.options.not_na,
-            keep_case=self.options.keep_case,
-            first_rules=self.options.first_rules,
-        )
-        # No guess would find an unusual separator or encoding, so those of the training file stand where they can.
-        sep, encoding = self.options.sep, self.options.encoding
-        if sep and sep not in (*SEPARATORS, *SEPARATORS.values()) and sep.encode() in start:
-            options = replace(options, sep=sep)
-        if encoding not in (None, "utf-8", "utf8") and "\ufffd" in data.decode(errors="replace"):
-            options = replace(options, encoding=encoding)
-        if self.width and not MADE_UP_HEADER.match(start):
-            options = replace(options, header=False)
-        return options
-
-    def sheet_of(self, source: Source, options: ReadOptions) -> Sheet:
-        """The training query is used, unless the user gave this file a query, or named a table of its database."""
-        known = frozenset(self.names)
-        if self.options.sql is None or options.query is not None:
-            return source.sheet(options, known)
-        if source.names_a_table(options):
-            why = Note("a table was named.", code="table-named")
-            return without_query(source.sheet(options, known), self.options.sql, self.query_dialect, self.names, why)
-
-        def read(query: str | None) -> Sheet:
-            return source.sheet(replace(options, query=query), known)
-
-        return read_as_trained(read, self.options.sql, self.query_dialect, self.names)
+from .trained import Trained
 
 
 @contextmanager
@@ -99,6 +50,7 @@ class Table:
         self.names = Names(sheet.names)
         self._conventions = Conventions(sheet, options)
         self._columns: dict[tuple[int, ColumnKind | None], Column] = {}
+        self._named_numeric: Collection[int] = ()
 
     @classmethod
     def read(cls, source: Source, options: ReadOptions, known: Collection[str] = (), hashed: bool = True) -> Self:
@@ -123,6 +75,14 @@ class Table:
                 f"{table.name} has no header and {counted(width, 'column')}, where training had {trained.width:,}, "
                 "so there is no telling which is which. Give it the same columns, or a header of c1, c2 …"
             )
+        return table.with_numeric(trained.numeric)
+
+    def with_numeric(self, names: Sequence[str]) -> Self:
+        """For reading like training: the user named these columns as numeric, so all their words are blanks."""
+        if not names:
+            return self
+        table = copy(self)
+        table._named_numeric = self.names.among(names)
         return table
 
     @property
@@ -217,11 +177,17 @@ class Table:
         return [replace(column, notes=(*column.notes, *unlike_training(column))) for column in self._read_like(fields)]
 
     def _read_like(self, fields: Sequence[Field]) -> list[Column]:
-        if absent := [field.name for field in fields if self.names.get(field.name) is None]:
+        places = [self.names.get(field.name) for field in fields]
+        if None in places:
+            absent = [field.name for field, place in zip(fields, places, strict=True) if place is None]
             spare = [name for name in self.sheet.names if name not in {field.name for field in fields}]
             needed = listing([f"'{name}'" for name in absent])
             raise TreelabError(f"The model needs {needed}, which {self.name} lacks.{did_you_mean(absent[0], spare)}")
-        columns = [read_like(f, self.sheet.cells[self.names.find(f.name)], self._conventions) for f in fields]
+        columns = [
+            read_like(field, self.sheet.cells[place], self._conventions, words_are_blanks=place in self._named_numeric)
+            for field, place in zip(fields, places, strict=True)
+            if place is not None
+        ]
         for column in columns:
             self.require_clear(column)
         return columns

@@ -9,7 +9,8 @@ from ...data.dataset import Schema
 from ...io.cells import names_by_place
 from ...io.frame_table import FrameTable
 from ...io.sources import STANDARD_INPUT, Origin
-from ...io.table import Table, Trained
+from ...io.table import Table
+from ...io.trained import Trained
 from ...models.model import Model
 from ...settings.choices import Choices
 from ..experiment import Experiment
@@ -121,7 +122,9 @@ class Saved:
     @property
     def trained(self) -> Trained:
         names = [field.name for field in self.model.schema.features]
-        return Trained(self.choices.reading, names, self.nameless_width, self.query_dialect)
+        return Trained(
+            self.choices.reading, names, self.nameless_width, self.query_dialect, self.choices.columns.numeric
+        )
 
     @property
     def input_names(self) -> Sequence[str]:

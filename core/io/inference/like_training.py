@@ -14,6 +14,7 @@ from .infer_types import MOST_STRAY_WORDS, plain_column, quantity_column
 from .numbers import read_number
 from .quantities import Quantities, read_dates, read_numbers, read_times
 from .texts import Texts, quoted
+from .times import is_time
 
 
 def levels_by_value(field: Field) -> dict[float, int]:
@@ -82,8 +83,8 @@ def _quantities_like(field: Field, texts: list[str], table: Conventions) -> Quan
     return read_numbers(field, texts, table, certain=True)
 
 
-def read_like(field: Field, cells: Cells, table: Conventions) -> Column:
-    """The column as the model's training column was read."""
+def read_like(field: Field, cells: Cells, table: Conventions, *, words_are_blanks: bool = False) -> Column:
+    """The column as the model's training column was read. Many words among numbers are refused, by default."""
     if field.categorical:
         return _codes_like(field, Texts(cells, table))
     column = plain_column(field, cells, table)
@@ -96,6 +97,9 @@ def read_like(field: Field, cells: Cells, table: Conventions) -> Column:
     filled = list(texts.filled)
     found = _quantities_like(field, filled, table)
     words = [text for text in filled if text not in found.values and text.lower() not in GAP_WORDS]
+    if words_are_blanks:
+        # A quantity that could not be read, such as one in another unit, is no word.
+        words = [text for text in words if read_number(text) or is_time(text)]
     column = quantity_column(texts, found)
     too_many_words = len(words) > max(MOST_STRAY_WORDS, len(filled) / 5)
     if column is None or too_many_words or (words and not found.values):

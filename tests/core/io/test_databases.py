@@ -16,7 +16,8 @@ from treelab.core.base.progress import Cancelled, Monitor
 from treelab.core.experiment import model_file
 from treelab.core.io.formats.database.parsing import redefined
 from treelab.core.io.options import ReadOptions
-from treelab.core.io.table import Table, Trained
+from treelab.core.io.table import Table
+from treelab.core.io.trained import Trained
 
 ROWS = "CREATE TABLE data (x INTEGER, y TEXT); INSERT INTO data VALUES (1, 'a'), (2, 'a'), (3, 'b'), (4, 'b');"
 

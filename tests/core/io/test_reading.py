@@ -13,7 +13,8 @@ from treelab.core import TreelabError, read_table
 from treelab.core.io.formats import delimited
 from treelab.core.io.options import ReadOptions
 from treelab.core.io.role_guesses import Role, WhyTarget
-from treelab.core.io.table import Table, Trained
+from treelab.core.io.table import Table
+from treelab.core.io.trained import Trained
 
 CLEAN = "age,town,y\n31,Ely,a\n47,Rye,b\n52,Ely,a\n28,Rye,b\n33,Ely,a\n"
 
