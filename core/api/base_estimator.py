@@ -81,15 +81,17 @@ class Estimator(Exporting):
         if y is None:
             raise TreelabError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         X = as_pandas(X)
+        has_names = is_frame(X)
         options = self._column_options()
         settings = with_implied(self._settings(), options)
-        table = Table(whole_frame_sheet(X) if is_frame(X) else array_sheet(X, None), self._read_options())
+        table = Table(whole_frame_sheet(X) if has_names else array_sheet(X), self._read_options())
         values = target_values(y)
-        check_consistent_length(table.sheet.lines, values)
+        if len(values) != len(table):
+            check_consistent_length(table.sheet.lines, values)
         target, classes = self._target(name_of(y) or "target", values)
         weights = row_weights(sample_weight, values)
         group = row_groups(groups, values)
-        given = examples(table, options, settings, target, weights=weights, groups=group, guess=is_frame(X))
+        given = examples(table, options, settings, target, weights=weights, groups=group, guess=has_names)
         for note in given.notes:
             if note.code in LEFT_OUT:
                 warnings.warn(str(note), stacklevel=2)
@@ -108,10 +110,10 @@ class Estimator(Exporting):
         saved = model_file.Saved(
             model,
             Choices(reading=table.options, columns=options, settings=model.settings, scoring=scoring),
-            nameless_width=0 if is_frame(X) else len(table.sheet.names),
+            nameless_width=0 if has_names else len(table.sheet.names),
             label_type=None if classes is None else model_file.LabelType.of(classes.tolist()),
             inputs=tuple(table.sheet.names),
-            frame_names=frame_names(X, table.sheet),
+            frame_names=frame_names(X, table.sheet) if has_names else None,
             distributions=distributions_of(model, given.dataset),
         )
         self._adopt(

@@ -1,7 +1,7 @@
 """What a fit leaves in an estimator, and how it reads new rows."""
 
 import warnings
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -14,19 +14,37 @@ from ..base.errors import TreelabError
 from ..data.columns import Column
 from ..experiment import model_file
 from ..io.cells import Sheet
+from ..io.column_names import Names
 from ..io.formats.frames import as_pandas
 from ..io.options import ReadOptions
 from ..io.table import Table
 from ..models.model import Model
 from ..tree.routing import Rows
-from .inputs import array_sheet, is_frame, whole_frame_sheet
+from .inputs import as_matrix, is_frame, matrix_sheet, whole_frame_sheet
 from .parameters import CELL_OPTIONS, Parameters
 from .pickling import blank_estimator, treelab_version
+
+
+@dataclass(frozen=True, eq=False)
+class _Reading:
+    """What reading X takes from the model. It is worked out once, since X may be one row of thousands of columns."""
+
+    options: ReadOptions
+    input_names: list[str]
+    places: Names
+
+    @classmethod
+    def of(cls, saved: model_file.Saved) -> "_Reading":
+        trained = saved.choices.reading
+        options = ReadOptions(**{option: getattr(trained, option) for option in (*CELL_OPTIONS, "first_rules")})
+        names = list(saved.input_names)
+        return cls(options, names, Names(names))
 
 
 class Fitted(Parameters, BaseEstimator):  # type: ignore[misc]
     model_: Model
     _saved: model_file.Saved
+    _reading: _Reading
     feature_names_in_: Array
     set_aside_: dict[str, str]
     notes_: list[str]
@@ -62,6 +80,7 @@ class Fitted(Parameters, BaseEstimator):  # type: ignore[misc]
         """Replace all that an earlier fit left. An attribute that is given as None does not apply."""
         self._saved = saved
         self.model_ = saved.model
+        self._reading = _Reading.of(saved)
         self.n_features_in_ = len(saved.input_names)
         names = saved.frame_names or saved.input_names
         more["feature_names_in_"] = None if saved.nameless_width else np.array(names, object)
@@ -76,16 +95,17 @@ class Fitted(Parameters, BaseEstimator):  # type: ignore[misc]
         if own and len(set(own)) == len(own):
             # Names that differ only by their padding were numbered in the order that they had in training.
             X = X.rename(columns=dict(zip(own, self._saved.input_names, strict=True)))
-        return whole_frame_sheet(X)
+        return whole_frame_sheet(X, lazily=True)
 
     def _sheet_by_position(self, X: Any) -> Sheet:
         """The warnings are worded as scikit-learn's are, so that its users' filters find them."""
         name = type(self).__name__
-        sheet = array_sheet(X, self._saved.input_names)
-        if len(sheet.names) != self.n_features_in_:
+        matrix = as_matrix(X)
+        if matrix.shape[1] != self.n_features_in_:
             raise TreelabError(
-                f"X has {len(sheet.names)} features, but {name} is expecting {self.n_features_in_} features as input."
+                f"X has {matrix.shape[1]} features, but {name} is expecting {self.n_features_in_} features as input."
             )
+        sheet = matrix_sheet(matrix, self._reading.input_names, lazily=True)
         if hasattr(self, "feature_names_in_"):
             warnings.warn(
                 f"X does not have valid feature names, but {name} was fitted with feature names", stacklevel=5
@@ -96,14 +116,15 @@ class Fitted(Parameters, BaseEstimator):  # type: ignore[misc]
 
     def _table(self, X: Any) -> Table:
         """A DataFrame's columns are matched by name, and an array's by position."""
-        check_is_fitted(self)
+        if not hasattr(self, "model_"):
+            check_is_fitted(self)
         X = as_pandas(X)
-        by_name = is_frame(X) and hasattr(self, "feature_names_in_")
-        sheet = self._sheet_by_name(X) if by_name else self._sheet_by_position(X)
-        choices = self._saved.choices
-        reading = ReadOptions(first_rules=choices.reading.first_rules)
-        reading = replace(reading, **{option: getattr(choices.reading, option) for option in CELL_OPTIONS})
-        return Table(sheet, reading).with_numeric(choices.columns.numeric)
+        reading = self._reading
+        if is_frame(X) and hasattr(self, "feature_names_in_"):
+            table = Table(self._sheet_by_name(X), reading.options)
+        else:
+            table = Table(self._sheet_by_position(X), reading.options, names=reading.places)
+        return table.with_numeric(self._saved.choices.columns.numeric)
 
     def _rows(self, X: Any) -> Rows:
         table = self._table(X)

@@ -1,7 +1,6 @@
 """What the estimators are given: DataFrames, arrays, targets, row weights and groups."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,8 @@ from ..base.arrays import Array, Floats
 from ..base.errors import TreelabError
 from ..data.columns import Column, ColumnKind
 from ..io.cells import Sheet, names_by_place
-from ..io.column_names import distinct_names, name_columns
-from ..io.formats.frames import array_cells, as_pandas, cell_text, frame_sheet
+from ..io.column_names import check_width, distinct_names
+from ..io.formats.frames import as_pandas, cell_text, frame_sheet, matrix_cells
 from ..io.inference.blanks_and_levels import trim
 from ..io.options import ReadOptions
 from ..io.table import Table
@@ -35,31 +34,43 @@ def _dense(matrix: Any) -> Array:
     return dense
 
 
-def array_sheet(X: Any, names: Sequence[str] | None) -> Sheet:
+def _is_plain_array(given: Any, dimensions: int, kinds: str) -> bool:
+    """Whether scikit-learn's checks would pass it as it is. They take longer than predicting a row."""
+    return type(given) is np.ndarray and given.ndim == dimensions and given.size > 0 and given.dtype.kind in kinds
+
+
+def as_matrix(X: Any) -> Array:
+    if _is_plain_array(X, 2, "fiub"):
+        return np.asarray(X)
     if isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "US":
         # One word among the numbers would make NumPy turn all of them into text.
         X = np.array(X, object)
-    matrix = _dense(check_array(X, accept_sparse="csc", dtype=None, ensure_all_finite=False))
-    if names is None or len(names) != matrix.shape[1]:
-        names = names_by_place(matrix.shape[1])
-    cells = [array_cells(column) for column in matrix.T]
-    return replace(name_columns(names, cells, np.arange(1, len(matrix) + 1), []), separator=",")
+    return _dense(check_array(X, accept_sparse="csc", dtype=None, ensure_all_finite=False))
 
 
-def whole_frame_sheet(X: pd.DataFrame) -> Sheet:
+def matrix_sheet(matrix: Array, names: list[str], *, lazily: bool = False) -> Sheet:
+    """`names` are distinct, and one for each column."""
+    return Sheet(names, matrix_cells(matrix, lazily=lazily), np.arange(1, len(matrix) + 1), separator=",")
+
+
+def array_sheet(X: Any) -> Sheet:
+    matrix = as_matrix(X)
+    check_width(matrix.shape[1])
+    return matrix_sheet(matrix, names_by_place(matrix.shape[1]))
+
+
+def whole_frame_sheet(X: pd.DataFrame, *, lazily: bool = False) -> Sheet:
     """With a column for each of X's, though a table drops one that has neither a name nor a value."""
-    sheet = frame_sheet(X)
+    sheet = frame_sheet(X, lazily=lazily)
     if len(sheet.names) == X.shape[1]:
         return sheet
     names, _ = distinct_names([trim(str(name)) for name in X.columns])
-    return frame_sheet(X.set_axis(names, axis="columns"))
+    return frame_sheet(X.set_axis(names, axis="columns"), lazily=lazily)
 
 
-def frame_names(X: Any, sheet: Sheet) -> tuple[str, ...] | None:
+def frame_names(X: pd.DataFrame, sheet: Sheet) -> tuple[str, ...] | None:
     """A frame's own names, if its sheet spells any otherwise."""
-    if not is_frame(X):
-        return None
-    names = tuple(map(str, X.columns))
+    names = tuple(map(str, X.columns.tolist()))
     return None if names == tuple(sheet.names) else names
 
 
@@ -75,10 +86,17 @@ def target_values(y: Any) -> Array:
     if isinstance(y, pd.Series):
         # scikit-learn would turn pandas' own booleans and whole numbers into floats.
         y = y.to_numpy() if isinstance(y.dtype, np.dtype) and y.dtype != object else y.astype(object).infer_objects()
-    values: Array = column_or_1d(y, warn=True)
+    values: Array = y if _is_plain_array(y, 1, "fiubUO") else column_or_1d(y, warn=True)
     if (blank := pd.isna(values)).any():
         raise TreelabError(f"Input y contains NaN in row {np.argmax(blank) + 1}. Leave out rows with a blank target.")
     return values
+
+
+def target_numbers(y: Array) -> Floats:
+    if _is_plain_array(y, 1, "fiu") and np.isfinite(y).all():
+        return y.astype(np.float64, copy=False)
+    numbers: Floats = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+    return numbers
 
 
 def row_weights(sample_weight: Any, y: Array) -> Floats | None:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils import check_array, check_consistent_length
+from sklearn.utils import check_consistent_length
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
@@ -14,7 +14,7 @@ from ..data.columns import Column, ColumnKind, Field
 from ..io.exposure import rates
 from ..io.formats.frames import cell_text
 from .base_estimator import Estimator
-from .inputs import row_weights, target_values
+from .inputs import row_weights, target_numbers, target_values
 from .notebook import NotebookMixin
 from .reviewing import threshold_frame
 
@@ -25,7 +25,7 @@ class Classifier(ClassifierMixin, NotebookMixin, Estimator):  # type: ignore[mis
     def _target(self, name: str, y: Array) -> tuple[Column, Array]:
         codes, distinct = pd.factorize(y, sort=True)
         classes = np.asarray(distinct, y.dtype)
-        if y.dtype.kind not in "iub":
+        if y.dtype.kind not in "iub" and not all(isinstance(label, str) for label in classes):
             # Repeated, or scikit-learn warns that nearly every row has a class of its own.
             check_classification_targets(np.repeat(classes, 2))
         field = Field(name, ColumnKind.CATEGORICAL, tuple(str(cell_text(label)) for label in classes))
@@ -105,8 +105,7 @@ class Classifier(ClassifierMixin, NotebookMixin, Estimator):  # type: ignore[mis
 
 class Regressor(RegressorMixin, NotebookMixin, Estimator):  # type: ignore[misc]
     def _target(self, name: str, y: Array) -> tuple[Column, None]:
-        values = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
-        return Column(Field(name, ColumnKind.NUMERIC), values), None
+        return Column(Field(name, ColumnKind.NUMERIC), target_numbers(y)), None
 
     def predict(self, X: Any) -> Floats:
         """Each row's value. With an `exposure`, that is a rate for each unit of it.

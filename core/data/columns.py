@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -180,6 +181,9 @@ class Column:
         """The least and the greatest number or date."""
         values = known(self.values)
         return None if self.field.categorical or not len(values) else (values.min().item(), values.max().item())
+
+    def with_notes(self, more: Sequence[Note]) -> "Column":
+        return replace(self, notes=(*self.notes, *more)) if more else self
 
     def measured(self) -> "Column":
         """The same column, whose field has the extent of these very rows."""

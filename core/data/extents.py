@@ -43,7 +43,7 @@ def _ends_and_blanks(columns: Sequence[Array]) -> tuple[Array, Array, Ints]:
 def _extents_of_one_type(columns: Sequence[Array]) -> Iterator[Extent]:
     lows, highs, missing = _ends_and_blanks(columns)
     ends: list[tuple[float, float] | None] = list(zip(lows.tolist(), highs.tolist(), strict=True))
-    for place in np.flatnonzero(np.isinf(lows) | np.isinf(highs) | blanks(lows)):
+    for place in np.flatnonzero(np.isinf(lows) | np.isinf(highs) | blanks(lows)).tolist():
         ends[place] = finite_ends(columns[place])
     return map(Extent, ends, (missing / len(columns[0])).tolist())
 

@@ -1,7 +1,7 @@
 """Column names: giving them, and finding the column that a user means."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from ..base.arrays import Ints
@@ -79,15 +79,19 @@ def name_columns(
     names, renaming_notes = distinct_names([given[index] for index in kept])
     nameless = frozenset(place for place, index in enumerate(kept) if header and not given[index])
     name_at: dict[int | None, str] = dict(zip(kept, names, strict=True))
+
+    def places_of(indices: Collection[int]) -> frozenset[int]:
+        return frozenset(place for place, index in enumerate(kept) if index in indices) if indices else frozenset()
+
     return Sheet(
         names,
-        [cells[i] for i in kept],
+        cells if len(kept) == len(cells) else [cells[i] for i in kept],
         lines,
         notes + renaming_notes,
         header=header is not None,
-        declared=frozenset(place for place, index in enumerate(kept) if index in declarations.categories),
+        declared=places_of(declarations.categories),
         nameless=nameless,
-        left_out=frozenset(place for place, index in enumerate(kept) if index in declarations.left_out),
+        left_out=places_of(declarations.left_out),
         target=name_at.get(declarations.target),
         weight=name_at.get(declarations.weight),
     )

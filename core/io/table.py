@@ -43,11 +43,14 @@ def _reading(origin: Origin) -> Iterator[None]:
 
 
 class Table:
-    def __init__(self, sheet: Sheet, options: ReadOptions, origin: Origin | None = None) -> None:
+    def __init__(
+        self, sheet: Sheet, options: ReadOptions, origin: Origin | None = None, names: Names | None = None
+    ) -> None:
+        """`names` are the sheet's, if the caller has them at hand."""
         self.sheet = sheet
         self.options = options
         self.origin = origin
-        self.names = Names(sheet.names)
+        self.names = names or Names(sheet.names)
         self._conventions = Conventions(sheet, options)
         self._columns: dict[tuple[int, ColumnKind | None], Column] = {}
         self._named_numeric: Collection[int] = ()
@@ -105,9 +108,7 @@ class Table:
         return self._columns[index, kind]
 
     def _keep(self, index: int, kind: ColumnKind | None, measured: Column) -> None:
-        if notes := placeholder_notes(measured, self.options):
-            measured = replace(measured, notes=(*measured.notes, *notes))
-        self._columns[index, kind] = measured
+        self._columns[index, kind] = measured.with_notes(placeholder_notes(measured, self.options))
 
     def _read_typed(self, overruled: Collection[int]) -> Collection[int]:
         """Read together all the columns that stand as their source typed them, and return their places."""
@@ -174,7 +175,7 @@ class Table:
 
     def like(self, fields: Sequence[Field]) -> list[Column]:
         """The features with these fields' names, each read as its field was, with a note if it is unlike it."""
-        return [replace(column, notes=(*column.notes, *unlike_training(column))) for column in self._read_like(fields)]
+        return [column.with_notes(unlike_training(column)) for column in self._read_like(fields)]
 
     def _read_like(self, fields: Sequence[Field]) -> list[Column]:
         places = [self.names.get(field.name) for field in fields]

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 from making import mixed, shape
 from treelab.core import TreeClassifier, TreelabError, TreeRegressor
+from treelab.core.io.formats.frames import frame_sheet
 
 LIBRARIES = {
     "polars": pl.from_pandas,
@@ -96,3 +97,17 @@ def test_true_is_no_age():
     model = TreeClassifier(prune="none").fit(pd.DataFrame({"age": [1, 70]}), ["young", "old"])
     with pytest.raises(TreelabError, match="held numbers in training"):
         model.predict(pd.DataFrame({"age": [True, False]}))
+
+
+def test_predicting_reads_only_the_columns_that_the_tree_uses():
+    X = pd.DataFrame({"used": [1.0, 2, 8, 9], "unused": 0.0})
+    tree = TreeClassifier(prune="none").fit(X, [0, 0, 1, 1])
+    assert tree.predict(X.assign(unused=1j)).tolist() == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("blocks", [1, 3])
+def test_a_large_frame_of_numbers_is_not_copied(blocks):
+    parts = [pd.DataFrame(np.ones((100_000, 12 // blocks))).add_prefix(f"p{part}_") for part in range(blocks)]
+    frame = pd.concat(parts, axis="columns")
+    for name, cells in zip(frame, frame_sheet(frame).cells, strict=True):
+        assert np.shares_memory(cells.values, frame[name].to_numpy())

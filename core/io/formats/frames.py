@@ -1,5 +1,6 @@
 """DataFrames and NumPy arrays as sheets of cells."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
@@ -18,6 +19,10 @@ from ...data.columns import NO_VALUE, ColumnKind, show_number
 from ..arrow import ArrowText
 from ..cells import Cells, Declared, Duration, Listed, Ordered, Sheet, Stored, Typed
 from ..column_names import name_columns
+from ..lazy_cells import LazyCells
+
+# A frame of numbers with up to this many cells may be copied into one array, which spares a Series for each column.
+MOST_COPIED_CELLS = 1 << 20
 
 
 def _nullable(kind: pa.DataType) -> pd.ArrowDtype | None:
@@ -38,6 +43,8 @@ def arrow_frame(table: pa.Table) -> pd.DataFrame:
 
 def as_pandas(data: Any) -> Any:
     """Any library's frame or series as pandas', with its names, types and blanks. Anything else stays as it is."""
+    if data is None or isinstance(data, np.ndarray):
+        return data
     if isinstance(data, pd.DataFrame | pd.Series):
         # Only pandas has names that stand twice and columns of mixed objects, which a conversion would refuse.
         return data
@@ -91,8 +98,15 @@ def array_cells(values: Array) -> Cells:
     return _listed(distinct.tolist(), codes)
 
 
+def _is_arrow_categories(dtype: object) -> bool:
+    """pandas may hold categories in Arrow's form as well as in its own."""
+    return isinstance(dtype, pd.ArrowDtype) and pa.types.is_dictionary(dtype.pyarrow_dtype)
+
+
 def series_cells(series: "pd.Series[Any]") -> Cells:
     dtype = series.dtype
+    if _is_arrow_categories(dtype):
+        return series_cells(arrow_frame(pa.table({"": pa.array(series)}))[""])
     if isinstance(dtype, pd.CategoricalDtype):
         listed = _listed(dtype.categories.tolist(), series.cat.codes.to_numpy().astype(np.int32))
         kind = Ordered if dtype.ordered else Declared
@@ -110,16 +124,37 @@ def series_cells(series: "pd.Series[Any]") -> Cells:
     return array_cells(series.to_numpy(np.float64, na_value=np.nan) if dtype.kind == "f" else series.to_numpy(object))
 
 
-def _with_plain_categories(series: "pd.Series[Any]") -> "pd.Series[Any]":
-    """pandas may hold categories in Arrow's form as well as in its own."""
-    if isinstance(series.dtype, pd.ArrowDtype) and pa.types.is_dictionary(series.dtype.pyarrow_dtype):
-        return arrow_frame(pa.table({"": pa.array(series)}))[""]
-    return series
+def matrix_cells(matrix: Array, *, lazily: bool) -> Sequence[Cells]:
+    if lazily:
+        return LazyCells(matrix.shape[1], lambda place: array_cells(matrix[:, place]))
+    return [array_cells(column) for column in matrix.T]
 
 
-def frame_sheet(frame: pd.DataFrame) -> Sheet:
-    columns = [_with_plain_categories(series) for _, series in frame.items()]
-    names = [str(name) for name in frame.columns]
-    sheet = name_columns(names, [*map(series_cells, columns)], np.arange(1, len(frame) + 1), [])
-    declared = frozenset(i for i, series in enumerate(columns) if isinstance(series.dtype, pd.CategoricalDtype))
+def _is_one_matrix(frame: pd.DataFrame, dtypes: list[Any]) -> bool:
+    """Whether the frame is numbers of one type, which `to_numpy` gives without a large copy."""
+    if not dtypes or not all(isinstance(dtype, np.dtype) for dtype in dtypes):
+        return False
+    if len(set(dtypes)) > 1 or dtypes[0].kind not in "fiu":
+        return False
+    if frame.size <= MOST_COPIED_CELLS:
+        return True
+    return np.may_share_memory(frame.iloc[:1].to_numpy(), frame.iloc[:, 0].to_numpy())
+
+
+def frame_sheet(frame: pd.DataFrame, *, lazily: bool = False) -> Sheet:
+    """`lazily` is for a reader that needs few of the columns."""
+    dtypes = frame.dtypes.tolist()
+    cells: Sequence[Cells]
+    if _is_one_matrix(frame, dtypes):
+        cells = matrix_cells(frame.to_numpy(), lazily=lazily)
+    elif lazily:
+        cells = LazyCells(len(dtypes), lambda place: series_cells(frame.iloc[:, place]))
+    else:
+        cells = [series_cells(series) for _, series in frame.items()]
+    sheet = name_columns([str(name) for name in frame.columns.tolist()], cells, np.arange(1, len(frame) + 1), [])
+    declared = frozenset(
+        place
+        for place, dtype in enumerate(dtypes)
+        if isinstance(dtype, pd.CategoricalDtype) or _is_arrow_categories(dtype)
+    )
     return replace(sheet, declared=declared, separator=",")

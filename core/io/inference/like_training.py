@@ -7,10 +7,10 @@ import numpy as np
 from ...base.errors import TreelabError, counted
 from ...base.notes import Note
 from ...data.columns import NO_LEVEL, Column, ColumnKind, Field
-from ..cells import Cells, Stored
+from ..cells import Cells, Stored, Typed
 from .blanks_and_levels import GAP_WORDS, TRUTH_AS_DIGIT, level_key
 from .conventions import Conventions
-from .infer_types import MOST_STRAY_WORDS, plain_column, quantity_column
+from .infer_types import MOST_STRAY_WORDS, plain_column, quantity_column, stands_as_typed
 from .numbers import read_number
 from .quantities import Quantities, read_dates, read_numbers, read_times
 from .texts import Texts, quoted
@@ -87,6 +87,8 @@ def read_like(field: Field, cells: Cells, table: Conventions, *, words_are_blank
     """The column as the model's training column was read. Many words among numbers are refused, by default."""
     if field.categorical:
         return _codes_like(field, Texts(cells, table))
+    if isinstance(cells, Typed) and cells.kind is field.kind and not field.clock and stands_as_typed(cells, table):
+        return Column(field, cells.values)
     column = plain_column(field, cells, table)
     # A bare number is no time, since nothing says whether it counts seconds, minutes or days.
     if column and column.field.kind is field.kind and (column.field.clock or not field.clock):

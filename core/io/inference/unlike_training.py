@@ -53,6 +53,9 @@ def unlike_training(column: Column) -> list[Note]:
     """`column` has been read as its training column was, and has that one's field."""
     field, rows = column.field, len(column.values)
     trained = field.extent.ends if field.extent else None
+    if trained and rows == 1 and trained[0] <= column.values.item() <= trained[1]:
+        # A service predicts a row at a time, and the look below would take longer than the prediction.
+        return []
     step = max(1, rows // ROWS_LOOKED_AT)
     if _is_wholly_blank(column, step):
         if any(note.code == "unseen-category" for note in column.notes):
