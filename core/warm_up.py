@@ -20,7 +20,9 @@ def exercise() -> None:
     dataset = Dataset.of([Column(Field("x", ColumnKind.NUMERIC), rows)], target)
     for algorithm in ("cart", "c45"):
         training_set = TrainingSet(dataset, Settings(algorithm=algorithm, jobs=1))
-        tree = recounted(training_set, fit(training_set).trees[0])
+        model = fit(training_set)
+        model.answer(model.rows_of(dataset))
+        tree = recounted(training_set, model.trees[0])
         table = GainTable.at(training_set, tree, 0)
     if split := table.split(0):
         table.rows.divide(split)

@@ -5,18 +5,16 @@ the trees' order. An answer is the row's class shares, or its value. The class i
 it is from one tree's (`tree/decision.py`). The trees do not vote.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from ..base import jit
-from ..base.arrays import Floats, Ints
-from ..base.parallel import map_threads, threads
-from ..tree.routing import Rows, answer
-from ..tree.tree import Tree
+from ..base.arrays import Array, Bools, Floats, Ints
+from ..tree.routes import Routes
+from ..tree.routing import Rows, summed_answers
 
-# Each thread answers for this many trees before they are added up, which bounds the memory.
-TREES_PER_THREAD = 4
+
+def _mean(total: Floats, trees: Array) -> Floats:
+    """NaN for a row that no tree answered for."""
+    return np.asarray(total / np.where(trees > 0, trees, np.nan)[:, None])
 
 
 class CombinedAnswers:
@@ -32,19 +30,14 @@ class CombinedAnswers:
         self._trees[rows] += 1
 
     def result(self) -> Floats:
-        """NaN for a row that no tree answered for."""
-        trees = np.where(self._trees > 0, self._trees, np.nan)
-        return self._total / trees[:, None]
+        return _mean(self._total, self._trees)
 
 
-def forest_answer(trees: Sequence[Tree], rows: Rows, jobs: int | None) -> Floats:
+def forest_answer(routes: Routes, rows: Rows, jobs: int | None) -> Floats:
     """Each row's class shares, or its value, as a matrix."""
-    compiled = jit.expect(10 * rows.size * len(trees))
-    workers = threads(jobs) if compiled else 1
-    batch = TREES_PER_THREAD * workers
-    combined = CombinedAnswers(rows.size, trees[0].nodes.value.shape[1])
-    for start in range(0, len(trees), batch):
-        # The results come in the trees' order, so that the threads cannot change the last digit.
-        for answers in map_threads(lambda tree: answer(tree, rows, 1), trees[start : start + batch], workers):
-            combined.add(answers)
-    return combined.result()
+    return summed_answers(routes, rows, jobs) / len(routes.ways.roots)
+
+
+def out_of_bag_answer(routes: Routes, rows: Rows, left_out: Bools, jobs: int | None) -> Floats:
+    """The same from only the trees that left each row out, by `left_out[tree, row]`."""
+    return _mean(summed_answers(routes, rows, jobs, left_out), left_out.sum(axis=0))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
 from ..base.parallel import map_trees
 from ..data.dataset import Dataset
 from ..data.dealing import bootstrap
@@ -14,17 +14,17 @@ from ..growing.grower import Grower
 from ..growing.samples import recounted
 from ..growing.training_set import Sample, TrainingSet
 from ..splitting.random import mix
-from ..tree.routing import Rows, answer
+from ..tree.routes import Routes
+from ..tree.routing import Rows
 from ..tree.tree import Tree
-from .combining import CombinedAnswers
+from .combining import out_of_bag_answer
 from .single_tree import fit_tree
 
 
 class _BaggedTree(NamedTuple):
     tree: Tree
-    # The rows that its sample never drew, and its answers for them.
-    left_out: Ints
-    answers: Floats
+    # A mark on each row that its sample never drew.
+    left_out: Bools
 
 
 def _seed(training_set: TrainingSet, number: int) -> int:
@@ -35,7 +35,7 @@ class _Bag(NamedTuple):
     sample: Sample
     # Each training case's weight.
     weight: Floats
-    left_out: Ints
+    left_out: Bools
 
 
 def leaves_rows_out(dataset: Dataset) -> bool:
@@ -52,7 +52,7 @@ def _bag(training_set: TrainingSet, seed: int) -> _Bag:
     draws = np.zeros(len(dataset))
     draws[everything.rows] = bootstrap(dataset, everything.rows, np.random.RandomState(seed))
     sample = everything.take(draws[everything.rows] > 0)
-    left_out = np.flatnonzero(draws == 0) if leaves_rows_out(dataset) else np.empty(0, np.int64)
+    left_out = draws == 0 if leaves_rows_out(dataset) else np.zeros(len(dataset), np.bool_)
     if dataset.counts is not None:
         return _Bag(Sample(sample.rows, sample.fraction * draws[sample.rows]), training_set.data.weight, left_out)
     # As in scikit-learn, a row that is drawn twice is one row of twice the weight.
@@ -61,15 +61,14 @@ def _bag(training_set: TrainingSet, seed: int) -> _Bag:
 
 def left_out_by(training_set: TrainingSet, number: int) -> Ints:
     """The training rows that a forest's tree never drew."""
-    return _bag(training_set, _seed(training_set, number)).left_out
+    return np.flatnonzero(_bag(training_set, _seed(training_set, number)).left_out)
 
 
 def _bagged_tree(training_set: TrainingSet, number: int) -> _BaggedTree:
     seed = _seed(training_set, number)
     bag = _bag(training_set, seed)
     tree, _ = fit_tree(training_set, Grower(training_set, bag.sample, bag.weight), seed)
-    rows = Rows.of([tree], training_set.dataset.features, len(training_set.dataset)).take(bag.left_out)
-    return _BaggedTree(tree, bag.left_out, answer(tree, rows, 1))
+    return _BaggedTree(tree, bag.left_out)
 
 
 def recounted_on_its_sample(training_set: TrainingSet, tree: Tree, number: int) -> Tree:
@@ -82,10 +81,10 @@ def recounted_on_its_sample(training_set: TrainingSet, tree: Tree, number: int) 
 
 def fit_forest(training_set: TrainingSet, size: int) -> tuple[list[Tree], Floats]:
     """The trees, and each training row's answer from those that never drew it."""
-    grow = partial(_bagged_tree, training_set)
-    trees = []
-    out_of_bag = CombinedAnswers(len(training_set.dataset), max(1, len(training_set.schema.classes)))
-    for bagged in map_trees("Growing the forest", grow, range(size), training_set.settings.jobs):
-        trees.append(bagged.tree)
-        out_of_bag.add(bagged.answers, bagged.left_out)
-    return trees, out_of_bag.result()
+    dataset = training_set.dataset
+    jobs = training_set.settings.jobs
+    bagged = map_trees("Growing the forest", partial(_bagged_tree, training_set), range(size), jobs)
+    trees = [each.tree for each in bagged]
+    left_out = np.array([each.left_out for each in bagged])
+    rows = Rows.of(trees, dataset.features, len(dataset))
+    return trees, out_of_bag_answer(Routes.of(trees), rows, left_out, jobs)

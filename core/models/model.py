@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from ..pruning.plan import given_strength
 from ..pruning.record import UNPRUNED, Method, PruningRecord
 from ..settings.model_settings import Settings
 from ..tree.decision import Decision
+from ..tree.routes import Routes
 from ..tree.routing import Rows, answer, predictions
 from ..tree.tree import Tree
 from .combining import forest_answer
@@ -89,11 +91,19 @@ class Model:
         values = {feature: column.values for feature, column in zip(self.used, columns, strict=True)}
         return Rows(values, len(table)), columns
 
+    @cached_property
+    def _routes(self) -> Routes:
+        return Routes.of(self.trees)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Predicting does not add to a pickle."""
+        return {name: value for name, value in vars(self).items() if name != "_routes"}
+
     def answer(self, rows: Rows) -> Floats:
         """Each row's class shares, or its value, as a matrix."""
         if len(self.trees) == 1:
             return answer(self.trees[0], rows, self.settings.jobs)
-        return forest_answer(self.trees, rows, self.settings.jobs)
+        return forest_answer(self._routes, rows, self.settings.jobs)
 
     def predict(self, rows: Rows) -> Array:
         """Each row's class code, or its value."""

@@ -2,9 +2,9 @@
 
 import math
 
-from ..base.arrays import Ints
+from ..base.arrays import Floats, Ints
 from ..base.jit import inline
-from .records import Kind, Nodes, Tests
+from .records import Kind, Tests
 
 
 @inline
@@ -33,6 +33,6 @@ def branch_of(tests: Tests, members: Ints, test: int, value: float) -> int:
 
 
 @inline
-def share_of(nodes: Nodes, node: int, child: int) -> float:
-    """The part of a fractional row that enters the child."""
-    return float(nodes.weight[child] / nodes.weight[node] if nodes.weight[node] > 0.0 else 1 / nodes.children[node])
+def share_of(weight: Floats, children: Ints, node: int, child: int) -> float:
+    """The part of a fractional row that enters the child, from those two arrays of the nodes."""
+    return float(weight[child] / weight[node] if weight[node] > 0.0 else 1 / children[node])

@@ -46,12 +46,15 @@ class FlatTree:
     def own_answers(self) -> Floats:
         """The class shares, or the value, of each node's rows. An empty node answers as its parent."""
         nodes = self.nodes
-        source = np.arange(len(self))
-        while (empty := (nodes.weight[source] <= 0) & (source > 0)).any():
-            source[empty] = nodes.parent[source[empty]]
-        if self.schema.regression:
-            return nodes.value[source]
-        return nodes.value[source] / nodes.weight[source, None]
+        value = nodes.value
+        weight = nodes.weight
+        if weight.min() <= 0:
+            source = np.arange(len(self))
+            while (empty := (weight[source] <= 0) & (source > 0)).any():
+                source[empty] = nodes.parent[source[empty]]
+            value = value[source]
+            weight = weight[source]
+        return value.copy() if self.schema.regression else value / weight[:, None]
 
     def band(self, node: int) -> Band:
         return Band(float(self.nodes.floor[node]), float(self.nodes.ceiling[node]))
@@ -157,7 +160,7 @@ class FlatTree:
 
     def share(self, node: int) -> float:
         """The part of a fractional row that the node's parent passes to it."""
-        return share_of(self.nodes, int(self.nodes.parent[node]), node)
+        return share_of(self.nodes.weight, self.nodes.children, int(self.nodes.parent[node]), node)
 
     def blank_shares(self, node: int) -> dict[int, float]:
         """The children that a row enters if no test can place it, each with the row's part there."""

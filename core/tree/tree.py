@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from .flat import FlatTree, NodePath
 from .node import Node
 from .rebuilding import graft, relink
 from .records import Stop
+from .routes import Routes
 
 __all__ = ["TIED", "NodePath", "Tree"]
 
@@ -26,6 +29,14 @@ class Tree(FlatTree):
     def __iter__(self) -> Iterator[Node]:
         """The nodes in the order of their numbers. `root.walk()` goes from top to bottom."""
         return (Node(self, number) for number in range(len(self)))
+
+    @cached_property
+    def routes(self) -> Routes:
+        return Routes.of([self])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Predicting does not add to a pickle."""
+        return {name: value for name, value in vars(self).items() if name != "routes"}
 
     def relinked(self, source: Ints, stop: Ints) -> tuple["Tree", Ints]:
         """The tree in which each node has the split and children of its `source`, or is a leaf where that is -1.

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from making import TITANIC, experiment_of, model_of
@@ -44,3 +46,29 @@ def test_held_out_scores_by_node_add_up_over_batches(tree_and_blank_rows, monkey
     batched = node_scores(tree, test)
     assert batched.rows[0] == pytest.approx(len(test))
     np.testing.assert_allclose([batched.rows, batched.figure], [whole.rows, whole.figure])
+
+
+@pytest.mark.parametrize("algorithm", ["cart", "c45"])
+def test_a_forest_answers_as_its_trees_do_however_often_it_pauses(algorithm, monkeypatch):
+    forest = model_of(TITANIC, algorithm=algorithm, forest=3, max_depth=4, prune="none")
+    rows = forest.rows_of(experiment_of(TITANIC).train).take(np.arange(300))
+    total = np.zeros((rows.size, 2))
+    for tree in forest.trees:
+        found = routing.visits(tree, rows)
+        own = np.zeros_like(total)
+        np.add.at(own, found.row, tree.answers[found.leaf] * found.fraction[:, None])
+        total += own
+    np.testing.assert_array_equal(forest.answer(rows), total / 3)
+    monkeypatch.setattr(routing, "MOST_VISITS", 1)
+    monkeypatch.setattr(routing, "BATCH_CELLS", 1)
+    np.testing.assert_array_equal(forest.answer(rows), total / 3)
+
+
+def test_predicting_leaves_no_routes_in_a_pickle():
+    forest = model_of(TITANIC, forest=2, max_depth=2)
+    rows = forest.rows_of(experiment_of(TITANIC).train).take(np.arange(5))
+    answers = forest.answer(rows)
+    routing.answer(forest.trees[0], rows)
+    pickled = pickle.dumps(forest)
+    assert b"Routes" not in pickled
+    np.testing.assert_array_equal(pickle.loads(pickled).answer(rows), answers)
