@@ -1,10 +1,11 @@
 """Running work side by side: whole trees through joblib, and parts of one tree on threads."""
 
+import threading
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import cache
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from .progress import Monitor, checkpoint, monitor, stage
 
@@ -52,43 +53,82 @@ def _task(watcher: Monitor, work: Callable[[Item], Result], item: Item) -> Resul
 
 
 def map_trees(label: str, work: Callable[[Item], Result], items: Sequence[Item], jobs: int | None) -> list[Result]:
-    """Run tasks through joblib, so that `joblib.parallel_config` can send them to a cluster."""
+    """Run tasks on threads, or wherever `joblib.parallel_config` sends them, such as to a cluster."""
     from joblib import Parallel, delayed
-    from joblib.parallel import get_active_backend
+    from joblib.parallel import ThreadingBackend, get_active_backend
 
-    results = []
+    backend, _ = get_active_backend(prefer="threads")
     with stage(label, len(items)) as progress:
-        if _crowded.get() or len(items) == 1:
-            done: Iterable[Result] = map(work, items)
-        else:
-            backend, _ = get_active_backend(prefer="threads")
-            return_as = "generator" if backend.supports_return_generator else "list"
-            # Other processes get large arrays as mapped files. Read-only ones would need kernels of their own.
-            parallel = Parallel(n_jobs=_wanted(jobs), prefer="threads", return_as=return_as, mmap_mode="c")
-            done = parallel(delayed(_task)(monitor(), work, item) for item in items)
-        for result in done:
-            results.append(result)
+
+        def counted(result: Result) -> Result:
             progress.advance()
-    return results
+            return result
+
+        # joblib's own threads are polled every 10 ms, which is the time of several small trees.
+        if _crowded.get() or len(items) == 1 or type(backend) is ThreadingBackend:
+            return map_threads(lambda item: counted(work(item)), items, threads(jobs))
+        return_as = "generator" if backend.supports_return_generator else "list"
+        # Other processes get large arrays as mapped files. Read-only ones would need kernels of their own.
+        parallel = Parallel(n_jobs=_wanted(jobs), prefer="threads", return_as=return_as, mmap_mode="c")
+        return [counted(result) for result in parallel(delayed(_task)(monitor(), work, item) for item in items)]
+
+
+class _Crew(Generic[Item]):
+    """The calling thread and its helpers, which each take their next task themselves."""
+
+    def __init__(self, work: Callable[[Item], Iterable[Item]], waiting: list[Item], most_helpers: int) -> None:
+        self._work = work
+        self._waiting = waiting
+        self._most_helpers = most_helpers
+        self._helpers: list[Future[None]] = []
+        self._watcher = monitor()
+        self._changed = threading.Condition()
+        self._running = 0
+        self._ended = False
+
+    def run(self) -> None:
+        with ThreadPoolExecutor(self._most_helpers) as pool:
+            _task(self._watcher, self._take_tasks, pool)
+        for helper in self._helpers:
+            helper.result()
+
+    def _take_tasks(self, pool: ThreadPoolExecutor) -> None:
+        try:
+            while self._do_next(pool):
+                checkpoint()
+        finally:
+            # Either all is done, or this thread has failed and the others should stop.
+            with self._changed:
+                self._ended = True
+                self._changed.notify_all()
+
+    def _do_next(self, pool: ThreadPoolExecutor) -> bool:
+        """Returns whether there was a task."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or not self._running or self._ended)
+            if self._ended or not self._waiting:
+                return False
+            item = self._waiting.pop()
+            self._running += 1
+            if self._waiting and len(self._helpers) < self._most_helpers:
+                self._helpers.append(pool.submit(_task, self._watcher, self._take_tasks, pool))
+        more = self._work(item)
+        with self._changed:
+            self._waiting.extend(more)
+            self._running -= 1
+            self._changed.notify_all()
+        return True
 
 
 def spread(work: Callable[[Item], Iterable[Item]], items: Iterable[Item], count: int) -> None:
     """Run tasks that give rise to more tasks. The newest goes first, so that few wait in memory."""
     waiting = list(items)
-    watcher = monitor()
-    if count == 1:
-        while waiting:
-            checkpoint()
-            waiting.extend(work(waiting.pop()))
+    if count > 1:
+        _Crew(work, waiting, count - 1).run()
         return
-    with ThreadPoolExecutor(count) as pool:
-        running: set[Future[Iterable[Item]]] = set()
-        while waiting or running:
-            while waiting and len(running) < count:
-                running.add(pool.submit(_task, watcher, work, waiting.pop()))
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            for future in done:
-                waiting.extend(future.result())
+    while waiting:
+        checkpoint()
+        waiting.extend(work(waiting.pop()))
 
 
 def map_threads(work: Callable[[Item], Result], items: Sequence[Item], count: int) -> list[Result]:
