@@ -17,7 +17,9 @@ Record = TypeVar("Record", bound=tuple[Array, ...])
 
 def pick(record: Record, index: Array | slice) -> Record:
     """A copy of some entries of each array in a named tuple."""
-    return type(record)(*(np.array(array[index]) for array in record))
+    if isinstance(index, slice):
+        return type(record)(*[array[index].copy() for array in record])
+    return type(record)(*[array[index] for array in record])
 
 
 def copied(record: Record) -> Record:

@@ -49,7 +49,7 @@ def best_first(tree: Tree, shown: Bools, most_leaves: int | None, within: Bools 
 
 
 def open_leaves(tree: Tree) -> Ints:
-    return np.flatnonzero(tree.nodes.stop == Stop.OPEN)
+    return np.flatnonzero(tree.nodes.stop == Stop.OPEN.value)
 
 
 def grow_out(grower: Grower, tree: Tree, shown: Bools, within: Bools | None = None) -> Tree:
@@ -57,21 +57,22 @@ def grow_out(grower: Grower, tree: Tree, shown: Bools, within: Bools | None = No
     most = grower.training_set.settings.max_leaf_nodes
     within = np.ones(len(tree), np.bool_) if within is None else within
     while True:
-        shown = padded(shown, len(tree), False)
         within = padded(within, len(tree), True)
         leaves = open_leaves(tree)
         leaves = leaves[within[leaves]]
         if most:
-            opened = shown.copy()
-            opened[best_first(tree, shown, most, within)[0]] = True
+            opened = padded(shown, len(tree), False)
+            opened[best_first(tree, opened, most, within)[0]] = True
             leaves = leaves[(leaves == 0) | opened[tree.nodes.parent[leaves]]]
         if not len(leaves):
             return tree
-        tree = grower.grow(tree, leaves, 2 if most else None)
+        if not most:
+            return grower.grow(tree, leaves)
+        tree = grower.grow(tree, leaves, 2)
 
 
 def padded(marks: Bools, size: int, fill: bool) -> Bools:
-    return np.append(marks, np.full(size - len(marks), fill))
+    return np.concatenate([marks, np.full(size - len(marks), fill)])
 
 
 def grown(grower: Grower, start: Tree) -> Tree:

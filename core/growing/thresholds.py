@@ -18,8 +18,8 @@ def midpoints(lower: Floats, higher: Floats, drawn: Floats | float) -> Floats:
         middle = lower / 2 + higher / 2
         power = CLEAN_DIGITS - 1 - np.floor(np.log10(np.maximum(np.abs(lower), np.abs(higher))))
         # Powers of ten up to 22 are exact, so the division gives the float nearest to a short decimal.
-        scale = 10.0 ** np.clip(power, 0, 22)
-        clean = np.where((power >= 0) & (power <= 22), np.round(middle * scale) / scale, middle)
+        scale = 10.0 ** np.minimum(np.maximum(power, 0), 22)
+        clean = np.where((power >= 0) & (power <= 22), np.rint(middle * scale) / scale, middle)
     cuts = lower
     for choice in (middle, clean, drawn):
         cuts = np.where((lower <= choice) & (choice < higher), choice, cuts)

@@ -165,25 +165,27 @@ class TrainingSet:
     def in_values(self, ranked: Tests, sides: CutSides) -> Tests:
         """The tests that a kernel wrote, with thresholds in place of ranks."""
         tests = ranked._replace(cut=ranked.cut.copy())
-        cuts = np.flatnonzero((tests.kind == Kind.CUT) & (sides.below != NO_ROW))
+        cuts = np.flatnonzero((tests.kind == Kind.CUT.value) & (sides.below != NO_ROW))
+        neighbours = np.array([sides.below[cuts], sides.above[cuts]])
         # The plain cuts are left for one call at the end: in a small tree, a call for each feature outweighs growing.
-        plain_lower = np.full(len(cuts), math.nan)
-        plain_higher = np.full(len(cuts), math.nan)
-        neighbours = np.stack([sides.below[cuts], sides.above[cuts]])
+        plain_places = []
+        plain_values = []
         for feature, places in groups(tests.feature[cuts]):
-            values = self.columns[feature].values[neighbours[:, places]]
-            lower, higher = values
+            values = self.columns[feature].values[neighbours.take(places, axis=1)]
             if self._is_plain(feature, values):
-                plain_lower[places] = lower
-                plain_higher[places] = higher
+                plain_places.append(places)
+                plain_values.append(values)
                 continue
             own = cuts[places]
+            lower, higher = values
             thresholds = self.thresholds(feature, lower, higher, sides.drawn[own])
             tests.cut[own] = thresholds
             for place in np.flatnonzero(np.abs(thresholds) > EXACT):
                 set_cut(tests, own[place], thresholds[place].item())
-        plain = ~np.isnan(plain_lower)
-        tests.cut[cuts[plain]] = midpoints(plain_lower[plain], plain_higher[plain], sides.drawn[cuts[plain]])
+        if plain_places:
+            own = cuts[np.concatenate(plain_places)]
+            lower, higher = np.concatenate(plain_values, axis=1, dtype=np.float64)
+            tests.cut[own] = midpoints(lower, higher, sides.drawn[own])
         return tests
 
     def in_ranks(self, tests: Tests, wanted: Ints | None = None) -> Tests:

@@ -1,5 +1,6 @@
 """Fitting a random forest: a tree on each of many bootstrap samples."""
 
+import threading
 from copy import copy
 from functools import partial
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from ..tree.tree import Tree
 from .combining import out_of_bag_answer
 from .single_tree import fit_tree
 
+_per_thread = threading.local()
+
 
 class _BaggedTree(NamedTuple):
     tree: Tree
@@ -29,6 +32,15 @@ class _BaggedTree(NamedTuple):
 
 def _seed(training_set: TrainingSet, number: int) -> int:
     return mix(training_set.settings.seed, number + 1)
+
+
+def _random(seed: int) -> np.random.RandomState:
+    """Making a generator takes ten times as long as seeding one, so each thread keeps its own."""
+    if not hasattr(_per_thread, "random"):
+        _per_thread.random = np.random.RandomState()
+    random: np.random.RandomState = _per_thread.random
+    random.seed(seed)
+    return random
 
 
 class _Bag(NamedTuple):
@@ -49,9 +61,10 @@ def leaves_rows_out(dataset: Dataset) -> bool:
 def _bag(training_set: TrainingSet, seed: int) -> _Bag:
     dataset = training_set.dataset
     everything = training_set.everything
+    times_drawn = bootstrap(dataset, everything.rows, _random(seed))
+    sample = everything.take(np.flatnonzero(times_drawn > 0))
     draws = np.zeros(len(dataset))
-    draws[everything.rows] = bootstrap(dataset, everything.rows, np.random.RandomState(seed))
-    sample = everything.take(draws[everything.rows] > 0)
+    draws[everything.rows] = times_drawn
     left_out = draws == 0 if leaves_rows_out(dataset) else np.zeros(len(dataset), np.bool_)
     if dataset.counts is not None:
         return _Bag(Sample(sample.rows, sample.fraction * draws[sample.rows]), training_set.data.weight, left_out)

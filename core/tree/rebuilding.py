@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..base import jit
 from ..base.arrays import Ints, joined, pick, ranges, starts
 from .flat import FlatTree
+from .numbering import list_by_levels
 from .records import Nodes, Stop
 
 
@@ -13,27 +15,35 @@ def relink(tree: FlatTree, source: Ints, stop: Ints) -> tuple[FlatTree, Ints]:
     """See `Tree.relinked`."""
     old = tree.nodes
     child_count = np.where(source >= 0, old.children[source], 0)
-    levels = [np.zeros(1, np.int64)]
-    while len(next_level := ranges(old.first_child[source[levels[-1]]], child_count[levels[-1]])):
-        levels.append(next_level)
-    kept = np.concatenate(levels)
+    listed = np.empty(len(tree), np.int64)
+    depth = np.empty(len(tree), np.int64)
+    count = jit.call(len(tree) / 2, list_by_levels, old.first_child[source], child_count, listed, depth)
+    kept = listed[:count].copy()
 
     # A new node has the rows of its old self (`kept`), and the split of its source (`giver`).
     giver = source[kept]
     children = child_count[kept]
     is_split = children > 0
     test_count = np.where(is_split, old.tests[giver], 0)
-    nodes = pick(old, kept)._replace(
-        parent=np.append(-1, np.repeat(np.arange(len(kept)), children)),
+    nodes = Nodes(
+        parent=np.concatenate([[-1], np.arange(count).repeat(children)]),
         first_child=starts(children) + 1,
         children=children,
-        depth=np.repeat(np.arange(len(levels)), [len(level) for level in levels]),
+        depth=depth[:count].copy(),
         first_test=starts(test_count),
         tests=test_count,
         blank=np.where(is_split, old.blank[giver], 0),
-        stop=np.where(is_split, Stop.SPLIT, stop[kept]),
+        stop=np.where(is_split, Stop.SPLIT.value, stop[kept]),
+        seed=old.seed[kept],
         manual=is_split & old.manual[giver],
+        rows=old.rows[kept],
+        counts=old.counts.take(kept, axis=0),
+        weight=old.weight[kept],
+        impurity=old.impurity[kept],
         weighted_gain=np.where(is_split, old.weighted_gain[giver], 0.0),
+        value=old.value.take(kept, axis=0),
+        floor=old.floor[kept],
+        ceiling=old.ceiling[kept],
     )
     tests = pick(tree.tests, ranges(old.first_test[giver], test_count))
     members = tree.members[ranges(tests.first_member, tests.members)]
@@ -43,6 +53,9 @@ def relink(tree: FlatTree, source: Ints, stop: Ints) -> tuple[FlatTree, Ints]:
 
 def graft(tree: FlatTree, pieces: Sequence[tuple[int, FlatTree]]) -> FlatTree:
     """See `Tree.grafted`."""
+    if len(tree) == 1 and len(pieces) == 1:
+        _, whole = pieces[0]
+        return FlatTree(tree.schema, whole.nodes, whole.tests, whole.members, tree.decision)
     node_parts, test_parts, member_parts = [tree.nodes], [tree.tests], [tree.members]
     node_count, test_count, member_count = len(tree), len(tree.tests.feature), len(tree.members)
     renumbered: list[tuple[int, Nodes]] = []

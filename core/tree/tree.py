@@ -53,7 +53,7 @@ class Tree(FlatTree):
         source = np.arange(len(self))
         source[new_leaves] = -1
         stop = self.nodes.stop.copy()
-        stop[new_leaves] = why
+        stop[new_leaves] = why.value
         tree, _ = self.relinked(source, stop)
         return tree
 
