@@ -8,13 +8,19 @@ from ...data.columns import NO_VALUE, ColumnKind
 from ..cells import Cells, Listed, Typed
 
 
-def number_cells(texts: Sequence[str]) -> Cells:
-    """A blank is the empty text. Raises ValueError if any other is not a number."""
+def typed_numbers(digits: Sequence[str | bytes | None]) -> Typed | None:
+    """A blank is empty or None. Raises ValueError if any other is not a number.
+
+    None for whole numbers so long that floats would merge them. Those are read as in any table.
+    """
     try:
-        values = np.array([int(text) if text else NO_VALUE for text in texts], np.int64)
+        values = np.array([int(text) if text else NO_VALUE for text in digits], np.int64)
     except ValueError:
-        values = np.array([float(text or "nan") for text in texts])
+        values = np.array([float(text or "nan") for text in digits])
     except OverflowError:
-        # Floats would merge whole numbers this long, so they are read as those of any table are.
-        return Listed.of(texts)
+        return None
     return Typed(ColumnKind.NUMERIC, values)
+
+
+def number_cells(texts: Sequence[str]) -> Cells:
+    return typed_numbers(texts) or Listed.of(texts)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..layout import find_layout, sheet_of
 from ..options import ReadOptions
 from ..rows import Row
 from ..size import check_cells_fit, check_fits
-from .declared_numbers import number_cells
+from .declared_numbers import typed_numbers
 from .delimited import to_utf8
 
 SPACE = re.compile(r"\s*")
@@ -29,8 +30,11 @@ ROW_NUMBER = re.compile(r"\d+")
 
 
 def _documents(text: str) -> Iterator[Any]:
-    """The one value of a JSON file, or each of those in JSON Lines. Numbers keep their digits."""
-    decoder = json.JSONDecoder(parse_int=Stored, parse_float=Stored, parse_constant=Stored)
+    """The one value of a JSON file, or each of those in JSON Lines.
+
+    A number is kept as the bytes of its digits, which lose nothing, are told from text, and are quick to make.
+    """
+    decoder = json.JSONDecoder(parse_int=str.encode, parse_float=str.encode, parse_constant=str.encode)
     at = len(text) - len(text.lstrip())
     while at < len(text):
         try:
@@ -51,6 +55,8 @@ def _text(value: Any) -> str:
     if isinstance(value, str):
         # An escape can spell half of a character, which nothing could print or save.
         return value if value.isascii() else HALF_A_CHARACTER.sub("\ufffd", value)
+    if isinstance(value, bytes):
+        return Stored(value.decode())
     if value is None:
         return ""
     if isinstance(value, list):
@@ -123,28 +129,31 @@ def _cells(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
             yield prefix + key, value
 
 
-def _column(texts: list[str]) -> Cells:
-    holds_numbers = all(isinstance(text, Stored) for text in texts if text)
-    return number_cells(texts) if holds_numbers else Listed.of(texts)
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    return dict(_cells(record)) if dict in set(map(type, record.values())) else record
+
+
+def _column(values: list[Any]) -> Cells:
+    holds_numbers = all(isinstance(value, bytes) or not _text(value) for value in values)
+    numbers = typed_numbers(values) if holds_numbers else None
+    return numbers or Listed.of([*map(_text, values)])
 
 
 def _sheet_of_records(records: list[dict[str, Any]], notes: list[Note]) -> Sheet:
-    columns: dict[str, list[str]] = {}
-    for row, record in enumerate(records):
-        if row % 50_000 == 0:
-            checkpoint()
-        for name, value in _cells(record):
-            if name not in columns:
-                # Rows need not share their keys, so a small file can make a vast table.
-                check_width(len(columns) + 1)
-                check_cells_fit(len(records), len(columns) + 1)
-                columns[name] = [""] * len(records)
-            columns[name][row] = _text(value)
-    # A null in place of an object is a blank in that object's columns, and no column of its own.
-    objects = {name[: dot.start()] for name in columns for dot in re.finditer(r"\.", name)}
-    columns = {name: texts for name, texts in columns.items() if name not in objects or any(texts)}
-    cells = [*map(_column, columns.values())]
-    return name_columns([*map(_text, columns)], cells, np.arange(1, len(records) + 1), notes)
+    records = [*map(_flat, records)]
+    names = dict.fromkeys(chain.from_iterable(records))
+    # Rows need not share their keys, so a small file can make a vast table.
+    check_width(len(names))
+    check_cells_fit(len(records), len(names))
+    objects = {name[: dot.start()] for name in names for dot in re.finditer(r"\.", name)}
+    columns: dict[str, Cells] = {}
+    for name in names:
+        checkpoint()
+        values = [record.get(name) for record in records]
+        # A null in place of an object is a blank in that object's columns, and no column of its own.
+        if name not in objects or any(map(_text, values)):
+            columns[name] = _column(values)
+    return name_columns([*map(_text, columns)], list(columns.values()), np.arange(1, len(records) + 1), notes)
 
 
 def _sheet(documents: list[Any], options: ReadOptions, known: Collection[str]) -> Sheet:
