@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence, Set
-from contextlib import suppress
 
 from ..options import ReadOptions
 
@@ -37,7 +36,7 @@ def level_key(text: str, keep_case: bool) -> str:
         # Only width and composition are folded: x² and x2 stay apart.
         narrow = (unicodedata.normalize("NFKC", c) if "\uff01" <= c <= "\uff9f" or c.isspace() else c for c in text)
         text = unicodedata.normalize("NFC", "".join(narrow))
-    if text.endswith("0"):
+    if "." in text:
         text = NEEDLESS_POINT.sub(r"\1", text)
     return text if keep_case else text.casefold()
 
@@ -56,42 +55,51 @@ def differ_by_case(texts: Sequence[str]) -> bool:
 
 def natural_order(levels: Iterable[str]) -> list[str]:
     """Sorted, with numbers first and by value."""
-
-    def key(level: str) -> tuple[bool, float, str]:
-        """Whether the level is a word, its value, and its text. The last digit keeps inf and nan among the words."""
-        if level[-1].isdigit():
-            with suppress(ValueError):
-                return False, float(level), level
-        return True, 0, level
-
-    return sorted(levels, key=key)
+    numbers: list[tuple[float, str]] = []
+    words: list[str] = []
+    for level in levels:
+        # The last digit keeps inf and nan among the words. The first letter spares a code such as C17 the attempt.
+        if level[-1].isdigit() and not level[0].isalpha():
+            try:
+                numbers.append((float(level), level))
+            except ValueError:
+                words.append(level)
+        else:
+            words.append(level)
+    return [level for _, level in sorted(numbers)] + sorted(words)
 
 
 def same_answers(keys: Collection[str]) -> list[Set[str]]:
     """Given a column's level keys, the sets of keys that each spell one answer, yes or no."""
+    if len(keys) > 2 and all(key in YES_WORDS or key in NO_WORDS for key in keys):
+        return [YES_WORDS, NO_WORDS]
     sets: list[Set[str]] = []
     for yes, no in INITIALS:
-        if not yes.isdisjoint(keys) and not no.isdisjoint(keys):
+        if any(key in keys for key in yes) and any(key in keys for key in no):
             sets += [yes, no]
-    if len(keys) > 2 and set(keys) <= YES_WORDS | NO_WORDS:
-        return [YES_WORDS, NO_WORDS]
     return sets
 
 
-def unify(counts: dict[str, int], keep_case: bool, join_answers: bool) -> dict[str, str]:
-    """Each spelling's level: the commonest of the spellings that share its key, or that give the same answer."""
-    alike = defaultdict(list)
+def merged_spellings(counts: dict[str, int], keep_case: bool, join_answers: bool) -> dict[str, str]:
+    """Each spelling that gives way, and its level: the commonest of those that share its key or give its answer."""
+    first_spelling: dict[str, str] = {}
+    # Only for keys that have several, since a column of identifiers has a million keys with one spelling each.
+    spellings: dict[str, list[str]] = {}
     for text in counts:
-        alike[level_key(text, keep_case)].append(text)
+        key = level_key(text, keep_case)
+        first = first_spelling.setdefault(key, text)
+        if first != text:
+            spellings.setdefault(key, [first]).append(text)
     if join_answers:
-        for keys in same_answers(alike):
-            if spellings := [text for key in keys for text in alike.pop(key, ())]:
-                alike[min(keys)] = spellings
-    level = {}
-    for spellings in alike.values():
-        chosen = spellings[0] if len(spellings) == 1 else max(spellings, key=lambda text: (counts[text], text))
-        level.update(dict.fromkeys(spellings, chosen))
-    return level
+        for keys in same_answers(first_spelling):
+            held = [key for key in keys if key in first_spelling]
+            if alike := [text for key in held for text in spellings.pop(key, [first_spelling[key]])]:
+                spellings[min(keys)] = alike
+    merged = {}
+    for alike in spellings.values():
+        chosen = max(alike, key=lambda text: (counts[text], text))
+        merged.update({text: chosen for text in alike if text != chosen})
+    return merged
 
 
 def expected_spellings(levels: Sequence[str]) -> dict[str, str]:

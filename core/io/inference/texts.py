@@ -11,6 +11,9 @@ from ..cells import Cells, Duration, Listed, Stored, Typed, Verbatim
 from .blanks_and_levels import trim
 from .conventions import Conventions
 
+# Texts that treelab wrote itself from typed cells. Trimming would lose their type.
+EXACT_TEXTS = (Stored, Duration)
+
 
 def quoted(words: list[str]) -> str:
     return listing([f"'{word[:30]}'" for word in words], 4)
@@ -24,7 +27,7 @@ class Texts:
             cells = replace(cells, clock=None)
         self.listed: Listed = cells.listed()
         self.table = table
-        self.texts = [text if isinstance(text, Stored | Duration) else trim(text) for text in self.listed.distinct]
+        self.texts = [text if isinstance(text, EXACT_TEXTS) else trim(text) for text in self.listed.distinct]
         self.filled: Counter[str] = Counter()
         self.blank: Counter[str] = Counter()
         blank_words = table.own_blank_words if isinstance(cells, Verbatim) else table.blank_words
@@ -34,7 +37,8 @@ class Texts:
             if count and text.lower() in blank_words:
                 self.blank[text] += count
             elif count:
-                self.filled[text] += count
+                # `+=` would call Counter.__missing__, which is slow, for each new text.
+                self.filled[text] = self.filled.get(text, 0) + count
 
     def where(self, words: list[str]) -> str:
         wanted = set(words)
