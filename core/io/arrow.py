@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from ..base.arrays import Array, Bools, Ints
+from ..base.arrays import Array, Bools
 from ..base.parallel import threads
 from ..data.columns import EXACT, NO_VALUE
 from .cells import SAMPLE, Cells, Listed
@@ -68,13 +68,17 @@ class ArrowText(Cells):
         trimmed = pc.utf8_trim_whitespace(self.array)
         yield pc.if_else(pc.is_in(pc.utf8_lower(trimmed), pa.array(list(blank_words), trimmed.type)), None, trimmed)
 
-    def matching(self, texts: list[str]) -> Ints:
-        """The rows that hold one of these texts."""
-        wanted = pa.array(texts, self.array.type)
-        return np.flatnonzero(pc.is_in(pc.utf8_trim_whitespace(self.array), wanted).to_numpy())
+    def holds_any(self, words: Sequence[str], rows: Bools) -> Bools:
+        """For each of these rows, whether its cell is one of the words."""
+        texts = self.array if rows.all() else self.array.filter(rows)
+        return np.asarray(pc.is_in(pc.utf8_trim_whitespace(texts), pa.array(words, texts.type)))
 
-    def rough_texts(self, rows: Ints) -> list[str]:
-        return list(self.array.take(rows).to_pylist())
+    def has_quote_after_space(self) -> bool:
+        """pyarrow keeps such a quote as text, where it is meant to open the cell."""
+        return bool(pc.any(pc.starts_with(self.array, ' "')).as_py())
+
+    def rough_texts(self, rows: Bools) -> list[str]:
+        return list(self.array.filter(rows).to_pylist())
 
     def filtered(self, kept: Bools) -> "ArrowText":
         return ArrowText(self.array.filter(kept))
@@ -104,13 +108,15 @@ class ArrowNumbers(Cells):
         # The user keeps a word that pyarrow has already read as a blank.
         return self.text().plain_numbers(blank_words)
 
-    def matching(self, texts: list[str]) -> Ints:
-        """Of the texts that are ever asked for, only a blank can stand among numbers."""
-        return np.flatnonzero(self.array.is_null().to_numpy()) if self.array.null_count else np.zeros(0, np.int64)
+    def holds_any(self, words: Sequence[str], rows: Bools) -> Bools:
+        """For each of these rows, whether its cell may be one of the words. A blank always may."""
+        numbers = [float(word) for word in words if PLAIN.fullmatch(word)]
+        values = self.array if rows.all() else self.array.filter(rows)
+        return np.asarray(pc.is_in(values, pa.array([None, *numbers], values.type)))
 
-    def rough_texts(self, rows: Ints) -> list[str]:
+    def rough_texts(self, rows: Bools) -> list[str]:
         """Near enough to the text to tell a row of data from a caption."""
-        return ["" if value is None else repr(value) for value in self.array.take(rows).to_pylist()]
+        return ["" if value is None else repr(value) for value in self.array.filter(rows).to_pylist()]
 
     def filtered(self, kept: Bools) -> "ArrowText":
         return self.text().filtered(kept)

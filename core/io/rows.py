@@ -1,5 +1,6 @@
 """A file's rows as raw text, and what those near the top say about each column."""
 
+import io
 import re
 import statistics
 from collections import Counter
@@ -60,6 +61,10 @@ def agreement(rows: list[Row]) -> Agreement:
         return Agreement(share=0, width=1)
     [(width, count)] = counts.most_common(1)
     return Agreement(count / len(widths), width)
+
+
+def lines_of(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
 
 
 def columns_of(rows: Sequence[Row]) -> Iterator[tuple[str, ...]]:

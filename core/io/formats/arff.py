@@ -12,10 +12,10 @@ from ..cells import Sheet
 from ..column_names import name_columns
 from ..layout import Layout, sheet_of
 from ..options import ReadOptions
-from ..rows import Row
+from ..rows import Row, lines_of
 from ..size import check_cells_fit
 from .arff_values import Attribute, Kind, declared_cells
-from .delimited import lines_of, to_utf8
+from .delimited import to_utf8
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)

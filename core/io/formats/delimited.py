@@ -1,7 +1,6 @@
 """Text tables: the encoding, the separator, and the cells of each line."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -9,16 +8,15 @@ from dataclasses import replace
 from itertools import filterfalse, islice
 
 import chardet
-import numpy as np
 
 from ...base.errors import TreelabError
 from ...base.notes import Note, Setting
 from ...base.progress import checkpoint
 from ..cells import Sheet
 from ..column_names import check_width
-from ..layout import TAIL, find_layout, sheet_of
+from ..layout import find_layout, sheet_of
 from ..options import SEPARATORS, ReadOptions
-from ..rows import HEAD, Agreement, Row, agreement, columns_of
+from ..rows import HEAD, Agreement, Row, agreement, lines_of
 from .full_width import FULL_WIDTH, check_no_twins, narrowed
 from .long_cells import long_cells_allowed
 from .spaced import RULE, check_spaced, spaced_rows
@@ -70,10 +68,6 @@ def to_utf8(data: bytes, encoding: str | None, first_rules: bool = False) -> tup
         raise TreelabError(
             f"line {line} is not valid {name}. Give the file's encoding with ", Setting("encoding"), "."
         ) from None
-
-
-def lines_of(data: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
 
 
 def _separated(data: bytes, separator: str) -> Iterator[Row]:
@@ -160,49 +154,12 @@ def _read_small(data: bytes, separator: str, options: ReadOptions, known: Collec
 
 
 def _read_large(data: bytes, separator: str, options: ReadOptions, known: Collection[str]) -> Sheet | None:
-    """Read a regular file through pyarrow; None if it is not regular.
-
-    Only the first rows, and those that might not be data, go through `find_layout`.
-    """
-    from ..arrow import read_regular
+    """None if the file is not regular enough for pyarrow."""
+    from .large_text import read_large
 
     head = list(islice(_separated(data, separator), (options.skip_rows or 0) + HEAD))
     _check_quotes(head, data, separator, options)
-    layout = find_layout(head, options, known)
-    if layout.width <= 1:
-        return None
-    first_line = layout.body[0].line
-    start = sum(len(line.encode()) for line in islice(lines_of(data), first_line - 1))
-    end = len(data)
-    while data[end - 1] in b"\r\n":
-        end -= 1
-    samples = list(columns_of(layout.body))[: layout.width]
-    columns = read_regular(memoryview(data)[start:end], separator, samples)
-    if columns is None:
-        return None
-    size = len(columns[0])
-    # Only a quote can hide a line break, or stand after a space where pyarrow would keep it as text.
-    if data.find(b'"', start) >= 0:
-        one_row_a_line = size == data.count(b"\n", start, end) + 1
-        if not one_row_a_line or data.find(separator.encode() + b' "', start) >= 0:
-            return None
-
-    # A caption or an empty row ends in a blank, and a repeated header in the last name. Each is judged with the row
-    # after it, as are the last rows, which may be totals.
-    last_name = layout.header.cells[-1].strip() if layout.header else ""
-    suspects = columns[-1].matching(["", last_name])
-    suspects = np.unique(np.concatenate([suspects, suspects + 1, np.arange(size - TAIL - 1, size)]))
-    suspects = suspects[(suspects + first_line > head[-1].line) & (suspects < size)]
-    texts = zip(*(column.rough_texts(suspects) for column in columns), strict=True)
-    rows = head + [Row(first_line + i, list(cells)) for i, cells in zip(suspects.tolist(), texts, strict=True)]
-    layout = find_layout(rows, options, known)
-
-    lines = np.arange(first_line, first_line + size)
-    if dropped := {row.line for row in rows if row.line >= first_line} - {row.line for row in layout.body}:
-        kept = ~np.isin(lines, list(dropped))
-        columns = [column.filtered(kept) for column in columns]
-        lines = lines[kept]
-    return layout.sheet(columns, lines)
+    return read_large(data, separator, head, options, known)
 
 
 @long_cells_allowed()

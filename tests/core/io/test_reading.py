@@ -177,6 +177,28 @@ def test_the_reader_for_large_files_agrees_with_the_small_one(monkeypatch, junk)
 
 
 @pytest.mark.parametrize(
+    ("middle", "end"),
+    [
+        (",,,\n", ""),
+        ("Second part,,,\nname,age,size,mark\n", ""),
+        ("", "Total,9,9.5,\n" + ",,,\n" * 6),
+        ('Ely,3,1.5, "a"\n', ""),
+        ('"Ely, ",3,1.5,"a, ""b"" c"\n', ""),
+    ],
+)
+def test_the_two_readers_agree_where_the_last_column_is_often_blank(monkeypatch, middle, end):
+    half = "Ely,31,1.5,\nRye,,2.5,a\nRye,47,,b\n" * 600
+    path = written("name,age,size,mark\n" + half + middle + half + end)
+    small = read_table(path)
+    monkeypatch.setattr(delimited, "LARGE", 1000)
+    large = read_table(path)
+    pd.testing.assert_frame_equal(large, small)
+    assert [note for note in large.attrs["notes"] if "skipped" in note] == [
+        note for note in small.attrs["notes"] if "skipped" in note
+    ]
+
+
+@pytest.mark.parametrize(
     ("text", "values", "words"),
     [
         ("", {}, "empty"),
