@@ -12,6 +12,7 @@ from ..options import ReadOptions
 # -9, 99, -999, 9998, 999.9, -888, and the ends of a 16-bit integer.
 USUAL = re.compile(r"-9|-?9{2,}[78]?(\.9+)?|-?8{3,}|-?7{3,}|-32768|-?32767|65535")
 LEAST_USUAL = 9
+USUAL_LAST_DIGITS = (5, 7, 8, 9)
 # How far from the other values, in widths of their range: for a usual placeholder, and for any other number.
 FAR_IF_USUAL = 0.5
 FAR = 5
@@ -23,27 +24,29 @@ FIRST_ROWS = 20
 
 
 def _is_usual(value: float) -> bool:
-    return abs(value) >= LEAST_USUAL and bool(USUAL.fullmatch(show_number(value)))
+    # Writing out a long fraction is slow, and the whole part nearly always tells.
+    if abs(value) < LEAST_USUAL or int(abs(value)) % 10 not in USUAL_LAST_DIGITS:
+        return False
+    return bool(USUAL.fullmatch(show_number(value)))
 
 
-def _has_a_neighbour(column: Column, end: float, ends: tuple[float, float]) -> bool:
+def _has_a_neighbour(first_values: list[float], end: float, ends: tuple[float, float]) -> bool:
     """Whether the first rows already show a value in this end's half of the range. They nearly always do."""
     half = (ends[1] - ends[0]) / 2
-    for value in column.values[:FIRST_ROWS].tolist():  # noqa: SIM110 (`any` takes twice as long, for every column)
-        if 0 < abs(value - end) <= half:
+    least, greatest = end - half, end + half
+    for value in first_values:  # noqa: SIM110 (`any` takes twice as long, for every column)
+        if least <= value <= greatest and value != end:
             return True
     return False
 
 
 def _is_placeholder(column: Column, end: float, ends: tuple[float, float]) -> bool:
     usual = _is_usual(end)
-    if end == 0 or (not usual and _has_a_neighbour(column, end, ends)):
-        return False
     values = column.values if usual else column.values[:: max(1, len(column.values) // ROWS_LOOKED_AT)]
-    # The other values are these and the other end. This spares columns of 0 and 1 the slower look.
-    if not usual and np.count_nonzero((values > ends[0]) & (values < ends[1])) + 1 < LEAST_OTHERS:
-        return False
     if np.count_nonzero(values == end) < (2 if usual else 3):
+        return False
+    # The other values are the inner ones and the other end. This spares columns of 0 and 1 the slower look.
+    if not usual and np.count_nonzero((values > ends[0]) & (values < ends[1])) + 1 < LEAST_OTHERS:
         return False
     others = values[~blanks(values) & ~np.isin(values, [end, *filter(_is_usual, ends)])]
     if not (their_ends := finite_ends(others)):
@@ -61,10 +64,13 @@ def placeholder_notes(column: Column, options: ReadOptions) -> list[Note]:
     field = column.field
     if field.kind is not ColumnKind.NUMERIC or field.clock or not field.extent or not field.extent.ends:
         return []
-    limits = dict(field.limits).values() if field.limits else ()
+    ends = field.extent.ends
+    first_values = column.values[:FIRST_ROWS].tolist()
     notes = []
-    for end in dict.fromkeys(field.extent.ends):
-        if end not in limits and _is_placeholder(column, end, field.extent.ends):
+    for end in ends:
+        if end == 0 or (_has_a_neighbour(first_values, end, ends) and not _is_usual(end)):
+            continue
+        if _is_placeholder(column, end, ends) and end not in dict(field.limits).values():
             text = show_number(end)
             cells = counted(int(np.count_nonzero(column.values == end)), "cell")
             setting = Setting("na_values", (*options.na_values, text))
