@@ -99,6 +99,14 @@ class Listed(Cells):
         return np.bincount(self.codes, minlength=len(self.distinct))
 
 
+class Truths(Listed):
+    """An array of booleans."""
+
+    @classmethod
+    def from_array(cls, values: Array) -> "Truths":
+        return cls(["False", "True"], values.astype(np.int8))
+
+
 class Declared(Listed):
     """Categories that their source lists itself, so that two which differ by case are meant to be two."""
 

@@ -17,7 +17,7 @@ from ..base.progress import stage
 from ..data.columns import NO_LEVEL, Column, ColumnKind, Field, blanks
 from ..data.dataset import check_classes
 from ..data.extents import extents
-from .cells import Sheet, Typed
+from .cells import Sheet, Truths, Typed
 from .column_names import Names
 from .exposure import rates
 from .inference.blanks_and_levels import trim
@@ -26,6 +26,7 @@ from .inference.infer_types import read_column, stands_as_typed, typed_column
 from .inference.like_training import read_like
 from .inference.orders import declared_order, in_order
 from .inference.placeholders import placeholder_notes
+from .inference.truths import truth_column
 from .inference.unlike_training import unlike_training
 from .layout import LONG
 from .options import ColumnOptions, ReadOptions
@@ -103,8 +104,9 @@ class Table:
     def column(self, index: int, kind: ColumnKind | None = None) -> Column:
         kind = kind or (ColumnKind.CATEGORICAL if index in self.sheet.declared else None)
         if (index, kind) not in self._columns:
-            cells = self.sheet.cells[index]
-            self._keep(index, kind, read_column(self.sheet.names[index], cells, self._conventions, kind).measured())
+            name, cells = self.sheet.names[index], self.sheet.cells[index]
+            column = truth_column(name, cells, self.options) if isinstance(cells, Truths) and kind is None else None
+            self._keep(index, kind, column or read_column(name, cells, self._conventions, kind).measured())
         return self._columns[index, kind]
 
     def _keep(self, index: int, kind: ColumnKind | None, measured: Column) -> None:

@@ -10,6 +10,8 @@ import pytest
 from making import mixed, shape
 from treelab.core import TreeClassifier, TreelabError, TreeRegressor
 from treelab.core.io.formats.frames import frame_sheet
+from treelab.core.io.options import ColumnOptions, ReadOptions
+from treelab.core.io.table import Table
 
 LIBRARIES = {
     "polars": pl.from_pandas,
@@ -111,3 +113,19 @@ def test_a_large_frame_of_numbers_is_not_copied(blocks):
     frame = pd.concat(parts, axis="columns")
     for name, cells in zip(frame, frame_sheet(frame).cells, strict=True):
         assert np.shares_memory(cells.values, frame[name].to_numpy())
+
+
+@pytest.mark.parametrize("reading", [{}, {"keep_case": True}, {"na_values": ("False",)}])
+def test_a_wide_frame_of_several_types_reads_as_its_columns_do_as_objects(reading):
+    numbers = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 20)))
+    parts = [numbers.add_prefix("x"), pd.DataFrame({"word": ["a", "b"] * 15}), (numbers > 0).add_prefix("is")]
+    frame = pd.concat(parts, axis="columns").assign(always=True, never=False)
+    as_objects = frame.astype(dict.fromkeys(frame.select_dtypes(bool), object))
+    tables = [Table(frame_sheet(each), ReadOptions(**reading)) for each in (frame, as_objects)]
+    together = tables[0].columns(ColumnOptions())
+    for place, column in enumerate(together):
+        alone = tables[1].column(place)
+        assert column.field == alone.field
+        assert column.field.extent == alone.field.extent
+        assert np.array_equal(column.values, alone.values, equal_nan=True)
+    assert np.array_equal(together[19].values, numbers[19])

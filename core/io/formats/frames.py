@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
+from itertools import groupby, pairwise
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -17,12 +18,14 @@ from ...base.parallel import threads
 from ...data.clock import Clock
 from ...data.columns import NO_VALUE, ColumnKind, show_number
 from ..arrow import ArrowText
-from ..cells import Cells, Declared, Duration, Listed, Ordered, Sheet, Stored, Typed
+from ..cells import Cells, Declared, Duration, Listed, Ordered, Sheet, Stored, Truths, Typed
 from ..column_names import name_columns
 from ..lazy_cells import LazyCells
 
 # A frame of numbers with up to this many cells may be copied into one array, which spares a Series for each column.
 MOST_COPIED_CELLS = 1 << 20
+# Fewer neighbouring columns of one type are not worth cutting out of a frame.
+LEAST_RUN = 16
 
 
 def _nullable(kind: pa.DataType) -> pd.ArrowDtype | None:
@@ -78,12 +81,14 @@ def _listed(distinct: list[Any], codes: Array) -> Listed:
 
 
 def array_cells(values: Array) -> Cells:
-    """One column of a NumPy array. Its kinds are float, integer, unsigned, date (M), duration (m) and complex."""
+    """One column of a NumPy array. Its kinds are float, integer, unsigned, bool, date (M), duration (m), complex."""
     kind = values.dtype.kind
     if kind == "f":
         return Typed(ColumnKind.NUMERIC, values if values.itemsize in (4, 8) else values.astype(np.float64))
     if kind == "i" or (kind == "u" and values.max(initial=0) < 2**63):
         return Typed(ColumnKind.NUMERIC, values.astype(np.int64, copy=False))
+    if kind == "b":
+        return Truths.from_array(values)
     if kind == "M":
         return Typed(ColumnKind.DATE, values.astype("datetime64[us]").view(np.int64))
     if kind == "m":
@@ -134,23 +139,45 @@ def _is_one_matrix(frame: pd.DataFrame, dtypes: list[Any]) -> bool:
     """Whether the frame is numbers of one type, which `to_numpy` gives without a large copy."""
     if not dtypes or not all(isinstance(dtype, np.dtype) for dtype in dtypes):
         return False
-    if len(set(dtypes)) > 1 or dtypes[0].kind not in "fiu":
+    if len(set(dtypes)) > 1 or dtypes[0].kind not in "fiub":
         return False
     if frame.size <= MOST_COPIED_CELLS:
         return True
     return np.may_share_memory(frame.iloc[:1].to_numpy(), frame.iloc[:, 0].to_numpy())
 
 
+def _runs(dtypes: list[Any]) -> list[slice]:
+    """All the columns, cut before and after each long run of one type."""
+    cuts = {0, len(dtypes)}
+    start = 0
+    for _, run in groupby(dtypes, type):
+        stop = start + len(list(run))
+        if stop - start >= LEAST_RUN:
+            cuts |= {start, stop}
+        start = stop
+    return [slice(start, stop) for start, stop in pairwise(sorted(cuts))]
+
+
+def _part(frame: pd.DataFrame, run: slice) -> pd.DataFrame:
+    return frame if run == slice(0, frame.shape[1]) else frame.iloc[:, run]
+
+
+def _cells(frame: pd.DataFrame, dtypes: list[Any], *, lazily: bool) -> Sequence[Cells]:
+    if _is_one_matrix(frame, dtypes):
+        return matrix_cells(frame.to_numpy(), lazily=lazily)
+    if lazily:
+        return LazyCells(len(dtypes), lambda place: series_cells(frame.iloc[:, place]))
+    return [series_cells(series) for _, series in frame.items()]
+
+
 def frame_sheet(frame: pd.DataFrame, *, lazily: bool = False) -> Sheet:
     """`lazily` is for a reader that needs few of the columns."""
     dtypes = frame.dtypes.tolist()
     cells: Sequence[Cells]
-    if _is_one_matrix(frame, dtypes):
-        cells = matrix_cells(frame.to_numpy(), lazily=lazily)
-    elif lazily:
-        cells = LazyCells(len(dtypes), lambda place: series_cells(frame.iloc[:, place]))
+    if lazily:
+        cells = _cells(frame, dtypes, lazily=True)
     else:
-        cells = [series_cells(series) for _, series in frame.items()]
+        cells = [each for run in _runs(dtypes) for each in _cells(_part(frame, run), dtypes[run], lazily=False)]
     sheet = name_columns([str(name) for name in frame.columns.tolist()], cells, np.arange(1, len(frame) + 1), [])
     declared = frozenset(
         place
