@@ -8,7 +8,7 @@ from driving import workbench
 from making import DIABETES, TITANIC, WEATHER, written
 from treelab.core.experiment import model_file
 from treelab.core.workbench.session import Session
-from treelab.tui import app
+from treelab.tui import app, running
 
 BOTH = pytest.mark.parametrize("path", [TITANIC, DIABETES], ids=["classes", "regression"])
 
@@ -103,7 +103,7 @@ def test_a_crash_saves_the_work(monkeypatch, capsys):
     run = app.Treelab.run
     monkeypatch.setattr(Session, "grow", lambda session: 1 / 0)
     monkeypatch.setattr(app.Treelab, "run", lambda self: run(self, headless=True, auto_pilot=keys))
-    assert app.run(app.Request(WEATHER)) == 1
+    assert running.run(app.Request(WEATHER)) == 1
     assert "saved in weather-recovered.treelab" in capsys.readouterr().err
     assert model_file.load(Path("weather-recovered.treelab")).model.edited
 
