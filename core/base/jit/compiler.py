@@ -32,9 +32,21 @@ class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
         self._final_module = llvm.parse_assembly("\n".join(variables))
 
 
-class _HelperCompiler(Compiler):  # type: ignore[misc]
+class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """Once, where Numba would do it twice to remove reference counts. Nothing outside calls the helpers."""
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _Compiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        kind = _HelperLibrary if self.state.flags.no_cpython_wrapper else _EntryLibrary
+        self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
         return super().compile_extra(function)
 
 
@@ -47,19 +59,19 @@ class _Helper(CPUDispatcher):  # type: ignore[misc]
 def register(helper: Callable[..., Any], source: Callable[..., Any], inlined: bool) -> None:
     """Compiled code gets `source` for the helper. `register_jitable` would compile it for each kind of caller."""
     options = OPTIONS | {"nopython": True, "forceinline": inlined, "no_cpython_wrapper": True}
-    _helpers.append(_Helper(source, targetoptions=options, pipeline_class=_HelperCompiler))
+    _helpers.append(_Helper(source, targetoptions=options, pipeline_class=_Compiler))
     infer_global(helper, numba.typeof(_helpers[-1]))
 
 
 def compiled(function: Callable[..., Any], arguments: tuple[Any, ...], folder: Path | None) -> Callable[..., Any]:
     """Loaded from the folder, or else compiled and saved there."""
-    result = numba.njit(nogil=True, **OPTIONS)(function)
+    result = numba.njit(nogil=True, pipeline_class=_Compiler, **OPTIONS)(function)
     if folder:
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         # Numba lets through whatever reading, unpickling or writing a file raises. Loading here, ahead of the
         # call, keeps that apart from the kernel's own errors. An error in compiling is raised again by the call.
         with suppress(Exception):
-            cached = numba.njit(nogil=True, cache=True, **OPTIONS)(function)
+            cached = numba.njit(nogil=True, pipeline_class=_Compiler, cache=True, **OPTIONS)(function)
             cached.compile(tuple(map(numba.typeof, arguments)))
             result = cached
         numba.config.CACHE_DIR = theirs
