@@ -39,22 +39,40 @@ def _class_bound(tally: Floats, bucket: int, extra: int, scan: ScanParams) -> fl
 
 
 @inline
+def _corner_cost(tally: Floats, scan: ScanParams, left: float, left_moment: float) -> float:
+    right = tally[scan.whole, WEIGHT] - left
+    right_moment = tally[scan.whole, MOMENT] - left_moment
+    cost = cost_of_values(scan, left, left_moment) + cost_of_values(scan, right, right_moment)
+    # A corner that the criterion forbids says nothing of the cuts that it allows.
+    return cost if cost < math.inf else -math.inf
+
+
+@inline
 def _value_bound(tally: Floats, bucket: int, extra: int, scan: ScanParams) -> float:
-    """The cost is concave in the left side's weight and moment, so it is least at a corner of their ranges."""
-    weight = tally[scan.whole, WEIGHT]
-    moment = tally[scan.whole, MOMENT]
-    weight_before = tally[LEFT, WEIGHT] + tally[extra, WEIGHT]
+    """The cost is concave in the left side's weight and moment, so it is least at a corner of what they can be.
+
+    The bucket adds to the left at most all of its positive moments, or all of its negative ones. No row lies beyond
+    the node's reach, so either brings some weight with it, and leaves some behind.
+    """
+    before = tally[LEFT, WEIGHT] + tally[extra, WEIGHT]
+    through = before + tally[bucket, WEIGHT]
     moment_before = tally[LEFT, MOMENT] + tally[extra, MOMENT]
-    if weight_before <= 0.0 or weight - weight_before - tally[bucket, WEIGHT] <= 1e-9 * weight:
-        return -math.inf
-    negative_moments = (tally[bucket, MOMENT] - tally[bucket, SPREAD]) / 2
-    positive_moments = (tally[bucket, MOMENT] + tally[bucket, SPREAD]) / 2
+    negative = (tally[bucket, MOMENT] - tally[bucket, SPREAD]) / 2
+    positive = (tally[bucket, MOMENT] + tally[bucket, SPREAD]) / 2
+    # The least weight that has those moments.
+    under_negative = -negative / scan.reach
+    under_positive = positive / scan.reach
+    corners = (
+        (before, moment_before),
+        (before + under_positive, moment_before + positive),
+        (through - under_negative, moment_before + positive),
+        (through, moment_before + positive + negative),
+        (through - under_positive, moment_before + negative),
+        (before + under_negative, moment_before + negative),
+    )
     bound = math.inf
-    for left in (weight_before, weight_before + tally[bucket, WEIGHT]):
-        for left_moment in (moment_before + negative_moments, moment_before + positive_moments):
-            cost = cost_of_values(scan, left, left_moment) + cost_of_values(scan, weight - left, moment - left_moment)
-            # A corner that the criterion forbids says nothing of the cuts that it allows.
-            bound = min(bound, cost if cost < math.inf else -math.inf)
+    for left, left_moment in corners:
+        bound = min(bound, _corner_cost(tally, scan, left, left_moment))
     return bound
 
 

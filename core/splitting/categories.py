@@ -43,7 +43,7 @@ def _number_levels(scratch: Scratch, rows: int, keys: KeyRange) -> int:
 def tally_levels(scratch: Scratch, stats: NodeStats, regression: bool, keys: KeyRange) -> int:
     """Tally each level under its local number, and list those that hold rows. Returns their count."""
     numbered = _number_levels(scratch, stats.rows, keys)
-    fill_buckets(scratch.tally, scratch.rows, stats, regression, 0, 0, numbered)
+    fill_buckets(scratch.tally, scratch.rows, stats, stats.width, regression, 0, 0, numbered)
     present = 0
     for local in range(numbered):
         if scratch.tally[FIRST + local, SIZE] > 0.0:

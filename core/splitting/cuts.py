@@ -10,14 +10,17 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.jit import inline
+from ..criteria.by_code import CODES
 from .bounds import bucket_bound
 from .records import Candidate, KeyRange, NodeStats, ScanParams
-from .scratch_records import FIRST, LEFT, MOST_BUCKETS, SIZE, Buckets, Scratch
+from .scratch_records import FIRST, LEFT, MOST_BUCKETS, SIZE, SPREAD, WEIGHT, Buckets, Scratch
 from .sorting import KEY_SHIFT, POSITION, bit_length, sort_entries, sort_known
-from .tallies import add_row, add_tally, clear, fill_buckets, improved, nothing_found
+from .tallies import add_tally, clear, fill_buckets, improved, move_left, nothing_found
 
 # Below this many rows, sorting them all is quicker than bounding.
 BOUNDED_ROWS = 48
+GINI = CODES["gini"]
+SQUARED_ERROR = CODES["squared_error"]
 
 
 @inline
@@ -80,17 +83,16 @@ def _sweep_sorted(scratch: Scratch, scan: ScanParams, count: int, low: int, shif
             if not scratch.buckets.promising[bucket + 1]:
                 add_tally(tally, LEFT, FIRST + bucket, scan.width, 1.0)
             bucket += 1
-        add_row(tally, LEFT, scratch.rows, order[j] & POSITION, scan.regression)
+        move_left(tally, scratch.rows, order[j] & POSITION, scan)
         if j + 1 == count or order[j + 1] >> KEY_SHIFT != key:
             best = improved(best, tally, scan, key)
     return best
 
 
 @inline
-def best_cut(
+def _search(
     scratch: Scratch, stats: NodeStats, scan: ScanParams, keys: KeyRange, ceiling: float, bounded: bool
 ) -> Candidate:
-    """The best cut on the rows' keys. If bounded, cuts that cost more than the ceiling may be passed over."""
     span = keys.high - keys.low
     few_ranks = span < min(MOST_BUCKETS, max(2, stats.rows // 2))
     shift = 0
@@ -99,7 +101,7 @@ def best_cut(
         shift = max(1, bit_length(span // wanted_buckets))
     buckets = (span >> shift) + 1
     if few_ranks or shift:
-        fill_buckets(scratch.tally, scratch.rows, stats, scan.regression, keys.low, shift, buckets)
+        fill_buckets(scratch.tally, scratch.rows, stats, scan.width, scan.regression, keys.low, shift, buckets)
 
     if few_ranks:
         return _sweep_ranks(scratch.tally, scan, keys)
@@ -110,3 +112,36 @@ def best_cut(
     else:
         count = 0
     return _sweep_sorted(scratch, scan, count, keys.low, shift)
+
+
+@inline
+def _with_form(scan: ScanParams, criterion: int, regression: bool, width: int) -> ScanParams:
+    return ScanParams(
+        criterion=criterion,
+        regression=regression,
+        width=width,
+        centre=scan.centre,
+        reach=scan.reach,
+        whole=scan.whole,
+        places_blanks=scan.places_blanks,
+        min_leaf=scan.min_leaf,
+        min_leaf_weight=scan.min_leaf_weight,
+        tolerance=scan.tolerance,
+        direction=scan.direction,
+        band=scan.band,
+    )
+
+
+@inline
+def best_cut(
+    scratch: Scratch, stats: NodeStats, scan: ScanParams, keys: KeyRange, ceiling: float, bounded: bool
+) -> Candidate:
+    """The best cut on the rows' keys. If bounded, cuts that cost more than the ceiling may be passed over.
+
+    The three calls do the same. In the commonest two, constants let the compiler unroll the loops over classes.
+    """
+    if scan.criterion == GINI and scan.width == WEIGHT + 2:
+        return _search(scratch, stats, _with_form(scan, GINI, False, WEIGHT + 2), keys, ceiling, bounded)
+    if scan.criterion == SQUARED_ERROR:
+        return _search(scratch, stats, _with_form(scan, SQUARED_ERROR, True, SPREAD + 1), keys, ceiling, bounded)
+    return _search(scratch, stats, scan, keys, ceiling, bounded)

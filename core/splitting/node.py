@@ -75,8 +75,8 @@ def _fill_median_sums(scratch: Scratch, rows: int, median: float) -> None:
 @inline
 def _centre_values(
     data: EncodedRows, params: SearchParams, scratch: Scratch, nodes: Nodes, node: int, span: Span
-) -> None:
-    """Find the leaf value, and each row's moment about it."""
+) -> float:
+    """Find the leaf value, and each row's moment about it. Returns how far from it the furthest row lies."""
     rows = scratch.rows
     for i in range(span.rows):
         rows.value[i] = data.target[scratch.stack.row[span.start + i]]
@@ -87,18 +87,21 @@ def _centre_values(
         _fill_median_sums(scratch, span.rows, centre)
     moment = 0.0
     spread = 0.0
+    # Above zero, since the bounds divide by it.
+    reach = 1e-300
     total_loss = 0.0
     for i in range(span.rows):
-        rows.column[i] = WEIGHT
         rows.moment[i] = rows.weight[i] * (rows.value[i] - centre)
         moment += rows.moment[i]
         spread += abs(rows.moment[i])
+        reach = max(reach, abs(rows.value[i] - centre))
         total_loss += rows.weight[i] * loss(params.criterion, rows.value[i], centre)
     scratch.tally[TOTAL, WEIGHT] = nodes.weight[node]
     scratch.tally[TOTAL, MOMENT] = moment
     scratch.tally[TOTAL, SPREAD] = spread
     nodes.value[node, 0] = centre
     nodes.impurity[node] = total_loss / nodes.weight[node]
+    return reach
 
 
 @kernel
@@ -126,6 +129,7 @@ def take_node(
 
     width = SPREAD + 1
     centre = 0.0
+    reach = 0.0
     tolerance = 0.0
     pure = True
     if params.classes:
@@ -133,7 +137,7 @@ def take_node(
         scale = nodes.impurity[node] if params.opaque else 1.0
         tolerance = weight * scale * params.tie
     elif span.rows:
-        _centre_values(data, params, scratch, nodes, node, span)
+        reach = _centre_values(data, params, scratch, nodes, node, span)
         centre = nodes.value[node, 0]
         pure = nodes.impurity[node] <= 0.0
         tolerance = weight * nodes.impurity[node] * params.tie
@@ -146,6 +150,7 @@ def take_node(
         size=size,
         weight=weight,
         centre=centre,
+        reach=reach,
         cost=weight * nodes.impurity[node],
         tolerance=tolerance,
         seed=nodes.seed[node],

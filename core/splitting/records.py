@@ -75,6 +75,7 @@ class NodeStats(NamedTuple):
     size: float  # what its rows count for against the limits on rows
     weight: float
     centre: float  # its leaf value, in regression
+    reach: float  # how far from that its furthest row lies
     cost: float  # weight × impurity
     tolerance: float  # costs this close are equal
     seed: int
@@ -96,6 +97,7 @@ class ScanParams(NamedTuple):
     criterion: int
     regression: bool
     centre: float
+    reach: float
     width: int
     whole: int  # the tally that is divided: all rows, or those with a known value
     places_blanks: bool  # whether each split is tried with the blanks on either side

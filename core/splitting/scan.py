@@ -48,14 +48,16 @@ class RandomCut(NamedTuple):
 def gather_keys(data: EncodedRows, scratch: Scratch, stats: NodeStats, feature: int) -> KeyRange:
     """Copy the feature's ranks for the node's rows."""
     rows = scratch.stack.row[stats.start : stats.start + stats.rows]
+    keys = scratch.rows.key
+    for i in range(stats.rows):
+        keys[i] = data.ranks[feature, rows[i]]
+    # In a loop of its own, this is done many keys at a time.
     low = NO_KEY
     high = -1
     for i in range(stats.rows):
-        key = data.ranks[feature, rows[i]]
-        scratch.rows.key[i] = key
         # A blank's -1 becomes NO_KEY under the mask.
-        low = min(low, key & NO_KEY)
-        high = max(high, key)
+        low = min(low, keys[i] & NO_KEY)
+        high = max(high, keys[i])
     return KeyRange(low, high)
 
 
@@ -196,6 +198,7 @@ def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float) -
         criterion=params.criterion,
         regression=regression,
         centre=stats.centre,
+        reach=stats.reach,
         width=stats.width,
         whole=TOTAL if places_blanks else KNOWN,
         places_blanks=places_blanks,

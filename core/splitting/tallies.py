@@ -31,10 +31,23 @@ def add_tally(tally: Floats, row: int, other: int, width: int, sign: float) -> N
 @inline
 def add_row(tally: Floats, row: int, rows: RowStats, i: int, regression: bool) -> None:
     tally[row, SIZE] += rows.size[i]
-    tally[row, rows.column[i]] += rows.weight[i]
     if regression:
+        tally[row, WEIGHT] += rows.weight[i]
         tally[row, MOMENT] += rows.moment[i]
         tally[row, SPREAD] += abs(rows.moment[i])
+    else:
+        tally[row, rows.column[i]] += rows.weight[i]
+
+
+@inline
+def move_left(tally: Floats, rows: RowStats, i: int, scan: ScanParams) -> None:
+    """As `add_row`. A sweep reads LEFT straight after, which stalls unless the processor knows what was written."""
+    if scan.regression or scan.width > WEIGHT + 2:
+        add_row(tally, LEFT, rows, i, scan.regression)
+        return
+    tally[LEFT, SIZE] += rows.size[i]
+    for k in range(WEIGHT, scan.width):
+        tally[LEFT, k] += rows.weight[i] * (rows.column[i] == k)
 
 
 @inline
@@ -47,17 +60,17 @@ def weight_of(tally: Floats, row: int, width: int, regression: bool) -> float:
 
 @inline
 def fill_buckets(
-    tally: Floats, rows: RowStats, stats: NodeStats, regression: bool, low: int, shift: int, buckets: int
+    tally: Floats, rows: RowStats, stats: NodeStats, width: int, regression: bool, low: int, shift: int, buckets: int
 ) -> None:
     """Tally the node's rows by (key − low) >> shift. An unsigned index spares compiled code a test for a negative."""
     for row in range(DISCARDED, FIRST + buckets):
-        clear(tally, row, stats.width)
+        clear(tally, row, width)
     if stats.plain and not regression:
         for i in range(stats.rows):
             bucket = max((rows.key[i] - low) >> shift, DISCARDED - FIRST)
             tally[np.uint64(FIRST + bucket), rows.column[i]] += 1.0
         for row in range(FIRST, FIRST + buckets):
-            tally[row, SIZE] = weight_of(tally, row, stats.width, False)
+            tally[row, SIZE] = weight_of(tally, row, width, False)
     else:
         for i in range(stats.rows):
             bucket = max((rows.key[i] - low) >> shift, DISCARDED - FIRST)
