@@ -48,7 +48,7 @@ def scan_features(search: Search, stats: NodeStats, features: Ints, draft: Draft
     ranked = RankedTests(draft.tests, draft.members)
     for j in range(len(features)):
         feature = features[j]
-        scan_feature(search, stats, feature, -math.inf)
+        scan_feature(search, stats, feature, -math.inf, False)
         if scores.status[feature] != Status.VALID and scores.status[feature] != Status.PENALISED:
             continue
         test = write_split(search, stats, feature, draft)

@@ -5,6 +5,7 @@ the buckets whose bound reaches that ceiling are sorted and swept row by row.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +13,26 @@ from ..base.arrays import Floats
 from ..base.jit import inline
 from ..criteria.by_code import CODES
 from .bounds import bucket_bound
-from .records import Candidate, KeyRange, NodeStats, ScanParams
+from .records import PUT_OFF, UNPLACED, Candidate, Effort, KeyRange, NodeStats, ScanParams
 from .scratch_records import FIRST, LEFT, MOST_BUCKETS, SIZE, SPREAD, WEIGHT, Buckets, Scratch
 from .sorting import KEY_SHIFT, POSITION, bit_length, sort_entries, sort_known
 from .tallies import add_tally, clear, fill_buckets, improved, move_left, nothing_found
 
 # Below this many rows, sorting them all is quicker than bounding.
 BOUNDED_ROWS = 48
+# A first look sorts no more than this share of a node's rows.
+FIRST_LOOK_SHARE = 1 / 16
 GINI = CODES["gini"]
 SQUARED_ERROR = CODES["squared_error"]
+
+
+class Outlook(NamedTuple):
+    """What the buckets alone tell of a feature."""
+
+    promising_size: float
+    # Of the best cut at a bucket's edge, and the least that any cut can cost.
+    edge_cost: float
+    least_cost: float
 
 
 @inline
@@ -36,8 +48,8 @@ def _sweep_ranks(tally: Floats, scan: ScanParams, keys: KeyRange) -> Candidate:
 
 
 @inline
-def _mark_promising(tally: Floats, buckets: Buckets, count: int, scan: ScanParams, ceiling: float) -> bool:
-    """Mark the buckets that may hold the best cut. Returns whether there are any."""
+def _mark_promising(tally: Floats, buckets: Buckets, count: int, scan: ScanParams, ceiling: float) -> Outlook:
+    """Mark the buckets that may hold the best cut."""
     best_edge = nothing_found()
     clear(tally, LEFT, scan.width)
     for bucket in range(count):
@@ -50,11 +62,13 @@ def _mark_promising(tally: Floats, buckets: Buckets, count: int, scan: ScanParam
     # With room for the cuts that tie.
     ceiling = min(ceiling, best_edge.cost) + 4 * scan.tolerance
     buckets.promising[0] = False
-    any_promising = False
+    size = 0.0
+    least_cost = math.inf
     for bucket in range(count):
         buckets.promising[bucket + 1] = buckets.least_cost[bucket] < ceiling
-        any_promising |= buckets.promising[bucket + 1]
-    return any_promising
+        size += tally[FIRST + bucket, SIZE] * buckets.promising[bucket + 1]
+        least_cost = min(least_cost, buckets.least_cost[bucket])
+    return Outlook(size, best_edge.cost, least_cost)
 
 
 @inline
@@ -91,12 +105,12 @@ def _sweep_sorted(scratch: Scratch, scan: ScanParams, count: int, low: int, shif
 
 @inline
 def _search(
-    scratch: Scratch, stats: NodeStats, scan: ScanParams, keys: KeyRange, ceiling: float, bounded: bool
+    scratch: Scratch, stats: NodeStats, scan: ScanParams, keys: KeyRange, ceiling: float, effort: Effort
 ) -> Candidate:
     span = keys.high - keys.low
     few_ranks = span < min(MOST_BUCKETS, max(2, stats.rows // 2))
     shift = 0
-    if not few_ranks and bounded and stats.rows >= BOUNDED_ROWS:
+    if not few_ranks and effort != Effort.EVERY_CUT and stats.rows >= BOUNDED_ROWS:
         wanted_buckets = min(MOST_BUCKETS, int(2 * math.sqrt(stats.rows)))
         shift = max(1, bit_length(span // wanted_buckets))
     buckets = (span >> shift) + 1
@@ -107,10 +121,14 @@ def _search(
         return _sweep_ranks(scratch.tally, scan, keys)
     if not shift:
         count = sort_known(scratch.sorting, scratch.rows.key, stats.rows, keys)
-    elif _mark_promising(scratch.tally, scratch.buckets, buckets, scan, ceiling):
-        count = _sort_promising(scratch, stats.rows, keys, shift)
     else:
-        count = 0
+        outlook = _mark_promising(scratch.tally, scratch.buckets, buckets, scan, ceiling)
+        if outlook.promising_size == 0.0:
+            return nothing_found()
+        is_much = outlook.promising_size > FIRST_LOOK_SHARE * stats.size
+        if effort == Effort.FIRST_LOOK and is_much and min(outlook.edge_cost, ceiling) < math.inf:
+            return Candidate(outlook.edge_cost, PUT_OFF, UNPLACED, 0.0, 0, outlook.least_cost)
+        count = _sort_promising(scratch, stats.rows, keys, shift)
     return _sweep_sorted(scratch, scan, count, keys.low, shift)
 
 
@@ -134,14 +152,14 @@ def _with_form(scan: ScanParams, criterion: int, regression: bool, width: int) -
 
 @inline
 def best_cut(
-    scratch: Scratch, stats: NodeStats, scan: ScanParams, keys: KeyRange, ceiling: float, bounded: bool
+    scratch: Scratch, stats: NodeStats, scan: ScanParams, keys: KeyRange, ceiling: float, effort: Effort
 ) -> Candidate:
-    """The best cut on the rows' keys. If bounded, cuts that cost more than the ceiling may be passed over.
+    """The best cut on the rows' keys. Unless every cut is asked for, those that cost more than the ceiling may be passed over.
 
     The three calls do the same. In the commonest two, constants let the compiler unroll the loops over classes.
     """
     if scan.criterion == GINI and scan.width == WEIGHT + 2:
-        return _search(scratch, stats, _with_form(scan, GINI, False, WEIGHT + 2), keys, ceiling, bounded)
+        return _search(scratch, stats, _with_form(scan, GINI, False, WEIGHT + 2), keys, ceiling, effort)
     if scan.criterion == SQUARED_ERROR:
-        return _search(scratch, stats, _with_form(scan, SQUARED_ERROR, True, SPREAD + 1), keys, ceiling, bounded)
-    return _search(scratch, stats, scan, keys, ceiling, bounded)
+        return _search(scratch, stats, _with_form(scan, SQUARED_ERROR, True, SPREAD + 1), keys, ceiling, effort)
+    return _search(scratch, stats, scan, keys, ceiling, effort)

@@ -15,6 +15,8 @@ SLACK = 1e-6
 
 # As a split's cut: it parts the blanks from the known values.
 BLANK_OR_NOT = -1
+# As a candidate's cut: the search was put off. Its cost is that of some cut, and not yet of the best.
+PUT_OFF = -2
 # As the branch of a split's blanks: the split was judged without them.
 UNPLACED = -1
 
@@ -108,6 +110,16 @@ class ScanParams(NamedTuple):
     band: Band
 
 
+class Effort(IntEnum):
+    """How far the search of a number's cuts goes."""
+
+    EVERY_CUT = 0
+    # Cuts that cannot beat an earlier feature's are passed over.
+    BOUNDED = 1
+    # And if that still leaves many rows to sort, the feature is put off: a later one may well rule it out.
+    FIRST_LOOK = 2
+
+
 class Candidate(NamedTuple):
     """A feature's best split so far."""
 
@@ -116,6 +128,7 @@ class Candidate(NamedTuple):
     blank: int  # the branch that blanks were placed in, or UNPLACED
     left_weight: float
     cuts: int  # how many cuts were allowed
+    least_cost: float  # if the search was put off, the least that it can still find
 
 
 class Status(IntEnum):
@@ -125,6 +138,7 @@ class Status(IntEnum):
     ONE_VALUE = 3
     TOO_SMALL = 4  # or, in a bounded search, beaten by an earlier feature
     PENALISED = 5
+    PUT_OFF = 6  # only while a node's features are being compared
 
 
 class FeatureScores(NamedTuple):
@@ -133,6 +147,7 @@ class FeatureScores(NamedTuple):
     status: Ints
     known_weight: Floats  # of the rows that are not blank in it
     weighted_gain: Floats  # gain × the node's weight, after any penalty on cuts
+    most_gain: Floats  # for one that is put off, the most that its weighted gain can be
     information: Floats  # split information × the node's weight; only where gain ratio selects
     cut: Ints  # a number's last rank on the left, the level that stands alone, or BLANK_OR_NOT
     blank: Ints
@@ -147,6 +162,7 @@ def new_scores(features: int) -> FeatureScores:
         status=np.zeros(features, np.int64),
         known_weight=np.zeros(features),
         weighted_gain=np.zeros(features),
+        most_gain=np.zeros(features),
         information=np.zeros(features),
         cut=np.zeros(features, np.int64),
         blank=np.zeros(features, np.int64),

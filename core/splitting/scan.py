@@ -18,10 +18,12 @@ from .monotone import FREE
 from .random import mix, uniform
 from .records import (
     BLANK_OR_NOT,
+    PUT_OFF,
     SLACK,
     TIE,
     UNPLACED,
     Candidate,
+    Effort,
     EncodedRows,
     KeyRange,
     NodeStats,
@@ -129,7 +131,7 @@ def least_side_of_cut(params: SearchParams, known_weight: float) -> float:
 
 @inline
 def _scan_number(
-    search: Search, stats: NodeStats, scan: ScanParams, feature: int, keys: KeyRange, ceiling: float
+    search: Search, stats: NodeStats, scan: ScanParams, feature: int, keys: KeyRange, ceiling: float, effort: Effort
 ) -> Candidate:
     data, params, scratch, scores = search
     drawn = RandomCut(math.nan, -1)
@@ -139,7 +141,7 @@ def _scan_number(
     if params.statistics == Statistics.SORTED_VALUES:
         best = best_median_cut(scratch, stats.rows, scan, keys, False)
     else:
-        best = best_cut(scratch, stats, scan, keys, ceiling, params.bounded)
+        best = best_cut(scratch, stats, scan, keys, ceiling, effort)
     scores.drawn[feature] = drawn.threshold
     if best.cut == keys.high:
         scores.cut[feature] = BLANK_OR_NOT
@@ -171,7 +173,7 @@ def _scan_categories(
 
 
 @inline
-def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float) -> None:
+def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float, may_put_off: bool) -> None:
     """Write the feature's scores. A bounded search may miss splits whose weighted gain is below the floor."""
     data, params, scratch, scores = search
     tally = scratch.tally
@@ -216,7 +218,15 @@ def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float) -
 
     weight_terms = 0.0
     if numeric:
-        best = _scan_number(search, stats, scan, feature, keys, cost_before - floor)
+        effort = Effort.FIRST_LOOK if may_put_off else Effort.BOUNDED
+        if not params.bounded:
+            effort = Effort.EVERY_CUT
+        best = _scan_number(search, stats, scan, feature, keys, cost_before - floor, effort)
+        if best.cut == PUT_OFF:
+            scores.status[feature] = Status.PUT_OFF
+            scores.weighted_gain[feature] = cost_before - best.cost
+            scores.most_gain[feature] = cost_before - best.least_cost
+            return
     else:
         best, weight_terms = _scan_categories(search, stats, scan, feature, keys)
     if best.cost == math.inf:

@@ -86,6 +86,19 @@ def select(levels: Ints, params: SearchParams, stats: NodeStats, scores: Feature
     return _best_by_gain(params, stats, scores)
 
 
+@inline
+def _take_up_again(scores: FeatureScores, least_gain: float) -> int:
+    """Of the features that were put off, the one that may gain most; or NO_WINNER if none can gain this much."""
+    found = NO_WINNER
+    for feature in range(len(scores.status)):
+        if scores.status[feature] == Status.PUT_OFF and scores.most_gain[feature] >= least_gain:
+            found = feature
+            least_gain = scores.most_gain[feature]
+    if found != NO_WINNER:
+        scores.status[found] = Status.NOT_DRAWN
+    return found
+
+
 @kernel
 def choose(search: Search, stats: NodeStats) -> int:
     """Score the features that the node draws, each against the best so far.
@@ -100,25 +113,30 @@ def choose(search: Search, stats: NodeStats) -> int:
     best_gain = -math.inf
     # Once a feature has pure branches, a later column could only tie with it.
     first_perfect = features
-    winner = NO_WINNER
     turn = 0
-    # The scan is inlined, so it has this one call: for each feature in turn, and perhaps for the winner again.
+    drawing = True
+    feature = draw_feature(scores.order, turn, params, stats.seed)
+    # The scan is inlined, so it has this one call: for each feature that is drawn, then for those that were put off,
+    # and perhaps for the winner again.
     while True:
-        rescanning = winner >= 0
-        feature = winner if rescanning else draw_feature(scores.order, turn, params, stats.seed)
         if feature <= first_perfect:
-            scan_feature(search, stats, feature, best_gain)
-        if rescanning:
-            return winner
-        if scores.status[feature] == Status.VALID:
+            scan_feature(search, stats, feature, best_gain, drawing and turn + 1 < params.max_features)
+        if scores.status[feature] == Status.VALID or scores.status[feature] == Status.PUT_OFF:
             best_gain = max(best_gain, scores.weighted_gain[feature])
             if params.bounded and scores.weighted_gain[feature] >= stats.cost - stats.tolerance / 16:
                 first_perfect = feature
         any_valid = best_gain > -math.inf
-        if turn + 1 == features or drawn_enough(turn, params, any_valid):
-            winner = select(data.levels, params, stats, scores) if any_valid else NO_CANDIDATE
-            has_subsets = winner >= 0 and data.levels[winner] > 0 and params.branching == Branching.TWO_SUBSETS
-            # Only the subsets that were scanned last are still in the scratch space.
-            if not has_subsets or winner == feature:
-                return winner
-        turn += 1
+        drawing = drawing and turn + 1 < features and not drawn_enough(turn, params, any_valid)
+        if drawing:
+            turn += 1
+            feature = draw_feature(scores.order, turn, params, stats.seed)
+            continue
+        scanned_last = feature
+        feature = _take_up_again(scores, best_gain - 4 * stats.tolerance)
+        if feature != NO_WINNER:
+            continue
+        feature = select(data.levels, params, stats, scores) if any_valid else NO_CANDIDATE
+        has_subsets = feature >= 0 and data.levels[feature] > 0 and params.branching == Branching.TWO_SUBSETS
+        # Only the subsets that were scanned last are still in the scratch space.
+        if not has_subsets or feature == scanned_last:
+            return feature

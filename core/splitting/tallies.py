@@ -164,7 +164,7 @@ def branch_of_blanks(trial: int, scan: ScanParams) -> int:
 @inline
 def candidate(cost: float, cut: int, blank: int) -> Candidate:
     """A candidate from a search that does not count its cuts."""
-    return Candidate(cost=cost, cut=cut, blank=blank, left_weight=0.0, cuts=0)
+    return Candidate(cost=cost, cut=cut, blank=blank, left_weight=0.0, cuts=0, least_cost=cost)
 
 
 @inline
@@ -175,7 +175,7 @@ def nothing_found() -> Candidate:
 @inline
 def improved(best: Candidate, tally: Floats, scan: ScanParams, cut: int) -> Candidate:
     """The best split so far, after trying LEFT against the rest. Ties keep the earlier."""
-    least_cost, best_cut, blank, left_weight, cuts = best
+    least_cost, best_cut, blank, left_weight, cuts, _ = best
     for trial in range(blank_trials(scan)):
         cost = split_cost(tally, added_to_left(trial), scan)
         cuts += cost < math.inf
@@ -186,4 +186,4 @@ def improved(best: Candidate, tally: Floats, scan: ScanParams, cut: int) -> Cand
             best_cut = cut
             blank = branch_of_blanks(trial, scan)
             left_weight = weight_of(tally, LEFT, scan.width, scan.regression)
-    return Candidate(least_cost, best_cut, blank, left_weight, cuts)
+    return Candidate(least_cost, best_cut, blank, left_weight, cuts, least_cost)
