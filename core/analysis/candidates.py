@@ -47,6 +47,8 @@ def scan_features(search: Search, stats: NodeStats, features: Ints, draft: Draft
     branch = scratch.rows.branch
     ranked = RankedTests(draft.tests, draft.members)
     for j in range(len(features)):
+        if scratch.cancelled[0]:
+            return
         feature = features[j]
         scan_feature(search, stats, feature, -math.inf, False)
         if scores.status[feature] != Status.VALID and scores.status[feature] != Status.PENALISED:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+import numpy as np
+
 
 class Cancelled(Exception):
     """The user stopped the work."""
@@ -25,8 +27,17 @@ class Monitor:
     """Shared between a piece of work and whoever shows it, who polls `status`."""
 
     def __init__(self) -> None:
-        self.cancelled = False
+        # In an array, so that a kernel can see it change.
+        self.cancel_flag = np.zeros(1, np.bool_)
         self.stages: list[Stage] = []
+
+    @property
+    def cancelled(self) -> bool:
+        return bool(self.cancel_flag[0])
+
+    @cancelled.setter
+    def cancelled(self, value: bool) -> None:
+        self.cancel_flag[0] = value
 
     def __reduce__(self) -> tuple[type["Monitor"], tuple[()]]:
         # Work sent to another process has nobody watching it there.

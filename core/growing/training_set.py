@@ -11,6 +11,7 @@ import numpy as np
 from ..base import jit
 from ..base.arrays import Array, Floats, Ints, groups
 from ..base.parallel import threads
+from ..base.progress import checkpoint
 from ..criteria import criterion_for
 from ..criteria.base import Statistics
 from ..data.columns import EXACT, ColumnKind, as_floats, is_wide
@@ -102,8 +103,12 @@ class TrainingSet:
     ) -> jit.Result:
         """As `jit.call`, for a kernel that is given the criterion."""
         if self.criterion.opaque:
-            return kernel(*map(jit.plain, args), **kwargs)
-        return jit.call(work, kernel, *args, **kwargs)
+            result = kernel(*map(jit.plain, args), **kwargs)
+        else:
+            result = jit.call(work, kernel, *args, **kwargs)
+        # A search that was cancelled has left off early.
+        checkpoint()
+        return result
 
     def _features_with_blanks(self) -> frozenset[int]:
         if self.settings.missing == "impute":

@@ -13,13 +13,15 @@ from ..base.arrays import Floats
 from ..base.jit import inline
 from ..criteria.by_code import CODES
 from .bounds import bucket_bound
-from .records import PUT_OFF, UNPLACED, Candidate, Effort, KeyRange, NodeStats, ScanParams
+from .records import PUT_OFF, ROOM_FOR_TIES, UNPLACED, Candidate, Effort, KeyRange, NodeStats, ScanParams
 from .scratch_records import FIRST, LEFT, MOST_BUCKETS, SIZE, SPREAD, WEIGHT, Buckets, Scratch
 from .sorting import KEY_SHIFT, POSITION, bit_length, sort_entries, sort_known
-from .tallies import add_tally, clear, fill_buckets, improved, move_left, nothing_found
+from .tallies import add_tally, candidate, clear, fill_buckets, improved, move_left, nothing_found
 
 # Below this many rows, sorting them all is quicker than bounding.
 BOUNDED_ROWS = 48
+# As the cut of a candidate that is only a cost to beat.
+NO_CUT = -3
 # A first look sorts no more than this share of a node's rows.
 FIRST_LOOK_SHARE = 1 / 16
 GINI = CODES["gini"]
@@ -36,15 +38,21 @@ class Outlook(NamedTuple):
 
 
 @inline
-def _sweep_ranks(tally: Floats, scan: ScanParams, keys: KeyRange) -> Candidate:
+def _to_beat(ceiling: float, scan: ScanParams) -> Candidate:
+    """A sweep starts from this, so that it takes no notice of cuts that are out of the running."""
+    return candidate(ceiling + ROOM_FOR_TIES * scan.tolerance, NO_CUT, UNPLACED)
+
+
+@inline
+def _sweep_ranks(tally: Floats, scan: ScanParams, keys: KeyRange, ceiling: float) -> Candidate:
     """Try the cut after each rank, where each has a bucket to itself."""
-    best = nothing_found()
+    best = _to_beat(ceiling, scan)
     clear(tally, LEFT, scan.width)
     for bucket in range(keys.high - keys.low + 1):
         if tally[FIRST + bucket, SIZE] > 0.0:
             add_tally(tally, LEFT, FIRST + bucket, scan.width, 1.0)
             best = improved(best, tally, scan, keys.low + bucket)
-    return best
+    return nothing_found() if best.cut == NO_CUT else best
 
 
 @inline
@@ -59,8 +67,7 @@ def _mark_promising(tally: Floats, buckets: Buckets, count: int, scan: ScanParam
             add_tally(tally, LEFT, FIRST + bucket, scan.width, 1.0)
             if buckets.least_cost[bucket] < min(ceiling, best_edge.cost):
                 best_edge = improved(best_edge, tally, scan, bucket)
-    # With room for the cuts that tie.
-    ceiling = min(ceiling, best_edge.cost) + 4 * scan.tolerance
+    ceiling = min(ceiling, best_edge.cost) + ROOM_FOR_TIES * scan.tolerance
     buckets.promising[0] = False
     size = 0.0
     least_cost = math.inf
@@ -84,11 +91,11 @@ def _sort_promising(scratch: Scratch, rows: int, keys: KeyRange, shift: int) -> 
 
 
 @inline
-def _sweep_sorted(scratch: Scratch, scan: ScanParams, count: int, low: int, shift: int) -> Candidate:
+def _sweep_sorted(scratch: Scratch, scan: ScanParams, count: int, low: int, shift: int, ceiling: float) -> Candidate:
     """Try the cut after each sorted key. If there are buckets, those that were not sorted move left whole."""
     tally = scratch.tally
     order = scratch.sorting.order
-    best = nothing_found()
+    best = _to_beat(ceiling, scan)
     bucket = 0
     clear(tally, LEFT, scan.width)
     for j in range(count):
@@ -100,7 +107,7 @@ def _sweep_sorted(scratch: Scratch, scan: ScanParams, count: int, low: int, shif
         move_left(tally, scratch.rows, order[j] & POSITION, scan)
         if j + 1 == count or order[j + 1] >> KEY_SHIFT != key:
             best = improved(best, tally, scan, key)
-    return best
+    return nothing_found() if best.cut == NO_CUT else best
 
 
 @inline
@@ -118,7 +125,7 @@ def _search(
         fill_buckets(scratch.tally, scratch.rows, stats, scan.width, scan.regression, keys.low, shift, buckets)
 
     if few_ranks:
-        return _sweep_ranks(scratch.tally, scan, keys)
+        return _sweep_ranks(scratch.tally, scan, keys, ceiling)
     if not shift:
         count = sort_known(scratch.sorting, scratch.rows.key, stats.rows, keys)
     else:
@@ -129,7 +136,7 @@ def _search(
         if effort == Effort.FIRST_LOOK and is_much and min(outlook.edge_cost, ceiling) < math.inf:
             return Candidate(outlook.edge_cost, PUT_OFF, UNPLACED, 0.0, 0, outlook.least_cost)
         count = _sort_promising(scratch, stats.rows, keys, shift)
-    return _sweep_sorted(scratch, scan, count, keys.low, shift)
+    return _sweep_sorted(scratch, scan, count, keys.low, shift, ceiling)
 
 
 @inline
@@ -154,7 +161,7 @@ def _with_form(scan: ScanParams, criterion: int, regression: bool, width: int) -
 def best_cut(
     scratch: Scratch, stats: NodeStats, scan: ScanParams, keys: KeyRange, ceiling: float, effort: Effort
 ) -> Candidate:
-    """The best cut on the rows' keys. Unless every cut is asked for, those that cost more than the ceiling may be passed over.
+    """The best cut on the rows' keys, unless it costs more than the ceiling.
 
     The three calls do the same. In the commonest two, constants let the compiler unroll the loops over classes.
     """

@@ -86,6 +86,8 @@ def best_median_cut(scratch: Scratch, rows: int, scan: ScanParams, keys: KeyRang
     first_on_left = 0
     clear(tally, LEFT, scan.width)
     for j in range(count):
+        if scratch.cancelled[0]:
+            break
         key = order[j] >> KEY_SHIFT
         i = order[j] & POSITION
         add_row(tally, LEFT, scratch.rows, i, True)

@@ -10,6 +10,8 @@ from ..tree.records import Band
 
 # Two gains tie when they differ by less than this share of the node's weight (or of its error, in regression).
 TIE = 1e-11
+# A bounded search keeps whatever is within this many tolerances of the best, so that it misses no tie.
+ROOM_FOR_TIES = 4
 # Weka's slack, for C4.5's ties and for comparing sums of fractional rows with a limit.
 SLACK = 1e-6
 

@@ -219,9 +219,11 @@ def scan_feature(search: Search, stats: NodeStats, feature: int, floor: float, m
     weight_terms = 0.0
     if numeric:
         effort = Effort.FIRST_LOOK if may_put_off else Effort.BOUNDED
+        ceiling = cost_before - floor
         if not params.bounded:
             effort = Effort.EVERY_CUT
-        best = _scan_number(search, stats, scan, feature, keys, cost_before - floor, effort)
+            ceiling = math.inf
+        best = _scan_number(search, stats, scan, feature, keys, ceiling, effort)
         if best.cut == PUT_OFF:
             scores.status[feature] = Status.PUT_OFF
             scores.weighted_gain[feature] = cost_before - best.cost

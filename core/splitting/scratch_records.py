@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, Bools, Floats, Ints
+from ..base.progress import monitor
 from ..criteria.median_sums import MedianSums, new_median_sums
 from .records import EncodedRows, FeatureScores, SearchParams
 
@@ -96,6 +97,8 @@ class Scratch(NamedTuple):
     branches: Branches
     surrogates: Surrogates
     medians: MedianSums
+    # One flag, which another thread sets to stop the work. A kernel then leaves off early, and its result is dropped.
+    cancelled: Bools
 
 
 class Search(NamedTuple):
@@ -152,4 +155,5 @@ def new_scratch(data: EncodedRows, params: SearchParams, rows: int, stacked_rows
             agreement=np.empty(features), cut=np.empty(features, np.int64), flipped=np.empty(features, np.bool_)
         ),
         medians=new_median_sums(rows if len(data.target_rank) else 0),
+        cancelled=monitor().cancel_flag,
     )

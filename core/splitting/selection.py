@@ -6,7 +6,7 @@ from ..base.arrays import Ints
 from ..base.jit import inline, kernel
 from ..settings.algorithms import Branching, Selection, Stopping
 from .random import mix
-from .records import SLACK, FeatureScores, NodeStats, SearchParams, Status
+from .records import ROOM_FOR_TIES, SLACK, FeatureScores, NodeStats, SearchParams, Status
 from .scan import scan_feature
 from .scratch_records import Search
 
@@ -105,7 +105,7 @@ def choose(search: Search, stats: NodeStats) -> int:
 
     Returns the winner, NO_WINNER or NO_CANDIDATE. The winner's subsets, if it has any, are left in the scratch space.
     """
-    data, params, _, scores = search
+    data, params, scratch, scores = search
     features = len(data.levels)
     for feature in range(features):
         scores.order[feature] = feature
@@ -119,7 +119,7 @@ def choose(search: Search, stats: NodeStats) -> int:
     # The scan is inlined, so it has this one call: for each feature that is drawn, then for those that were put off,
     # and perhaps for the winner again.
     while True:
-        if feature <= first_perfect:
+        if feature <= first_perfect and not scratch.cancelled[0]:
             scan_feature(search, stats, feature, best_gain, drawing and turn + 1 < params.max_features)
         if scores.status[feature] == Status.VALID or scores.status[feature] == Status.PUT_OFF:
             best_gain = max(best_gain, scores.weighted_gain[feature])
@@ -132,7 +132,7 @@ def choose(search: Search, stats: NodeStats) -> int:
             feature = draw_feature(scores.order, turn, params, stats.seed)
             continue
         scanned_last = feature
-        feature = _take_up_again(scores, best_gain - 4 * stats.tolerance)
+        feature = _take_up_again(scores, best_gain - ROOM_FOR_TIES * stats.tolerance)
         if feature != NO_WINNER:
             continue
         feature = select(data.levels, params, stats, scores) if any_valid else NO_CANDIDATE
