@@ -19,8 +19,8 @@ LEAST_ROWS_A_BIN = 10
 MOST_LEVEL_BINS = 20
 # A longer table is described by a sample of this size. By chance, that adds about 0.002 to a column's PSI.
 MOST_ROWS = 5_000
-# Up to this many values are put into bins only when they are asked for. A small fit would else spend most time on it.
-MOST_WAITING_VALUES = 50_000
+# Up to a megabyte of values are put into bins only when they are asked for, which after most fits they never are.
+MOST_WAITING_VALUES = 125_000
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from treelab.core import TreeClassifier, TreelabError, load
+from treelab.core.analysis import distributions
 from treelab.core.analysis.round_numbers import roundest
 
 
@@ -115,3 +116,9 @@ def test_the_sample_of_a_long_table_is_fair_to_cycles_and_to_counts(count):
     tree = TreeClassifier(max_depth=1, features=["shift"], count=count).fit(X, X["shift"])
     assert sum(tree._saved.distributions[0].rows) == 5000
     assert tree.drift(X).psi[0] < 0.005
+
+
+def test_bins_that_are_made_at_once_are_those_that_are_made_later(monkeypatch):
+    later = fitted()._saved.distributions
+    monkeypatch.setattr(distributions, "MOST_WAITING_VALUES", 0)
+    assert fitted()._saved.distributions == later
