@@ -1,5 +1,10 @@
-"""How much memory is free. psutil knows only the machine's, and a container is ended at its own limit."""
+"""How much memory is free, and freeing more.
 
+psutil knows only the machine's, and a container is ended at its own limit.
+"""
+
+import ctypes
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -59,3 +64,9 @@ def free_memory() -> int:
     import psutil
 
     return min([psutil.virtual_memory().available, *_free_in_groups()])
+
+
+def give_back_memory() -> None:
+    """Return freed memory to the system. glibc keeps each thread's apart, where no other thread can use it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

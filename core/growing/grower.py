@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base import jit
 from ..base.arrays import Array, Ints, joined
+from ..base.memory import give_back_memory
 from ..base.parallel import spread, threads
 from ..base.progress import stage
 from ..splitting.random import mix
@@ -26,6 +27,8 @@ from .training_set import Sample, TrainingSet
 
 # A smaller table is still cut into a few subtrees for each thread, down to this size.
 LEAST_SUBTREE_CELLS = 20_000
+# With more rows than this, the memory that each phase of growing frees is worth giving back.
+HEAVY_ROWS = 500_000
 
 
 def bare_root(training_set: TrainingSet, seed: int | None = None) -> Tree:
@@ -35,6 +38,11 @@ def bare_root(training_set: TrainingSet, seed: int | None = None) -> Tree:
     for figures in (nodes.rows, nodes.counts, nodes.weight, nodes.impurity, nodes.value):
         figures[:] = 0
     return Tree(training_set.schema, nodes, new_tests(0), np.empty(0, np.int64))
+
+
+def _tidy_memory(rows: int) -> None:
+    if rows > HEAVY_ROWS:
+        give_back_memory()
 
 
 @dataclass(frozen=True)
@@ -48,8 +56,14 @@ class Grower:
 
     def grow(self, tree: Tree, leaves: Ints, levels: int | None = None, by_hand: HandSplit | None = None) -> Tree:
         """The tree with these leaves grown to the end, or by some levels. Its nodes keep their numbers."""
-        pieces = self._grow_pieces(self._sprouts(tree, leaves, levels, by_hand), levels)
+        sprouts = self._sprouts(tree, leaves, levels, by_hand)
+        rows = sum(len(sprout.sample.rows) for sprout in sprouts)
+        _tidy_memory(rows)
+        pieces = self._grow_pieces(sprouts, rows, levels)
+        _tidy_memory(rows)
         grown = self._joined(tree, pieces)
+        pieces.clear()
+        _tidy_memory(rows)
         if by_hand:
             set_cut(grown.tests, int(grown.nodes.first_test[leaves[0]]), by_hand.split.threshold)
         if self.training_set.settings.missing == "impute":
@@ -75,10 +89,9 @@ class Grower:
             for leaf, sample in samples_at(self.training_set, tree, leaves.tolist(), self.root).items()
         ]
 
-    def _grow_pieces(self, sprouts: list[Sprout], levels: int | None) -> dict[int, Piece]:
+    def _grow_pieces(self, sprouts: list[Sprout], rows: int, levels: int | None) -> dict[int, Piece]:
         """The pieces by their numbers. A piece's number is above its holder's."""
         training_set = self.training_set
-        rows = sum(len(sprout.sample.rows) for sprout in sprouts)
         compiled = training_set.expect(work_to_grow(training_set, rows, levels))
         workers = min(training_set.threads, threads(training_set.settings.jobs)) if compiled else 1
         most_cells = SUBTREE_CELLS

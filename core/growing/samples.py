@@ -17,6 +17,9 @@ from .training_set import Sample, TrainingSet
 
 Result = TypeVar("Result")
 
+# A larger sample is worth checking for fractions that are all 1, which need no memory.
+MANY_ROWS = 10_000
+
 
 def _load(scratch: Scratch, sample: Sample) -> None:
     scratch.stack.row[: len(sample.rows)] = sample.rows
@@ -32,8 +35,11 @@ def loaded(data: EncodedRows, params: SearchParams, sample: Sample, room: int = 
 
 
 def stacked(scratch: Scratch, start: int, rows: int) -> Sample:
-    stack = scratch.stack
-    return Sample(stack.row[start : start + rows].copy(), stack.fraction[start : start + rows].copy())
+    own = slice(start, start + rows)
+    fraction = scratch.stack.fraction[own]
+    if rows > MANY_ROWS and (fraction == 1.0).all():
+        return Sample.whole(scratch.stack.row[own])
+    return Sample(scratch.stack.row[own].copy(), fraction.copy())
 
 
 class Sender:

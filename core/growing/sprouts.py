@@ -74,7 +74,7 @@ class Sprout:
             target_rank=own(data.target_rank),
             values=own(data.values),
         )
-        origin = rows if self.origin is None else self.origin[rows]
+        origin = self.sample.rows if self.origin is None else self.origin[rows]
         sample = Sample(np.arange(len(rows), dtype=np.uint32), self.sample.fraction)
         return replace(self, data=copy, origin=origin, sample=sample)
 

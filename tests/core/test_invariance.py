@@ -72,3 +72,14 @@ def test_a_dask_cluster_grows_the_same_forest():
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
     assert [shape(tree) for tree in there.model_.trees] == [shape(tree) for tree in here.model_.trees]
     assert there.oob_score_ == here.oob_score_
+
+
+@pytest.mark.parametrize("algorithm", ["cart", "c45"])
+def test_sparing_memory_changes_no_tree(algorithm, monkeypatch):
+    X, y = table(TreeClassifier, 0)
+    settings = {"algorithm": algorithm}
+    usual = fitted(TreeClassifier, settings, X, y)
+    monkeypatch.setattr("treelab.core.growing.grower.HEAVY_ROWS", 0)
+    monkeypatch.setattr("treelab.core.growing.grower.SUBTREE_CELLS", 0)
+    monkeypatch.setattr("treelab.core.growing.samples.MANY_ROWS", 0)
+    assert shape(fitted(TreeClassifier, settings, X, y)) == shape(usual)
