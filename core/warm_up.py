@@ -1,5 +1,7 @@
 """Fills the cache of compiled kernels by running each once. `jit.cache` starts this in a process of its own."""
 
+import gc
+
 import numpy as np
 
 from .analysis.gains import GainTable
@@ -29,4 +31,6 @@ def exercise() -> None:
 
 
 if __name__ == "__main__":
+    # The compiler makes millions of objects, and this process ends straight after.
+    gc.disable()
     cache.fill(exercise)

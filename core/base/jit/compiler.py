@@ -23,7 +23,17 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _helpers: list[object] = []
 
 
-class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """Numba sets up its passes for each function that is only declared, too."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
+
+class _HelperLibrary(_Library):
     def _optimize_final_module(self) -> None:
         """Set the code aside for callers. What is left to make machine code of is the variables that Numba fills in."""
         self._finalized = True
@@ -32,7 +42,7 @@ class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
         self._final_module = llvm.parse_assembly("\n".join(variables))
 
 
-class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _EntryLibrary(_Library):
     def _optimize_final_module(self) -> None:
         """Once, where Numba would do it twice to remove reference counts. Nothing outside calls the helpers."""
         for function in self._final_module.functions:
