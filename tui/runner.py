@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakSet
 
@@ -23,7 +24,7 @@ class _Job:
     work: Callable[[], Any]
     done: Callable[[Any], object]
     failed: Callable[[TreelabError], object]
-    monitor: Monitor = field(default_factory=Monitor)
+    monitor: Monitor = field(default_factory=partial(Monitor, is_shown=True))
 
 
 def _raise(error: BaseException) -> None:

@@ -26,7 +26,8 @@ class Stage:
 class Monitor:
     """Shared between a piece of work and whoever shows it, who polls `status`."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_shown: bool = False) -> None:
+        self.is_shown = is_shown
         # In an array, so that a kernel can see it change.
         self.cancel_flag = np.zeros(1, np.bool_)
         self.stages: list[Stage] = []

@@ -6,11 +6,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from treelab.core.base.jit import cache
+from treelab.core.base.progress import Monitor
 
 PROGRAM = """
 import sys
 from treelab.core.base import jit
 from treelab.core.base.jit import cache
+from treelab.core.base.progress import Monitor
 
 cache.WARMING_PROGRAM = "tiny"
 
@@ -71,3 +74,19 @@ def test_each_processor_has_its_own_cache():
 def test_work_goes_on_where_the_cache_is_out_of_reach(work, how):
     # Like a folder that may not be entered, and unlike a missing one, this makes `Path.exists` raise.
     assert run(work, TREELAB_CACHE="x" * 300) == f"42 {how}"
+
+
+@pytest.mark.parametrize("is_shown", [False, True])
+def test_anyone_who_waits_for_the_compiler_is_told_why(is_shown, monkeypatch, caplog):
+    watcher = Monitor(is_shown)
+    statuses = []
+
+    def is_warming():
+        statuses.append(watcher.status)
+        return len(statuses) < 3
+
+    monkeypatch.setattr(cache, "is_warming", is_warming)
+    with watcher.watching():
+        cache.wait_until_warm()
+    assert statuses[-1].startswith("Compiling the engine") and statuses[-1].endswith(" s")
+    assert ("Compiling the engine" in caplog.text) != is_shown

@@ -62,7 +62,7 @@ def reporting() -> Iterator[None]:
 
 def watched(work: Callable[[], Result]) -> Result:
     """Do the work on another thread, so that this one can show its progress and hear Ctrl+C."""
-    monitor = Monitor()
+    monitor = Monitor(is_shown=sys.stderr.isatty())
     outcome = Future[Result]()
 
     def run() -> None:
@@ -78,7 +78,7 @@ def watched(work: Callable[[], Result]) -> Result:
     try:
         while not wait([outcome], 0.1).done:
             status = printable(monitor.status)[:70]
-            if sys.stderr.isatty() and time.monotonic() > start + QUIET_SECONDS and status != shown:
+            if monitor.is_shown and time.monotonic() > start + QUIET_SECONDS and status != shown:
                 print(f"\r{status}\x1b[K", end="", file=sys.stderr, flush=True)
                 shown = status
     finally:

@@ -6,6 +6,7 @@ out of reach is done without.
 """
 
 import json
+import logging
 import os
 import shutil
 import subprocess
@@ -19,12 +20,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..files import write_bytes
-from ..progress import checkpoint, stage
+from ..progress import checkpoint, monitor, stage
 
 # Written last, with the checksum of each of Numba's index (.nbi) and code (.nbc) files.
 READY = "ready"
 KERNEL_FILES = "*/*.nb[ic]"
 WARMING_PROGRAM = "treelab.core.warm_up"
+WAITING = "Compiling the engine (once, in about half a minute)"
+SECONDS_BETWEEN_LOGS = 10
 
 # Whether this is the process that fills the cache.
 _filling = False
@@ -181,7 +184,15 @@ def is_warming() -> bool:
 
 
 def wait_until_warm() -> None:
-    with stage("Compiling the engine (once, about a minute)", urgent=True):
+    """Where no screen shows the work's stages, as in a script, the log says what the wait is for."""
+    start = time.monotonic()
+    next_log = 0
+    with stage(WAITING, urgent=True) as waiting:
         while is_warming():
             checkpoint()
+            seconds = int(time.monotonic() - start)
+            waiting.label = f"{WAITING}: {seconds} s"
+            if seconds >= next_log and not monitor().is_shown:
+                logging.getLogger("treelab").warning("treelab: %s", waiting.label)
+                next_log += SECONDS_BETWEEN_LOGS
             time.sleep(0.1)
