@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from ..base import jit
 from ..base.arrays import Floats
 from ..base.parallel import map_trees
 from ..base.progress import stage
@@ -60,7 +59,6 @@ def _fold(dataset: Dataset, settings: Settings, fold: Fold) -> tuple[Score, floa
 def cross_validate(dataset: Dataset, settings: Settings, count: int) -> Score:
     """Everything that is learned, from imputation to pruning strength, is learned anew inside each fold."""
     parts = folds(dataset, count, settings.seed)
-    jit.expect(200 * count * len(dataset) * len(dataset.features))
     results = map_trees("Cross-validating", partial(_fold, dataset, settings), parts, settings.jobs)
     scores, leaves = zip(*results, strict=True)
     mean = averaged(scores, dataset.schema.classes)

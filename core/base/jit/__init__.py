@@ -23,8 +23,8 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 # Work is counted in cells visited, each of which takes the interpreter about a microsecond.
 CELLS_PER_SECOND = 1_000_000
 # These many take about as long as loading the cached machine code, and as compiling it.
-LOADING_WORK = 1_000_000
-COMPILING_WORK = 30_000_000
+LOADING_WORK = 700_000
+COMPILING_WORK = 20_000_000
 
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
