@@ -29,6 +29,9 @@ from .validation import JudgingRows, Validated, given_folds, one_fold, validate
 from .weakest_link import PruningPath
 
 FOLDS = 10
+# With more rows than this, a few folds choose as well as ten, in a third of the time.
+MIDDLING = 20_000
+FEW_FOLDS = 3
 # With more rows than this, one validation part of a fifth tells as much as ten folds do on fewer.
 LARGE = 100_000
 # The smallest tree within this many standard errors of the best is chosen.
@@ -91,6 +94,20 @@ class _Trial(NamedTuple):
 
     training: Cases
     checks: list[Cases]
+    # A strength is a price for each unit of weight, so on fewer rows the same price for a leaf is a greater strength.
+    strength_factor: float = 1.0
+
+
+def _in_slices(training_set: TrainingSet, cases: Cases, count: int) -> list[Cases]:
+    return [fold.validation for fold in deal(training_set.dataset, cases, count, training_set.settings.seed)]
+
+
+def _few_trials(training_set: TrainingSet) -> list[_Trial]:
+    """Each validates on several slices, and is pruned as hard for its rows as one of ten folds is."""
+    slices = math.ceil(FOLDS / FEW_FOLDS)
+    factor = (1 - 1 / FOLDS) / (1 - 1 / FEW_FOLDS)
+    folds = deal(training_set.dataset, training_set.cases, FEW_FOLDS, training_set.settings.seed)
+    return [_Trial(fold.training, _in_slices(training_set, fold.validation, slices), factor) for fold in folds]
 
 
 def _trials(training_set: TrainingSet) -> list[_Trial]:
@@ -99,9 +116,11 @@ def _trials(training_set: TrainingSet) -> list[_Trial]:
     folds: list[Fold] = given_folds(training_set)
     if not folds and len(training_set.everything.rows) > LARGE:
         fifth = one_fold(training_set, 5, 0)
-        slices = [fold.validation for fold in deal(dataset, fifth.validation, FOLDS, seed)] if fifth.is_usable else []
+        slices = _in_slices(training_set, fifth.validation, FOLDS) if fifth.is_usable else []
         if len(slices) > 1:
             return [_Trial(fifth.training, slices)]
+    if not folds and len(training_set.everything.rows) > MIDDLING and dataset.rows_are_independent:
+        return _few_trials(training_set)
     folds = folds or list(deal(dataset, training_set.cases, FOLDS, seed))
     return [_Trial(fold.training, [fold.validation]) for fold in folds]
 
@@ -123,7 +142,8 @@ def _run_trial(
     for check in trial.checks:
         rows = validate(training_set, tree, JudgingRows.of_training(training_set, check))
         for judge, path in paths.items():
-            figures[judge].append(judge.figures(path, rows, _weight_of(training_set, check), strengths[judge]))
+            own_strengths = strengths[judge] * trial.strength_factor
+            figures[judge].append(judge.figures(path, rows, _weight_of(training_set, check), own_strengths))
     return figures
 
 

@@ -15,6 +15,7 @@ from treelab.core.explain.prunes import prune_working
 from treelab.core.growing.grower import bare_root
 from treelab.core.growing.training_set import TrainingSet
 from treelab.core.models.model import fit
+from treelab.core.pruning import curve
 from treelab.core.pruning.ranking import roc_auc
 from treelab.core.pruning.record import Scale
 from treelab.core.pruning.steps import after
@@ -164,3 +165,14 @@ def test_resampling_finds_the_winner_under_a_large_least_leaf():
     training_set = experiment_of(TITANIC, min_samples_leaf=290, features=["Sex", "SibSp"]).training_set
     _, shares = next(win_shares(NodeRows(training_set, training_set.everything)))
     assert shares[0] > 0.8
+
+
+def test_three_folds_choose_as_ten_do_on_a_middling_table(compiled, monkeypatch):
+    X, y = mixed(0, 45_000)
+    seen = slice(25_000)
+    by_three = TreeClassifier().fit(X[seen], y[seen])
+    monkeypatch.setattr(curve, "MIDDLING", curve.LARGE)
+    by_ten = TreeClassifier().fit(X[seen], y[seen])
+    assert [tree.model_.pruning.strength.folds for tree in (by_three, by_ten)] == [3, 10]
+    assert 0.5 < by_three.get_n_leaves() / by_ten.get_n_leaves() < 2
+    assert by_three.score(X[25_000:], y[25_000:]) == pytest.approx(by_ten.score(X[25_000:], y[25_000:]), abs=0.005)
