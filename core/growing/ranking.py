@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,13 +12,24 @@ from ..base.arrays import Array, Floats
 from ..base.parallel import map_threads
 from ..base.progress import stage
 from ..data.columns import DAY, NO_VALUE, Column, ColumnKind, as_floats, blanks, is_wide, known
-from .ranking_kernel import new_rank_scratch, rank_floats
+from .ranking_kernel import RankScratch, new_rank_scratch, rank_floats
 
 # A longer column is worth looking at first, for a shortcut. Shorter ones are ranked several at a time.
 LONG = 1 << 15
 SAMPLE = 2000
 # NumPy's sort takes about as long for this many values as the interpreter does for one cell.
 VALUES_A_CELL = 20
+
+
+class Room(NamedTuple):
+    """Where columns are ranked. It serves one after another, since the system clears each fresh array anew."""
+
+    values: Floats  # [column, row]
+    scratch: RankScratch
+
+    @classmethod
+    def for_columns(cls, count: int, rows: int) -> "Room":
+        return cls(np.empty((count, rows)), new_rank_scratch(rows))
 
 
 def _rank_by_sorting(values: Array, ranks: Array) -> None:
@@ -33,13 +45,13 @@ def _rank_by_sorting(values: Array, ranks: Array) -> None:
     np.put_along_axis(ranks, order, places, axis=1)
 
 
-def _rank_floats(values: Floats, ranks: Array) -> None:
+def _rank_floats(values: Floats, ranks: Array, scratch: RankScratch) -> None:
     """For each row of `values`."""
     if not jit.expect(values.size / VALUES_A_CELL):
         _rank_by_sorting(values, ranks)
         return
     done = np.empty(len(values), np.bool_)
-    jit.call(0, rank_floats, values.view(np.int64).ravel(), ranks.ravel(), new_rank_scratch(values.shape[1]), done)
+    jit.call(0, rank_floats, values.view(np.int64).ravel(), ranks.ravel(), scratch, done)
     for column in np.flatnonzero(~done).tolist():
         _rank_by_sorting(values[column : column + 1], ranks[column : column + 1])
 
@@ -82,19 +94,21 @@ def _rank_by_shortcut(values: Array, ranks: Array) -> bool:
     return False
 
 
-def rank(columns: Sequence[Array], ranks: Array) -> None:
+def rank(columns: Sequence[Array], ranks: Array, room: Room | None = None) -> None:
     """Write each value's place among its column's distinct values, or -1 for a blank. `ranks` has a row for each."""
     if len(columns) == 1 and len(columns[0]) > LONG and _rank_by_shortcut(columns[0], ranks[0]):
         return
-    _rank_floats(np.array([as_floats(values) for values in columns]), ranks)
+    room = room or Room.for_columns(*ranks.shape)
+    for column, values in enumerate(columns):
+        room.values[column] = as_floats(values)
+    _rank_floats(room.values[: len(columns)], ranks, room.scratch)
     for column, values in enumerate(columns):
         if values.dtype.kind == "i" and is_wide(known(values)):
             _rank_by_sorting(values[None], ranks[column : column + 1])
 
 
-def _batches(columns: Sequence[Column], rows: int) -> Iterator[range]:
+def _batches(columns: Sequence[Column], most: int) -> Iterator[range]:
     """Runs of neighbouring columns that are all cut like numbers, or all split into sets."""
-    most = max(1, LONG // max(1, rows))
     start = 0
     for _, alike in groupby(column.field.nominal for column in columns):
         stop = start + len(list(alike))
@@ -105,6 +119,8 @@ def _batches(columns: Sequence[Column], rows: int) -> Iterator[range]:
 def encoded(columns: Sequence[Column], rows: int, threads: int) -> Array:
     """[column, row]: each number's rank, and each category's code."""
     ranks = np.empty((len(columns), rows), np.int32)
+    at_a_time = max(1, min(len(columns), LONG // max(1, rows)))
+    free_rooms = [Room.for_columns(at_a_time, rows) for _ in range(threads)]
     with stage("Encoding", len(columns)) as progress:
 
         def encode(batch: range) -> None:
@@ -112,10 +128,12 @@ def encoded(columns: Sequence[Column], rows: int, threads: int) -> Array:
             if columns[batch.start].field.nominal:
                 ranks[batch.start : batch.stop] = values
             else:
-                rank(values, ranks[batch.start : batch.stop])
+                room = free_rooms.pop()
+                rank(values, ranks[batch.start : batch.stop], room)
+                free_rooms.append(room)
             progress.advance(len(batch))
 
-        map_threads(encode, list(_batches(columns, rows)), threads)
+        map_threads(encode, list(_batches(columns, at_a_time)), threads)
     return ranks
 
 
