@@ -1,5 +1,7 @@
 """The best cut for a criterion whose statistics are the sorted values. The tallies here only check the sides' sizes."""
 
+import math
+
 from ..base.arrays import Floats
 from ..base.jit import inline, kernel
 from ..criteria.median_sums import (
@@ -13,7 +15,7 @@ from ..criteria.median_sums import (
     median_of,
 )
 from .monotone import FREE, allows, parts_blanks_only
-from .records import BLANK_OR_NOT, Candidate, KeyRange, ScanParams
+from .records import BLANK_OR_NOT, ROOM_FOR_TIES, Candidate, KeyRange, ScanParams
 from .scratch_records import BLANK, LEFT, WEIGHT, RowStats, Scratch
 from .sorting import KEY_SHIFT, POSITION, sort_known
 from .tallies import (
@@ -77,13 +79,21 @@ def _keeps_constraint(scratch: Scratch, rows: int, scan: ScanParams, blanks_go_l
 
 
 @kernel
-def best_median_cut(scratch: Scratch, rows: int, scan: ScanParams, keys: KeyRange, one_against_rest: bool) -> Candidate:
-    """The best cut on the rows' keys, or else the best single key against the rest."""
+def best_median_cut(
+    scratch: Scratch, rows: int, scan: ScanParams, keys: KeyRange, ceiling: float, one_against_rest: bool
+) -> Candidate:
+    """The best cut on the rows' keys, or else the best single key against the rest.
+
+    Cuts that cost more than the ceiling may be passed over. A row that moves left lowers the cost by no more than its
+    weight times its distance from the right side's median, so a cut that is far behind rules out many that follow.
+    """
     tally = scratch.tally
     order = scratch.sorting.order
     count = sort_known(scratch.sorting, scratch.rows.key, rows, keys)
     best = nothing_found()
     first_on_left = 0
+    # How much the cut in hand is sure to cost beyond the best.
+    behind = 0.0
     clear(tally, LEFT, scan.width)
     for j in range(count):
         if scratch.cancelled[0]:
@@ -92,15 +102,21 @@ def best_median_cut(scratch: Scratch, rows: int, scan: ScanParams, keys: KeyRang
         i = order[j] & POSITION
         add_row(tally, LEFT, scratch.rows, i, True)
         insert(scratch.medians, ON_LEFT, rows, i, scratch.rows.weight[i])
-        if j + 1 < count and order[j + 1] >> KEY_SHIFT == key:
+        behind -= abs(scratch.rows.moment[i]) + scratch.rows.weight[i] * scan.reach
+        if behind > ROOM_FOR_TIES * scan.tolerance or (j + 1 < count and order[j + 1] >> KEY_SHIFT == key):
             continue
+        behind = math.inf
         for trial in range(blank_trials(scan)):
-            if _sides_fit(tally, added_to_left(trial), scan):
-                blanks_go_left = added_to_left(trial) == BLANK
-                cost = _error_after(scratch.medians, rows, scan, blanks_go_left)
-                if cost < best.cost - scan.tolerance and _keeps_constraint(scratch, rows, scan, blanks_go_left):
-                    best = candidate(cost, key, branch_of_blanks(trial, scan))
+            if not _sides_fit(tally, added_to_left(trial), scan):
+                behind = 0.0
+                continue
+            blanks_go_left = added_to_left(trial) == BLANK
+            cost = _error_after(scratch.medians, rows, scan, blanks_go_left)
+            if cost < best.cost - scan.tolerance and _keeps_constraint(scratch, rows, scan, blanks_go_left):
+                best = candidate(cost, key, branch_of_blanks(trial, scan))
+            behind = min(behind, cost - min(best.cost, ceiling))
         if one_against_rest:
+            behind = 0.0
             clear(tally, LEFT, scan.width)
             for earlier in range(first_on_left, j + 1):
                 i = order[earlier] & POSITION

@@ -139,7 +139,7 @@ def _scan_number(
         drawn = _draw_cut(data, scratch, stats, feature, keys)
         keys = KeyRange(0, int(keys.low < keys.high))
     if params.statistics == Statistics.SORTED_VALUES:
-        best = best_median_cut(scratch, stats.rows, scan, keys, False)
+        best = best_median_cut(scratch, stats.rows, scan, keys, ceiling, False)
     else:
         best = best_cut(scratch, stats, scan, keys, ceiling, effort)
     scores.drawn[feature] = drawn.threshold

@@ -3,6 +3,8 @@
 Each search starts from the levels' tallies. One for subsets leaves its answer in `levels.goes_right`.
 """
 
+import math
+
 from ..base.arrays import Floats
 from ..base.jit import inline
 from ..criteria.base import Statistics
@@ -40,7 +42,7 @@ def one_against_rest(scratch: Scratch, rows: int, scan: ScanParams, params: Sear
     """The cut is the code of the level that stands alone, or BLANK_OR_NOT."""
     levels = scratch.levels
     if params.statistics == Statistics.SORTED_VALUES:
-        best = best_median_cut(scratch, rows, scan, KeyRange(0, levels.present[count - 1]), True)
+        best = best_median_cut(scratch, rows, scan, KeyRange(0, levels.present[count - 1]), math.inf, True)
     else:
         best = _best_single_level(scratch.tally, levels, count, scan)
     if count == 1 or best.cut == BLANK_OR_NOT:
@@ -130,7 +132,7 @@ def _best_median_prefix(scratch: Scratch, rows: int, scan: ScanParams, count: in
     for i in range(rows):
         if row_keys[i] >= 0:
             row_keys[i] = int(levels.sort_key[row_keys[i]])
-    best = best_median_cut(scratch, rows, scan, KeyRange(0, count), False)
+    best = best_median_cut(scratch, rows, scan, KeyRange(0, count), math.inf, False)
     for j in range(count):
         levels.goes_right[levels.present[j]] = levels.sort_key[levels.present[j]] > best.cut
     return best
