@@ -93,7 +93,9 @@ class Grower:
         """The pieces by their numbers. A piece's number is above its holder's."""
         training_set = self.training_set
         compiled = training_set.expect(work_to_grow(training_set, rows, levels))
-        workers = min(training_set.threads, threads(training_set.settings.jobs)) if compiled else 1
+        workers = 1
+        if compiled and training_set.threads > 1:
+            workers = min(training_set.threads, threads(training_set.settings.jobs))
         most_cells = SUBTREE_CELLS
         if workers > 1:
             fair_share = rows * training_set.params.max_features // (4 * workers)
