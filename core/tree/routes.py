@@ -1,12 +1,12 @@
 """A tree or a forest, laid out once for all the rows that are sent down it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, joined, starts
-from ..data.columns import blanks, is_wide
+from ..data.columns import blanks
 from .flat import FlatTree
 from .records import Kind, Tests
 from .split import exact_cut
@@ -54,7 +54,7 @@ class Routes:
     ways: Ways
     # Each node's class shares, or its value.
     answers: Floats
-    # The features that are tested, ascending, and those with a cut that no float holds.
+    # The features that are tested, ascending, and the places among them of those with a cut that no float holds.
     used: list[int]
     with_inexact_cuts: frozenset[int]
     # The nodes of the largest tree, and about how many nodes a row passes in all the trees.
@@ -70,25 +70,18 @@ class Routes:
             ways=_ways(roots, forks, tests._replace(feature=places[tests.feature]), members),
             answers=np.concatenate([tree.answers for tree in trees]) if len(trees) > 1 else trees[0].answers,
             used=np.flatnonzero(is_used).tolist(),
-            with_inexact_cuts=frozenset(tests.feature[tests.rest != 0].tolist()),
+            with_inexact_cuts=frozenset(places[tests.feature[tests.rest != 0]].tolist()),
             most_nodes=max(map(len, trees)),
             steps=len(trees) * (1 + min(trees[0].depth, USUAL_DEPTH)),
         )
 
-    def comparable(self, values: Mapping[int, Array]) -> tuple[Ways, list[Array]]:
-        """The ways and the used features' columns, made safe to compare as floats.
+    def by_places_among_cuts(self, columns: Sequence[Array], too_large: Iterable[int]) -> tuple[Ways, list[Array]]:
+        """The ways and the used features' columns, where some hold whole numbers too large to compare as floats.
 
-        Where whole numbers are too large for that, values and cuts both become places among the cuts.
+        In those, values and cuts both become places among the cuts.
         """
         ways = self.ways
-        columns = [values[feature] for feature in self.used]
-        too_large = [
-            place
-            for place, feature in enumerate(self.used)
-            if feature in self.with_inexact_cuts or is_wide(columns[place])
-        ]
-        if not too_large:
-            return ways, columns
+        columns = list(columns)
         tests = ways.tests._replace(cut=ways.tests.cut.copy())
         for place in too_large:
             own = np.flatnonzero((tests.feature == place) & (tests.kind == Kind.CUT))

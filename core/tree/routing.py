@@ -9,7 +9,7 @@ from ..base import jit
 from ..base.arrays import Array, Bools, Floats, joined
 from ..base.parallel import map_threads, threads
 from ..base.progress import checkpoint
-from ..data.columns import Column, as_floats
+from ..data.columns import Column, blanks, is_wide
 from .routes import Routes
 from .tree import Tree
 from .walking import Batch, Totals, Visits, add_answers, list_visits
@@ -21,8 +21,10 @@ Result = TypeVar("Result")
 # The cells in one batch of rows, few enough to stay in the processor's cache.
 BATCH_CELLS = 1 << 17
 LEAST_BATCH_ROWS = 256
-# The most nodes that a batch's rows pass, so that even a few rows of a forest are shared among threads.
-BATCH_STEPS = 1 << 21
+# A tree stays in the cache for a whole batch, so large batches are quicker. But threads need several to share out,
+# wherever each would still take this many steps from node to node.
+BATCHES_TO_SHARE = 16
+LEAST_SHARED_STEPS = 1 << 21
 # The most visits that one thread holds at a time, or makes between checkpoints.
 # A row with fractional blanks may reach every leaf.
 MOST_VISITS = 1 << 18
@@ -49,29 +51,42 @@ def _new_visits(count: int) -> Visits:
     return Visits(np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count))
 
 
+def _batch_rows(routes: Routes, rows: int) -> int:
+    in_cache = BATCH_CELLS // max(1, len(routes.used))
+    to_share = max(rows // BATCHES_TO_SHARE + 1, LEAST_SHARED_STEPS // routes.steps)
+    return max(LEAST_BATCH_ROWS, min(in_cache, to_share))
+
+
 class _Router:
     """Sends rows down a tree or a forest, a batch at a time."""
 
     def __init__(self, routes: Routes, rows: Rows) -> None:
         self._routes = routes
         self._size = rows.size
-        self._ways, self._columns = routes.comparable(rows.values)
-        step = min(BATCH_CELLS // max(1, len(self._columns)), BATCH_STEPS // routes.steps)
-        self.starts = range(0, max(1, rows.size), max(LEAST_BATCH_ROWS, step))
-        self._compiled = jit.expect(rows.size * routes.steps)
+        self._columns = [rows.values[feature] for feature in routes.used]
+        # Whole numbers, dates and codes, whose blanks are not NaN.
+        self._not_floats = [place for place, column in enumerate(self._columns) if column.dtype.kind != "f"]
+        too_large = routes.with_inexact_cuts.union(place for place in self._not_floats if is_wide(self._columns[place]))
+        self._ways = routes.ways
+        if too_large:
+            self._ways, self._columns = routes.by_places_among_cuts(self._columns, too_large)
+        self.starts = range(0, max(1, rows.size), _batch_rows(routes, rows.size))
+        self._shared_out = len(self.starts) > 1 and jit.expect(rows.size * routes.steps)
 
     def each_batch(self, work: Callable[[int], Result], jobs: int | None) -> list[Result]:
         """Call `work` with the first row of each batch, side by side."""
         if len(self.starts) == 1:
             checkpoint()
             return [work(0)]
-        return map_threads(work, self.starts, threads(jobs) if self._compiled else 1)
+        return map_threads(work, self.starts, threads(jobs) if self._shared_out else 1)
 
     def _batch(self, start: int) -> Batch:
         size = min(self.starts.step, self._size - start)
-        values = np.empty((max(1, len(self._columns)), size))
-        for place, column in enumerate(self._columns):
-            values[place] = as_floats(column[start : start + size])
+        own = slice(start, start + size)
+        # A tree of one leaf uses no column, but its root still reads a value.
+        values = np.array([column[own] for column in self._columns] or [np.zeros(size)], np.float64)
+        for place in self._not_floats:
+            values[place, blanks(self._columns[place][own])] = np.nan
         pending = _new_visits(self._routes.most_nodes)
         return Batch(values, np.empty(size, np.uint32), np.empty(size, np.uint32), pending)
 

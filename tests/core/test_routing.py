@@ -1,8 +1,10 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from making import TITANIC, experiment_of, model_of
+from treelab.core import ForestClassifier
 from treelab.core.base.arrays import joined
 from treelab.core.experiment.scores import node_scores
 from treelab.core.tree import routing
@@ -72,3 +74,10 @@ def test_predicting_leaves_no_routes_in_a_pickle():
     pickled = pickle.dumps(forest)
     assert b"Routes" not in pickled
     np.testing.assert_array_equal(pickle.loads(pickled).answer(rows), answers)
+
+
+def test_a_forest_tells_apart_whole_numbers_that_floats_would_merge():
+    X = pd.DataFrame({"constant": 0.0, "wide": 2**60 + np.arange(40) % 2})
+    y = np.arange(40) % 2
+    forest = ForestClassifier(3, max_features=2).fit(X, y)
+    np.testing.assert_array_equal(forest.predict_proba(X)[:, 1], y)
