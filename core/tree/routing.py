@@ -80,7 +80,7 @@ class _Router:
             return [work(0)]
         return map_threads(work, self.starts, threads(jobs) if self._shared_out else 1)
 
-    def _batch(self, start: int) -> Batch:
+    def _batch(self, start: int, left_out: Bools | None = None) -> Batch:
         size = min(self.starts.step, self._size - start)
         own = slice(start, start + size)
         # A tree of one leaf uses no column, but its root still reads a value.
@@ -88,7 +88,8 @@ class _Router:
         for place in self._not_floats:
             values[place, blanks(self._columns[place][own])] = np.nan
         pending = _new_visits(self._routes.most_nodes)
-        return Batch(values, np.empty(size, np.uint32), np.empty(size, np.uint32), pending)
+        own_left_out = np.empty((0, size), np.bool_) if left_out is None else left_out[:, own].copy()
+        return Batch(values, own_left_out, np.empty(size, np.uint32), np.empty(size, np.uint32), pending)
 
     def visits(self, start: int) -> Iterator[Visits]:
         """A batch's visits to one tree, in pieces of whole rows and of bounded size."""
@@ -111,12 +112,11 @@ class _Router:
     def summed_answers(self, start: int, left_out: Bools | None = None) -> Floats:
         """For a batch's rows."""
         routes = self._routes
-        batch = self._batch(start)
+        batch = self._batch(start, left_out)
         size = len(batch.reached)
         totals = Totals(
             of_row=np.zeros((size, routes.answers.shape[1])),
             of_node=routes.answers,
-            left_out=np.empty((0, size), np.bool_) if left_out is None else left_out[:, start : start + size].copy(),
             visits=_new_visits(routes.most_nodes),
         )
         tree = 0

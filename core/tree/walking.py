@@ -50,20 +50,32 @@ class Batch(NamedTuple):
     """Some rows, with the scratch space to send them down one tree at a time."""
 
     values: Floats  # [feature, row]
+    left_out: Bools  # [tree, row]: a tree is asked only about these; empty if each is asked about all
     reached: Array  # uint32: the node at which each row left the plain cuts
     moving: Array  # uint32: the rows that are still on their way
     pending: Visits  # a stack of the nodes that parts of a fractional row have yet to enter
 
 
+@inline
+def _is_asked(batch: Batch, tree: int, row: int) -> bool:
+    return len(batch.left_out) == 0 or batch.left_out[tree, row]
+
+
 @kernel
-def _pass_cuts(cuts: Floats, links: Array, root: int, values: Floats, reached: Array, moving: Array) -> None:
-    """Take all rows past the plain cuts at the top of their paths, a level at a time, so that their waits for
+def _pass_cuts(ways: Ways, batch: Batch, tree: int) -> None:
+    """Take the rows past the plain cuts at the top of their paths, a level at a time, so that their waits for
     memory overlap. Writes where each row stops into `reached`.
     """
-    count = len(reached)
-    for row in range(count):
-        reached[row] = root
-        moving[row] = row
+    cuts = ways.cuts
+    links = ways.links
+    values = batch.values
+    reached = batch.reached
+    moving = batch.moving
+    count = 0
+    for row in range(len(reached)):
+        reached[row] = ways.roots[tree]
+        moving[np.uint64(count)] = row
+        count += _is_asked(batch, tree, row)
     while count:
         kept = 0
         for place in range(count):
@@ -127,7 +139,7 @@ def list_visits(ways: Ways, batch: Batch, first: int, visits: Visits) -> tuple[i
     Stops at the first row whose visits do not all fit. Returns that row, to go on from, and the count of visits.
     """
     if first == 0:
-        _pass_cuts(ways.cuts, ways.links, ways.roots[0], batch.values, batch.reached, batch.moving)
+        _pass_cuts(ways, batch, 0)
     count = 0
     for row in range(first, len(batch.reached)):
         with_row = _follow(ways, batch, row, visits, count)
@@ -142,7 +154,6 @@ class Totals(NamedTuple):
 
     of_row: Floats  # [row, class], or one column of values
     of_node: Floats  # what each node answers, likewise
-    left_out: Bools  # [tree, row]: a tree answers only for these; no rows if it answers for all
     visits: Visits  # scratch, with room for every leaf of a tree
 
 
@@ -160,16 +171,15 @@ def _add_followed(ways: Ways, batch: Batch, totals: Totals, row: int) -> int:
 
 
 @kernel
-def _add_arrived(children: Ints, reached: Array, totals: Totals, tree: int, on_the_way: Array) -> int:
-    """Add the answers of the rows that have reached a leaf. Lists the others, and returns their count."""
-    asks_all = len(totals.left_out) == 0
+def _add_arrived(children: Ints, batch: Batch, totals: Totals, tree: int) -> int:
+    """Add the answers of the rows that have reached a leaf. Lists the others in `moving`, and returns their count."""
     count = 0
-    for row in range(len(reached)):
-        if not (asks_all or totals.left_out[tree, row]):
+    for row in range(len(batch.reached)):
+        if not _is_asked(batch, tree, row):
             continue
-        node = reached[row]
+        node = batch.reached[row]
         if children[node]:
-            on_the_way[count] = row
+            batch.moving[count] = row
             count += 1
         else:
             for column in range(totals.of_row.shape[1]):
@@ -186,8 +196,8 @@ def add_answers(ways: Ways, batch: Batch, totals: Totals, tree: int, left: int, 
     visited = 0
     while tree < len(ways.roots) and visited < most_visits:
         if left == 0:
-            _pass_cuts(ways.cuts, ways.links, ways.roots[tree], batch.values, batch.reached, batch.moving)
-            left = _add_arrived(ways.forks.children, batch.reached, totals, tree, batch.moving)
+            _pass_cuts(ways, batch, tree)
+            left = _add_arrived(ways.forks.children, batch, totals, tree)
             visited += len(batch.reached)
         while left and visited < most_visits:
             left -= 1

@@ -7,6 +7,9 @@ from making import TITANIC, experiment_of, model_of
 from treelab.core import ForestClassifier
 from treelab.core.base.arrays import joined
 from treelab.core.experiment.scores import node_scores
+from treelab.core.growing.training_set import TrainingSet
+from treelab.core.models.combining import CombinedAnswers
+from treelab.core.models.forest import left_out_by
 from treelab.core.tree import routing
 
 
@@ -81,3 +84,15 @@ def test_a_forest_tells_apart_whole_numbers_that_floats_would_merge():
     y = np.arange(40) % 2
     forest = ForestClassifier(3, max_features=2).fit(X, y)
     np.testing.assert_array_equal(forest.predict_proba(X)[:, 1], y)
+
+
+def test_out_of_bag_answers_come_only_from_the_trees_that_left_a_row_out(monkeypatch):
+    monkeypatch.setattr(routing, "BATCH_CELLS", 1)
+    forest = model_of(TITANIC, forest=3, max_depth=3)
+    train = experiment_of(TITANIC).train
+    training_set = TrainingSet(train, forest.settings)
+    expected = CombinedAnswers(len(train), 2)
+    for number, tree in enumerate(forest.trees):
+        own = left_out_by(training_set, number)
+        expected.add(routing.answer(tree, forest.rows_of(train).take(own)), own)
+    np.testing.assert_array_equal(forest.out_of_bag, expected.result())
