@@ -9,6 +9,8 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+# New objects between collections. At Python's 700, redraws soon bring on a full one, which stalls a key for 0.1 s.
+COLLECT_AFTER = 20_000
 # Each command's module, which holds a function of the module's name.
 COMMANDS = {
     "open": "workbench",
@@ -97,6 +99,7 @@ def main() -> None:
         first_word = sys.argv[1] if len(sys.argv) > 1 else None
         app = build(first_word if first_word in COMMANDS else None)
         gc.freeze()
+        gc.set_threshold(COLLECT_AFTER)
         gc.enable()
         app(prog_name="treelab")
     except KeyboardInterrupt:
