@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 from rich.text import Text
+from textual.geometry import Region
+from textual.strip import Strip
 
 from ...core.base.arrays import Ints
 from ...core.explain.labels import Words
@@ -29,6 +31,8 @@ class TreePanel(Lines):
         self.when_folded: Callable[[], object] = lambda: None
         # The node on each line.
         self._order: Ints = np.zeros(0, np.int64)
+        # The lines of one repaint share an outline, so that its columns are measured once.
+        self._being_painted: Outline | None = None
 
     @property
     def node(self) -> Node:
@@ -121,7 +125,16 @@ class TreePanel(Lines):
     def label(self, index: int) -> str:
         return self._words.branch_to(self._node_on(index))
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._being_painted = self._outline(self.line_width) if self.count else None
+        try:
+            return super().render_lines(crop)
+        finally:
+            self._being_painted = None
+
     def _outline(self, width: int) -> Outline:
+        if self._being_painted:
+            return self._being_painted
         return Outline(self._tree, self._words, self._marks, self._folded_nodes, self.node, theme_styles(self), width)
 
     def heading(self, width: int) -> Text:

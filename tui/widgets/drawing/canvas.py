@@ -61,7 +61,9 @@ class Canvas:
                 row[column - 1] = row[column - 1]._replace(text=row[column - 1].text + character)
             elif cells and column >= 0 and column + cells <= self.width:
                 self._clear_wide(row, column)
-                row[column : column + cells] = [Cell(character, style), Cell(COVERED, style)][:cells]
+                row[column] = Cell(character, style)
+                if cells == 2:
+                    row[column + 1] = Cell(COVERED, style)
         return x
 
     def _clear_wide(self, row: list[Cell], column: int) -> None:
