@@ -181,7 +181,7 @@ def _next_variant(pool: Pool, settings: Settings, pruning: Method | None, earlie
         rows = generator.choice(usable, size, replace=False)
         for _ in range(MENDS):
             checkpoint()
-            spare = np.setdiff1d(usable, rows)
+            spare = usable[~np.isin(usable, rows)]
             table: Dataset | None = pool.table(features, rows)
             if table and pruning:
                 table = _with_validation(table, pool.table(features, generator.permutation(spare)[:SPARE_ROWS]))
