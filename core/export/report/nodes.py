@@ -10,8 +10,6 @@ from ...explain.rules import rule_of
 from ...explain.tables import gain_grid
 from ...explain.working import working
 from ...explain.working_grids import working_grids
-from ...growing.samples import samples_at
-from ...pruning.held_back import growing_rows
 from ...tree.node import Node
 from ..drawing import MOST_NODES
 from ..markup import folded, table_element, text_element
@@ -42,7 +40,8 @@ def _outcome(study: Study, node: Node) -> str:
 
 
 def _node_sections(study: Study) -> Iterator[str]:
-    request, words, training_set = study.request, study.words, study.experiment.training_set
+    request, words = study.request, study.words
+    gain_tables = study.story.gain_tables
     depth, cut_notes = request.cut(MOST_NODES)
     # The picture may follow a branch further down, and each of its nodes links here.
     drawn = {box.node for box in study.figure.boxes}
@@ -51,7 +50,7 @@ def _node_sections(study: Study) -> Iterator[str]:
     notes = [*cut_notes, WITHHELD_NOTE] if request.withheld else cut_notes
     for note in notes:
         yield text_element("p", words.say(note), "aside")
-    samples = samples_at(training_set, study.tree, [node.id for node in nodes], growing_rows(training_set))
+    samples = gain_tables.samples(study.tree, nodes)
     with stage("Working", len(nodes)) as progress:
         for node in nodes:
             progress.advance()
@@ -60,7 +59,7 @@ def _node_sections(study: Study) -> Iterator[str]:
             yield text_element("p", rule_of(request.words(), node))
             yield text_element("p", _outcome(study, node), "aside")
             if node.impurity > 0:
-                table = GainTable(training_set, samples[node.id], node)
+                table = gain_tables.of(node, samples[node.id])
                 yield table_element(gain_grid(words, table, MOST_FEATURES))
                 yield from _workings(words, table)
             yield "</section>"

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from ..markup import folded
-from ..steps import Player, Story
+from ..steps import Player
 from .study import Study
 
 
 def steps_section(study: Study) -> Iterator[str]:
     """A forest's tree has none: it grew on a sample of the rows, even in a forest of one."""
     if not study.shown.settings.forest:
-        story = Story(study.words, study.experiment.training_set, study.shown)
-        yield folded("Watch the tree grow, step by step", [Player.of(story).html("step")], "arithmetic")
+        yield folded("Watch the tree grow, step by step", [Player.of(study.story).html("step")], "arithmetic")

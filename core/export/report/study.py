@@ -15,6 +15,7 @@ from ...models.model import Model
 from ...tree.tree import Tree
 from ..page_fit import PORTRAIT, layouts_on
 from ..request import ExportRequest
+from ..steps import Story
 from ..tree_figure import TreeFigure, tree_figure
 
 
@@ -42,6 +43,10 @@ class Study:
     @cached_property
     def words(self) -> Words:
         return self.request.words(MOST_LEVELS_DRAWN)
+
+    @cached_property
+    def story(self) -> Story:
+        return Story(self.words, self.experiment.training_set, self.shown)
 
     @cached_property
     def event(self) -> int | None:

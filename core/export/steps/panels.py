@@ -14,7 +14,6 @@ from ...explain.reasons import why_feature
 from ...explain.tables import gain_grid
 from ...explain.working import working
 from ...explain.working_grids import working_grids
-from ...growing.samples import samples_at
 from ...growing.training_set import Sample
 from ...pruning.held_back import growing_rows
 from ...pruning.steps import Action
@@ -72,7 +71,7 @@ def _split(story: Story, step: int, sample: Sample) -> Panel:
     opened = story.splits[:step]
     node = opened[-1]
     assert node.split is not None
-    table = GainTable(story.training_set, sample, node)
+    table = story.gain_tables.of(node, sample)
     choice = f"For {branch_name(words, node)} ({size_of(node)}), the choice is {words.feature(node.split.feature)}."
     return Panel(
         f"Step {step}: split on {words.named(node.split)}",
@@ -108,10 +107,10 @@ def _end(story: Story) -> Panel:
 
 
 def panels_of(story: Story) -> Iterator[Panel]:
-    training_set, splits = story.training_set, story.splits
+    splits = story.splits
     if splits:
         yield _start(story)
-    samples = samples_at(training_set, story.grown, [node.id for node in splits], growing_rows(training_set))
+    samples = story.gain_tables.samples(story.grown, splits)
     with stage("Steps", len(splits)) as progress:
         for step, node in enumerate(splits, 1):
             progress.advance()

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...analysis.gain_tables import GainTables
 from ...base.errors import counted
 from ...explain.labels import Words
 from ...explain.prunes import Prune
@@ -38,6 +39,10 @@ class Story:
     @cached_property
     def _history(self) -> History | None:
         return history_of(self.training_set, self.model)
+
+    @cached_property
+    def gain_tables(self) -> GainTables:
+        return GainTables(self.training_set)
 
     @property
     def finished(self) -> Tree:
