@@ -16,7 +16,7 @@ from .runs import count_runs
 from .sides import best_cuts, best_subsets
 
 # Features are counted together up to this many cells, which keeps the arrays in the processor's cache.
-BATCH_CELLS = 40_000
+BATCH_CELLS = 20_000
 
 
 class Splits(NamedTuple):
