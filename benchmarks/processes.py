@@ -1,5 +1,6 @@
 """Reading files, whole commands, and peak memory."""
 
+import os
 import subprocess
 import sys
 from functools import partial
@@ -48,8 +49,11 @@ def large_csv(setup: Setup) -> Path:
     return path
 
 
-def _run(*command: object) -> str:
-    return subprocess.run([*map(str, command)], check=True, capture_output=True, encoding="utf-8").stdout
+def run(*command: object, **variables: object) -> str:
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    return subprocess.run(
+        [*map(str, command)], check=True, capture_output=True, encoding="utf-8", env=environment
+    ).stdout
 
 
 def reading(setup: Setup) -> None:
@@ -60,7 +64,7 @@ def reading(setup: Setup) -> None:
         (setup.scratch / "mixed.csv").write_text(header + "".join(lines) * copies, "utf-8")
         paths[f"Reading a CSV, {copies * len(lines):,} × 15 mixed"] = setup.scratch / "mixed.csv"
     for name, path in paths.items():
-        within(name, timed(partial(read_table, path))[0], "pandas", timed(partial(pd.read_csv, path))[0], 1.5)
+        within(name, timed(partial(read_table, path))[0], "pandas", timed(partial(pd.read_csv, path))[0], 1.3)
 
 
 def whole_process(setup: Setup) -> None:
@@ -69,12 +73,12 @@ def whole_process(setup: Setup) -> None:
         f"{setup.rows(1_000_000):,} rows": (large_csv(setup), "target", 10),
     }
     for name, arguments in cases.items():
-        ours = timed(partial(_run, *TREELAB, "fit", arguments[0], "--one-hot", "--max-depth", arguments[2]))[0]
+        ours = timed(partial(run, *TREELAB, "fit", arguments[0], "--one-hot", "--max-depth", arguments[2]))[0]
         faster(
             f"`treelab fit`, whole process, {name}",
             ours,
             "a script",
-            timed(partial(_run, sys.executable, "-c", SCRIPT, *arguments))[0],
+            timed(partial(run, sys.executable, "-c", SCRIPT, *arguments))[0],
             2,
         )
 
@@ -88,7 +92,7 @@ def memory(setup: Setup) -> None:
     np.save(paths[0], task.X)
     np.save(paths[1], task.y)
     for name, settings in {"depth 10": '{"max_depth": 10}', "unlimited": '{"prune": "none"}', "pruned": "{}"}.items():
-        extra = float(_run(sys.executable, "-c", MEMORY, *paths, settings))
+        extra = float(run(sys.executable, "-c", MEMORY, *paths, settings))
         size = task.X.nbytes / 1e6
         report(
             f"Peak memory above the table, {len(task.y):,} × 20, {name}",

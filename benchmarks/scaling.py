@@ -15,7 +15,7 @@ from treelab.core.export import FORMATS
 
 Scratch = Callable[[], object]
 # A deeper tree and a fuller cache add a little to the tenfold. A square would give 100.
-ABOUT_TEN = 20
+ABOUT_TEN = 13
 
 
 def _peak(work: Scratch) -> int:
@@ -36,8 +36,8 @@ def _compare(name: str, size: int, prepare: Callable[[int], Scratch]) -> None:
         seconds(large),
         f"a tenth {seconds(small)}",
         "time {:.1f}x, memory {:.1f}x".format(*ratios),
-        "about 10x",
-        max(ratios) < ABOUT_TEN,
+        f"≤ {ABOUT_TEN}x",
+        max(ratios) <= ABOUT_TEN,
     )
 
 
@@ -63,7 +63,7 @@ def tenfold(setup: Setup) -> None:
         model, path = fitted(rows), setup.scratch / "model.treelab"
         return lambda: (model.save(path), load(path))
 
-    warnings.filterwarnings("ignore", "The tree is")
+    warnings.filterwarnings("ignore", "To fit a page")
     rows = setup.rows(200_000)
     _compare("{} rows × 20, depth 10", setup.rows(10_000_000), partial(fitting, max_depth=10))
     _compare("2,000 rows × {} columns", setup.rows(10_000), lambda columns: fitting(2000, columns, max_depth=6))

@@ -6,6 +6,7 @@ import signal
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,6 +14,11 @@ from pathlib import Path
 
 from processes import TREELAB, large_csv
 from timing import Setup, report, seconds, timed, within
+from treelab.core.base.progress import Cancelled, Monitor
+from treelab.core.experiment.experiment import Experiment
+from treelab.core.growing.training_set import TrainingSet
+from treelab.core.models.model import fit
+from treelab.core.settings.choices import Choices
 from treelab.sample_data import FOLDER
 
 DOWN = "\x1b[B"
@@ -33,10 +39,13 @@ class Terminal:
         while select.select([self._descriptor], [], [], quiet)[0]:
             os.read(self._descriptor, 1 << 16)
 
+    def press(self, key: str) -> None:
+        os.write(self._descriptor, key.encode())
+
     def time(self, key: str, text: str) -> float:
         self.idle(0.25)
         start = time.perf_counter()
-        os.write(self._descriptor, key.encode())
+        self.press(key)
         self.wait_for(text)
         return time.perf_counter() - start
 
@@ -98,3 +107,27 @@ def workbench(setup: Setup) -> None:
             "`p` to its redraw, in that table's unpruned tree", [terminal.time("p", "Gains at") for _ in range(12)], 0.3
         )
         _keys("`↓` to its gains, in the same tree", [terminal.time(DOWN, "Gains at") for _ in range(12)], 0.3)
+
+
+def _time_to_stop(training_set: TrainingSet, after: float) -> float:
+    monitor = Monitor()
+
+    def work() -> None:
+        with monitor.watching(), suppress(Cancelled):
+            fit(training_set)
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    time.sleep(after)
+    start = time.perf_counter()
+    monitor.cancelled = True
+    thread.join()
+    return time.perf_counter() - start
+
+
+def stopping(setup: Setup) -> None:
+    """Esc cancels the runner's monitor. The next key waits until the work has ended."""
+    choices = Choices().changed({"target": "x0", "criterion": "absolute_error", "prune": "none"})
+    training_set = Experiment.open(large_csv(setup), choices).training_set
+    times = [_time_to_stop(training_set, after) for after in (0.1, 0.5, 1, 2, 3)]
+    _keys(f"Esc in the root of {setup.rows(1_000_000):,} rows, `absolute_error`", times, 0.3)

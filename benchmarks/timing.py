@@ -36,6 +36,8 @@ def timed(work: Callable[[], Result]) -> tuple[float, Result]:
 
 
 def seconds(value: float) -> str:
+    if value < 0.0009995:
+        return f"{value * 1e6:.3g} µs"
     return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
 
 
