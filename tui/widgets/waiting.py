@@ -30,16 +30,28 @@ class Waiting(Widget):
     def __init__(self, runner: Runner, about: str) -> None:
         super().__init__()
         self._runner, self._about = runner, about
+        self._status = ""
 
     def on_mount(self) -> None:
-        self.auto_refresh = TICK_SECONDS
+        self._poll()
+        self.set_interval(TICK_SECONDS, self._poll)
+
+    def _poll(self) -> None:
+        status = ""
+        if self._runner.pending:
+            status = self._runner.status or "Working"
+        # A repaint is of the whole screen, and takes its time from the work that is waited for.
+        if status != self._status:
+            self._status = status
+            self.refresh()
 
     def say(self, about: str) -> None:
         self._about = about
+        self._poll()
         self.refresh()
 
     def render(self) -> Text:
         lines = [plain(self._about)]
-        if self._runner.pending:
-            lines += [Text(), plain(self._runner.status or "Working", theme_styles(self).accent)]
+        if self._status:
+            lines += [Text(), plain(self._status, theme_styles(self).accent)]
         return Text("\n").join(lines)
