@@ -12,7 +12,7 @@ from ..base.jit import kernel
 from ..base.parallel import map_threads
 from ..growing.loop import open_root
 from ..growing.partition import RankedTests, apply_test
-from ..growing.pieces import work_to_grow
+from ..growing.pieces import work_to_search
 from ..growing.samples import loaded
 from ..growing.training_set import Sample, TrainingSet
 from ..settings.algorithms import Branching
@@ -108,7 +108,7 @@ def find_candidates(
     features = len(wanted)
     scores = new_scores(len(data.levels))
     counts = _new_counts(data.levels, params)
-    work = work_to_grow(training_set, rows, 1) * (features + 2) / (params.max_features + 2)
+    work = work_to_search(training_set, rows) * (features + 2) / (params.max_features + 2)
     threads = training_set.threads if training_set.expect(work) and rows * features > THREADED_CELLS else 1
 
     def scan_some(own: Ints) -> tuple[NodeStats, Nodes, Draft]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..growing.pieces import work_to_grow
+from ..growing.pieces import work_to_search
 from ..growing.samples import samples_at
 from ..growing.training_set import Sample, TrainingSet
 from ..pruning.held_back import growing_rows
@@ -26,7 +26,7 @@ class GainTables:
     def samples(self, tree: Tree, nodes: Sequence[Node]) -> dict[int, Sample]:
         """The rows of the nodes whose tables are to come. Small searches may together repay loading the kernels."""
         training_set = self.training_set
-        training_set.expect(sum(work_to_grow(training_set, int(node.rows), 1) for node in nodes))
+        training_set.expect(sum(work_to_search(training_set, int(node.rows)) for node in nodes))
         return samples_at(training_set, tree, [node.id for node in nodes], growing_rows(training_set))
 
     def of(self, node: Node, sample: Sample) -> GainTable:

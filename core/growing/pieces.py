@@ -30,19 +30,23 @@ INTERPRETED_CALL_CELLS = 1 << 16
 LEVELS_SPEED = 15
 
 
-def work_to_grow(training_set: TrainingSet, rows: int, levels: int | None = None) -> float:
-    """About how many cells growing visits, for choosing between the interpreter and the compiler."""
+def work_to_search(training_set: TrainingSet, rows: int, levels: int | None = 1) -> float:
+    """About how many cells the kernels visit, for choosing between the interpreter and the compiler."""
     params = training_set.params
     depth = min(1.2 * math.log2(rows + 1), params.max_depth, UNLIMITED if levels is None else levels)
     if params.statistics == Statistics.SORTED_VALUES:
-        slower = 10.0
+        slower = 10
     elif params.surrogates or params.classes > 2:
         slower = 3
     else:
         slower = 1
-    if suits_levels(training_set, rows):
-        slower /= LEVELS_SPEED
     return 2.0 * slower * rows * (params.max_features + 2) * max(depth, 0.1)
+
+
+def work_to_grow(training_set: TrainingSet, rows: int, levels: int | None = None) -> float:
+    """The same for growing, which may go by levels in place of the interpreter."""
+    work = work_to_search(training_set, rows, levels)
+    return work / LEVELS_SPEED if suits_levels(training_set, rows) else work
 
 
 def _write_by_hand(training_set: TrainingSet, by_hand: HandSplit, nodes: Nodes, draft: Draft) -> None:

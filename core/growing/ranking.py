@@ -18,7 +18,7 @@ from .ranking_kernel import RankScratch, new_rank_scratch, rank_floats
 LONG = 1 << 15
 SAMPLE = 2000
 # NumPy's sort takes about as long for this many values as the interpreter does for one cell.
-VALUES_A_CELL = 20
+VALUES_A_CELL = 10
 
 
 class Room(NamedTuple):
@@ -119,6 +119,7 @@ def _batches(columns: Sequence[Column], most: int) -> Iterator[range]:
 def encoded(columns: Sequence[Column], rows: int, threads: int) -> Array:
     """[column, row]: each number's rank, and each category's code."""
     ranks = np.empty((len(columns), rows), np.int32)
+    jit.expect(rows * len(columns) / VALUES_A_CELL)
     at_a_time = max(1, min(len(columns), LONG // max(1, rows)))
     free_rooms = [Room.for_columns(at_a_time, rows) for _ in range(threads)]
     with stage("Encoding", len(columns)) as progress:

@@ -4,8 +4,10 @@ import sys
 from pathlib import Path
 
 from making import DIABETES, TITANIC, experiment_of, model_of, written
+from treelab.core.analysis.gains import GainTable
 from treelab.core.base import jit
 from treelab.core.base.jit import cache
+from treelab.core.growing.grower import bare_root
 from treelab.core.workbench.session import Session
 from treelab.core.workbench.sizes import Sizes
 
@@ -47,3 +49,11 @@ def test_small_work_goes_on_where_no_cache_can_be_written():
     blocked = {"TREELAB_CACHE": str(written("a file, not a folder", "cache")), "TREELAB_COMPILE": ""}
     command = [sys.executable, "-m", "treelab.tui.cli", "fit", str(TITANIC)]
     assert b"20 leaves" in subprocess.run(command, env=os.environ | blocked, capture_output=True, check=True).stdout
+
+
+def test_a_gain_table_counts_as_work_for_the_kernels_though_its_tree_could_grow_by_levels(monkeypatch):
+    training_set = experiment_of(TITANIC).training_set
+    expected = []
+    monkeypatch.setattr(jit, "expect", lambda work: expected.append(work))
+    GainTable.at(training_set, bare_root(training_set), 0)
+    assert max(expected) > training_set.data.ranks.size
