@@ -44,7 +44,7 @@ class Criterion:
     loss: Callable[[float, float], float]
     # Whether the target must be counts or rates: none is negative, and each leaf has some above zero.
     for_counts: bool = False
-    # Whether its formulas have no `if`, and so work on whole arrays too.
+    # Whether its formulas work on whole arrays too, which growing by levels needs.
     takes_arrays: bool = False
 
     @property

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..base.jit import inline
+from ..base.jit import compiled_as, inline
 from .base import ClassCriterion
 
 # Most counts are small whole numbers, and a look-up is several times quicker than a logarithm.
@@ -13,10 +13,18 @@ X_LOG_X = np.arange(TABULATED) * np.log2(np.maximum(np.arange(TABULATED), 1))
 
 
 @inline
-def x_log_x(count: float) -> float:
+def _one_x_log_x(count: float) -> float:
     if count < TABULATED and count == int(count):
         return float(X_LOG_X[int(count)])
     return count * math.log2(count)
+
+
+@compiled_as(_one_x_log_x)
+def x_log_x(count: float) -> float:
+    """Outside compiled code, it takes an array too."""
+    if isinstance(count, np.ndarray):
+        return count * np.log2(np.where(count > 0, count, 1))
+    return _one_x_log_x(count)
 
 
 @inline
@@ -38,6 +46,7 @@ ENTROPY = ClassCriterion(
     symbol="H",
     gain_symbol="Gain",
     heading="Information gain",
+    takes_arrays=True,
     term=x_log_x,
     cost=weighted_entropy,
     least_added_cost=least_log_loss,

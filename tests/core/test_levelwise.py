@@ -58,7 +58,14 @@ def test_generated_tables(seed, classes, blanks, weighted, limits):
 
 
 @pytest.mark.parametrize(
-    ("path", "values"), [(TITANIC, {}), (PENGUINS, {}), (TITANIC, {"target": "Fare", "prune": "none"})]
+    ("path", "values"),
+    [
+        (TITANIC, {}),
+        (PENGUINS, {}),
+        (TITANIC, {"criterion": "entropy"}),
+        (PENGUINS, {"criterion": "entropy"}),
+        (TITANIC, {"target": "Fare", "prune": "none"}),
+    ],
 )
 def test_real_tables(path, values):
     assert_same(*both_ways(lambda: model_of(path, **values)))
