@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ...base.arrays import Array
 from ...base.errors import counted
 from ...base.notes import Note, Setting
 from ...data.columns import Column, ColumnKind, blanks, finite_ends, show_number
@@ -40,21 +41,34 @@ def _has_a_neighbour(first_values: list[float], end: float, ends: tuple[float, f
     return False
 
 
+def _others(values: Array, end: float, ends: tuple[float, float]) -> Array:
+    return np.asarray(values[~blanks(values) & ~np.isin(values, [end, *filter(_is_usual, ends)])])
+
+
+def _is_near(others: Array, end: float) -> bool:
+    """If this holds for some of the other values, it holds for all of them."""
+    if not (their_ends := finite_ends(others)):
+        return False
+    usual = _is_usual(end)
+    low, high = their_ends
+    gap = max(low - end, end - high)
+    is_only_negative = usual and end <= -99 and low >= 0
+    return not is_only_negative and gap <= (FAR_IF_USUAL if usual else FAR) * (high - low)
+
+
 def _is_placeholder(column: Column, end: float, ends: tuple[float, float]) -> bool:
     usual = _is_usual(end)
-    values = column.values if usual else column.values[:: max(1, len(column.values) // ROWS_LOOKED_AT)]
+    some_values = column.values[:: max(1, len(column.values) // ROWS_LOOKED_AT)]
+    if usual and _is_near(_others(some_values, end, ends), end):
+        return False
+    values = column.values if usual else some_values
     if np.count_nonzero(values == end) < (2 if usual else 3):
         return False
     # The other values are the inner ones and the other end. This spares columns of 0 and 1 the slower look.
     if not usual and np.count_nonzero((values > ends[0]) & (values < ends[1])) + 1 < LEAST_OTHERS:
         return False
-    others = values[~blanks(values) & ~np.isin(values, [end, *filter(_is_usual, ends)])]
-    if not (their_ends := finite_ends(others)):
-        return False
-    low, high = their_ends
-    gap = max(low - end, end - high)
-    is_only_negative = usual and end <= -99 and low >= 0
-    if not is_only_negative and gap <= (FAR_IF_USUAL if usual else FAR) * (high - low):
+    others = _others(values, end, ends)
+    if not finite_ends(others) or _is_near(others, end):
         return False
     return len(np.unique(others[:ROWS_LOOKED_AT])) >= (2 if usual else LEAST_OTHERS)
 
