@@ -23,7 +23,7 @@ AT_HALF = 1e-11
 class MedianSums(NamedTuple):
     place: Ints  # each row's place by rising value
     value: Floats  # the value at each place, less the node's median
-    sums: Floats  # [place, set, WEIGHT or MOMENT]
+    sums: Floats  # [set, place, WEIGHT or MOMENT]
 
 
 class Side(NamedTuple):
@@ -35,14 +35,14 @@ class Side(NamedTuple):
 
 
 def new_median_sums(rows: int) -> MedianSums:
-    return MedianSums(place=np.empty(rows, np.int64), value=np.empty(rows + 1), sums=np.empty((rows + 1, 3, 2)))
+    return MedianSums(place=np.empty(rows, np.int64), value=np.empty(rows + 1), sums=np.empty((3, rows + 1, 2)))
 
 
 @inline
 def empty_set(medians: MedianSums, row_set: int, rows: int) -> None:
     for place in range(rows + 1):
-        medians.sums[place, row_set, WEIGHT] = 0.0
-        medians.sums[place, row_set, MOMENT] = 0.0
+        medians.sums[row_set, place, WEIGHT] = 0.0
+        medians.sums[row_set, place, MOMENT] = 0.0
 
 
 @inline
@@ -51,20 +51,20 @@ def insert(medians: MedianSums, row_set: int, rows: int, i: int, weight: float) 
     sums = medians.sums
     place = medians.place[i]
     moment = weight * medians.value[place]
-    sums[TOTALS, row_set, WEIGHT] += weight
-    sums[TOTALS, row_set, MOMENT] += moment
+    sums[row_set, TOTALS, WEIGHT] += weight
+    sums[row_set, TOTALS, MOMENT] += moment
     while place <= rows:
-        sums[place, row_set, WEIGHT] += weight
-        sums[place, row_set, MOMENT] += moment
+        sums[row_set, place, WEIGHT] += weight
+        sums[row_set, place, MOMENT] += moment
         place += place & -place
 
 
 @inline
 def _sum_at(sums: Floats, place: int, statistic: int, side: Side) -> float:
     return float(
-        side.on_left * sums[place, ON_LEFT, statistic]
-        + side.in_blanks * sums[place, IN_BLANKS, statistic]
-        + side.in_node * sums[place, IN_NODE, statistic]
+        side.on_left * sums[ON_LEFT, place, statistic]
+        + side.in_blanks * sums[IN_BLANKS, place, statistic]
+        + side.in_node * sums[IN_NODE, place, statistic]
     )
 
 
