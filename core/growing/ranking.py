@@ -17,6 +17,9 @@ from .ranking_kernel import RankScratch, new_rank_scratch, rank_floats
 # A longer column is worth looking at first, for a shortcut. Shorter ones are ranked several at a time.
 LONG = 1 << 15
 SAMPLE = 2000
+# Long columns are copied this many together, a stretch of rows at a time.
+COPIED_TOGETHER = 4
+COPIED_ROWS = 1 << 15
 # NumPy's sort takes about as long for this many values as the interpreter does for one cell.
 VALUES_A_CELL = 10
 
@@ -61,9 +64,8 @@ def _slots(values: Floats) -> Array:
     return (values.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)).view(np.int64)
 
 
-def _rank_few(values: Array, common: Floats, ranks: Array) -> None:
+def _rank_few(values: Floats, common: Floats, ranks: Array) -> None:
     """Look up the values that a sample showed to be common, and search only for the rest."""
-    values = np.array(as_floats(values))
     table = np.zeros(1 << 16, np.int16)
     table[_slots(common)] = np.arange(len(common))
     codes = table.take(_slots(values))
@@ -74,37 +76,50 @@ def _rank_few(values: Array, common: Floats, ranks: Array) -> None:
     ranks[rest] = np.where(np.isnan(others), -1, np.searchsorted(distinct, others))
 
 
-def _rank_by_shortcut(values: Array, ranks: Array) -> bool:
-    """Returns whether the values are whole numbers that lie close together, or are few."""
-    if values.dtype.kind == "i":
-        values = np.ascontiguousarray(values)
-        present = known(values)
-        if len(present) and int(present.max()) - int(present.min()) < 4 * len(present):
-            places = slice(None) if len(present) == len(values) else ~blanks(values)
-            offsets = present - present.min()
-            ranks[:] = -1
-            ranks[places] = (np.cumsum(np.bincount(offsets) > 0, dtype=np.int32) - 1)[offsets]
-            return True
-        if is_wide(present):
-            return False
-    sample = known(as_floats(values[:: len(values) // SAMPLE]))
+def _rank_close_integers(values: Array, ranks: Array) -> bool:
+    """Returns whether they lie close enough together to be counted."""
+    values = np.ascontiguousarray(values)
+    present = known(values)
+    if not len(present) or int(present.max()) - int(present.min()) >= 4 * len(present):
+        return False
+    places = slice(None) if len(present) == len(values) else ~blanks(values)
+    offsets = present - present.min()
+    ranks[:] = -1
+    ranks[places] = (np.cumsum(np.bincount(offsets) > 0, dtype=np.int32) - 1)[offsets]
+    return True
+
+
+def _rank_long(floats: Floats, ranks: Array, scratch: RankScratch) -> None:
+    sample = known(floats[:: len(floats) // SAMPLE])
     if 0 < 8 * len(common := np.unique(sample)) < len(sample):
-        _rank_few(values, common, ranks)
-        return True
-    return False
+        _rank_few(floats, common, ranks)
+    else:
+        _rank_floats(floats[None], ranks[None], scratch)
+
+
+def _copied(columns: Sequence[Array], room: Room) -> Floats:
+    """A few rows of each in turn, so that columns which lie side by side in a matrix are fetched from memory once."""
+    for start in range(0, room.values.shape[1], COPIED_ROWS):
+        for column, values in enumerate(columns):
+            room.values[column, start : start + COPIED_ROWS] = as_floats(values[start : start + COPIED_ROWS])
+    return room.values[: len(columns)]
 
 
 def rank(columns: Sequence[Array], ranks: Array, room: Room | None = None) -> None:
     """Write each value's place among its column's distinct values, or -1 for a blank. `ranks` has a row for each."""
-    if len(columns) == 1 and len(columns[0]) > LONG and _rank_by_shortcut(columns[0], ranks[0]):
-        return
     room = room or Room.for_columns(*ranks.shape)
+    floats = _copied(columns, room)
+    is_long = ranks.shape[1] > LONG
+    if not is_long:
+        _rank_floats(floats, ranks, room.scratch)
     for column, values in enumerate(columns):
-        room.values[column] = as_floats(values)
-    _rank_floats(room.values[: len(columns)], ranks, room.scratch)
-    for column, values in enumerate(columns):
-        if values.dtype.kind == "i" and is_wide(known(values)):
+        is_whole = values.dtype.kind == "i"
+        if is_long and is_whole and _rank_close_integers(values, ranks[column]):
+            continue
+        if is_whole and is_wide(known(values)):
             _rank_by_sorting(values[None], ranks[column : column + 1])
+        elif is_long:
+            _rank_long(floats[column], ranks[column], room.scratch)
 
 
 def _batches(columns: Sequence[Column], most: int) -> Iterator[range]:
@@ -120,7 +135,7 @@ def encoded(columns: Sequence[Column], rows: int, threads: int) -> Array:
     """[column, row]: each number's rank, and each category's code."""
     ranks = np.empty((len(columns), rows), np.int32)
     jit.expect(rows * len(columns) / VALUES_A_CELL)
-    at_a_time = max(1, min(len(columns), LONG // max(1, rows)))
+    at_a_time = max(1, min(len(columns) // threads, max(COPIED_TOGETHER, LONG // max(1, rows))))
     free_rooms = [Room.for_columns(at_a_time, rows) for _ in range(threads)]
     with stage("Encoding", len(columns)) as progress:
 
