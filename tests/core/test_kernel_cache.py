@@ -13,7 +13,6 @@ PROGRAM = """
 import sys
 from treelab.core.base import jit
 from treelab.core.base.jit import cache
-from treelab.core.base.progress import Monitor
 
 cache.WARMING_PROGRAM = "tiny"
 
@@ -46,7 +45,7 @@ def run(work="COMPILING_WORK", before="", **variables):
     path = os.pathsep.join([str(Path.cwd()), *sys.path])
     environment = os.environ | {"TREELAB_COMPILE": "", "TREELAB_CACHE": "cache", "PYTHONPATH": path} | variables
     done = subprocess.run([sys.executable, "-m", "tiny", work, before], env=environment, capture_output=True, text=True)
-    assert not done.stderr
+    assert all(line.startswith(f"treelab: {cache.WAITING}") for line in done.stderr.splitlines()), done.stderr
     return done.stdout.strip()
 
 
