@@ -99,7 +99,7 @@ def test_json_keeps_digits_and_flattens_objects():
         ('```json\n[{"a": 1},\n{"a": 2}]\n```', "line 1 is not valid JSON"),
         ('[ // rows\n{"a": 1},\n{"a": 2}]', "line 1 is not valid JSON"),
         ("[]", "no rows"),
-        ("[" * 5000, "nested too deeply"),
+        ("[" * 100_000, "nested too deeply"),
     ],
     ids=range(8),
 )
