@@ -57,8 +57,15 @@ class Driver:
         return " ".join(notification.message for notification in self.app._notifications)
 
 
+def drop_leftover_work():
+    """As a real run does when it ends. A job that a closing app submits is never delivered, and would never settle."""
+    for runner in Runner.everyone:
+        runner.cancel()
+
+
 @asynccontextmanager
 async def workbench(path=None, size=(120, 36), **given):
+    drop_leftover_work()
     async with Treelab(path and Request(path, given)).run_test(size=size) as pilot:
         driver = Driver(pilot)
         await driver.settle()
