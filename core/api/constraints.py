@@ -7,7 +7,7 @@ from typing import Any
 from ..base.errors import TreelabError
 from ..data.dataset import Dataset
 from ..io.column_names import Names
-from ..settings.deciding import event_name
+from ..settings.deciding import turn_for_event
 from ..settings.model_settings import Settings
 from ..settings.monotone import SIGNS, by_exact_names
 
@@ -32,8 +32,7 @@ def with_constraints(settings: Settings, monotonic_cst: Any, columns: Sequence[s
     if monotonic_cst is not None:
         if monotone:
             raise TreelabError("monotone and monotonic_cst each give the constraints; give one.")
-        classes = dataset.schema.classes
-        turn = -1 if len(classes) == 2 and event_name(settings, dataset) == classes[0] else 1
+        turn = turn_for_event(settings, dataset)
         monotone = {name: SIGN_OF[turn * way] for name, way in _directions(monotonic_cst, columns).items()}
     if not monotone:
         return settings

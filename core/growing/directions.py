@@ -6,7 +6,7 @@ from ..base.arrays import Ints
 from ..base.errors import TreelabError, listing
 from ..base.notes import Setting
 from ..data.dataset import Dataset
-from ..settings.deciding import event_name
+from ..settings.deciding import turn_for_event
 from ..settings.model_settings import Settings
 from ..settings.monotone import SIGNS
 
@@ -21,7 +21,7 @@ def _turn(dataset: Dataset, settings: Settings) -> int:
         raise TreelabError(Setting("monotone"), why, code="clash")
     if len(classes) < 2:
         return 0
-    return 1 if event_name(settings, dataset) == classes[1] else -1
+    return turn_for_event(settings, dataset)
 
 
 def feature_directions(dataset: Dataset, settings: Settings, levels: Ints) -> Ints:

@@ -28,6 +28,12 @@ def event_name(settings: Settings, train: Dataset) -> str:
     return classes[rarer_class(np.bincount(train.target.values, train.counts, len(classes)).tolist())]
 
 
+def turn_for_event(settings: Settings, train: Dataset) -> int:
+    """What takes a direction of the event's share to one of the second class's, and back: -1 if they differ."""
+    classes = train.schema.classes
+    return -1 if len(classes) == 2 and event_name(settings, train) != classes[1] else 1
+
+
 def spelled_out(settings: Settings, train: Dataset) -> Settings:
     """The settings with what they mean on these rows, so that they mean the same on any part of them."""
     if train.schema.regression:
