@@ -1,6 +1,7 @@
 """Monotone constraints in words: what they promise, the splits that they bar, and the answers that they hold."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..analysis.barred import Breach, Fault
 from ..base.errors import counted
@@ -21,8 +22,9 @@ class Constraints:
     words: Words
     training_set: TrainingSet
 
-    @property
+    @cached_property
     def _event(self) -> int:
+        """Finding the rarer class takes a pass over the rows."""
         name = event_name(self.training_set.settings, self.training_set.dataset)
         return self.words.schema.classes.index(name)
 
