@@ -21,7 +21,7 @@ class Targeting:
     """One point for each distinct score, from the highest. A point selects the rows that score at least that much.
 
     Gains sets `captured` against `selected_share`, and lift sets `lift` against it. ROC sets `captured` against
-    `false_alarm_rate`, and calibration sets `rate_at` against `scores`. The origin, which selects nobody, is no point.
+    `false_alarm_rate`, and `calibration` gives the fourth curve. The origin, which selects nobody, is no point.
     """
 
     scores: Floats
@@ -102,11 +102,6 @@ class Targeting:
     @property
     def lift(self) -> Floats:
         return _shares(self.rate, self.total.rate)
-
-    @property
-    def rate_at(self) -> Floats:
-        """Of the event among the rows with exactly each score."""
-        return self.events_at / (self.events_at + self.others_at)
 
     def calibration(self, most: int) -> tuple[Floats, Floats]:
         """Rising scores, and the event's rate at each. More than `most` are pooled into groups of about equal rows."""
