@@ -9,20 +9,42 @@ from treelab.core.workbench.opening import Request
 from treelab.tui.app import Treelab
 from treelab.tui.runner import Runner
 
+# Seconds that a test waits for what must come. Only a failing test uses them up.
+PATIENCE = 120
+
 
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
 
+    @property
+    def is_busy(self):
+        """The pilot takes a process that gets no CPU time for an idle one, so ask what is really left to do."""
+        app, screen = self.app, self.app.screen
+        return (
+            any(runner.pending for runner in Runner.everyone)
+            or any(not worker.is_finished for worker in app.workers)
+            or any(node.message_queue_size for node in [app, *screen.walk_children(with_self=True)])
+            or app._resize_event is not None
+            or bool(screen._callbacks)
+            # A word on progress stays until its widget's next tick.
+            or any(widget._status for widget in screen.query("TitleBar, Waiting"))
+        )
+
     async def settle(self):
         """Wait until the background work is done and drawn."""
-        async with asyncio.timeout(120):
-            while True:
+        quiet_rounds = 0
+        async with asyncio.timeout(PATIENCE):
+            while quiet_rounds < 2:
                 await self.pilot.pause()
-                if not any(runner.pending for runner in Runner.everyone):
-                    await self.pilot.pause()
-                    if not any(runner.pending for runner in Runner.everyone):
-                        return
+                quiet_rounds = 0 if self.is_busy else quiet_rounds + 1
+
+    async def until(self, words):
+        """Wait for words that a timer puts on the screen."""
+        async with asyncio.timeout(PATIENCE):
+            while words not in self.text:
+                await self.pilot.pause(0.02)
+        return self.text
 
     async def press(self, keys):
         for key in keys.split():
@@ -32,7 +54,7 @@ class Driver:
 
     async def enter(self, text):
         """Replace a prompt's text, and submit it."""
-        await self.pilot.press("ctrl+shift+a", "backspace")
+        await self.press("ctrl+shift+a backspace")
         self.app.focused.insert_text_at_cursor(str(text))
         return await self.press("enter")
 
@@ -75,5 +97,5 @@ async def workbench(path=None, size=(120, 36), **given):
 def wait_for(terminal, text):
     seen = b""
     while text not in seen:
-        assert select.select([terminal], [], [], 40)[0], seen
+        assert select.select([terminal], [], [], PATIENCE)[0], seen
         seen += os.read(terminal, 65536)

@@ -3,7 +3,7 @@ import threading
 
 import numpy as np
 import pytest
-from driving import workbench
+from driving import PATIENCE, workbench
 from making import DIABETES, IRIS, TITANIC
 from treelab.core import TreelabError
 from treelab.core.base.progress import stage
@@ -47,24 +47,21 @@ async def test_the_pruning_curves_have_a_band_and_a_held_out_line(path, curves, 
 
 
 async def test_progress_stands_in_for_the_curve_and_a_failure_stays_in_sight(monkeypatch):
-    started, go_on = threading.Event(), threading.Event()
+    go_on = threading.Event()
 
     def slow(*arguments):
         with stage("Cross-validating", 10) as progress:
             progress.advance(4)
-            started.set()
-            go_on.wait(60)
+            go_on.wait(PATIENCE)
         raise TreelabError("There are too few rows.")
 
     monkeypatch.setattr(Sizes, "of", slow)
     async with workbench(IRIS) as screen:
         await screen.pilot.press("z")
-        assert started.wait(60)
-        screen.app.screen.query_one("Waiting").refresh()
-        await screen.pilot.pause()
-        text = screen.text
+        text = await screen.until("Cross-validating 40%")
         go_on.set()
-        assert all(words in text for words in ("Pruning curve", "Cross-validating 40%", "esc back"))
+        assert "Pruning curve" in text
+        assert "esc back" in text
         assert "╭" not in text
         await screen.settle()
         assert "There are too few rows." in screen.text

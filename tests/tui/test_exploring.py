@@ -10,7 +10,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from driving import Driver, wait_for
+from driving import PATIENCE, Driver, wait_for
 from making import WEATHER
 from sklearn.base import clone
 from treelab.core import ForestClassifier, TreeClassifier, TreelabError, TreeRegressor, load
@@ -224,7 +224,7 @@ def in_terminal(steps):
                 process.send_signal(getattr(signal, answer))
             else:
                 os.write(terminal, answer)
-        return process.wait(20)
+        return process.wait(PATIENCE)
     finally:
         process.kill()
         os.close(terminal)

@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from driving import wait_for, workbench
+from driving import PATIENCE, wait_for, workbench
 from making import WEATHER
 from treelab.core.experiment import model_file
 from treelab.core.workbench.session import Session
@@ -32,7 +32,7 @@ async def test_saving_asks_before_it_replaces_dropped_edits():
 
 async def test_escape_just_after_holding_out_leaves_only_the_scores(monkeypatch):
     escaped, change = threading.Event(), Session.change
-    monkeypatch.setattr(Session, "change", lambda *arguments: escaped.wait(60) and change(*arguments))
+    monkeypatch.setattr(Session, "change", lambda *arguments: escaped.wait(PATIENCE) and change(*arguments))
     async with workbench(WEATHER) as screen:
         await screen.press("r v")
         await screen.pilot.press("t", "escape")
@@ -59,7 +59,7 @@ def lose_terminal(steps, endings):
         for ending in endings:
             process.send_signal(getattr(signal, ending))
         os.close(terminal)
-        process.wait(20)
+        process.wait(PATIENCE)
     finally:
         process.kill()
 

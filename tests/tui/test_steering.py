@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from driving import workbench
+from driving import Driver, workbench
 from making import DIABETES, TITANIC, WEATHER, written
 from treelab.core.experiment import model_file
 from treelab.core.workbench.session import Session
@@ -95,10 +95,10 @@ async def test_quitting_asks_only_about_edits():
 
 def test_a_crash_saves_the_work(monkeypatch, capsys):
     async def keys(pilot):
-        while pilot.app.main is None:
-            await pilot.pause(0.05)
-        await pilot.pause(0.2)
-        await pilot.press("n", "x", "g")
+        screen = Driver(pilot)
+        await screen.until("Gains at")
+        await screen.press("n x")
+        await pilot.press("g")
 
     run = app.Treelab.run
     monkeypatch.setattr(Session, "grow", lambda session: 1 / 0)
@@ -116,7 +116,6 @@ async def test_opening_a_sample_a_path_and_by_browsing():
         assert "There is no file" in await screen.enter("nowhere.csv")
         assert "mine.csv · 3 rows" in await screen.enter("mine.csv")
         await screen.press("n o down enter")
-        await screen.pilot.pause(0.5)
         await screen.press("end enter")
         assert "step 0" in await screen.press("enter")
 
@@ -128,9 +127,9 @@ async def test_opening_a_folder_of_parquet_by_its_path_and_by_browsing():
         assert "parts · 14 rows" in await screen.enter("parts")
     async with workbench(TITANIC) as screen:
         await screen.press("o end enter")
-        await screen.pilot.pause(0.5)
         await screen.press("end enter")
         await screen.pilot.click("#select")
+        await screen.settle()
         assert "parts · 14 rows" in await screen.press("n")
 
 

@@ -1,15 +1,15 @@
-import asyncio
 import re
 import threading
 
 import pytest
-from driving import workbench
+from driving import PATIENCE, workbench
 from making import CHINESE, DIABETES, TITANIC, WEATHER, as_csv, model_of, shape, written
 from rich.cells import cell_len
 from textual import events
 from treelab.core.base.progress import checkpoint, stage
 from treelab.core.workbench.session import Session
 from treelab.tui.keys import KEYS
+from treelab.tui.screens import main
 
 
 @pytest.mark.parametrize("size", [(120, 36), (80, 24)])
@@ -46,13 +46,13 @@ async def test_keys_pressed_in_a_burst_all_count():
         assert screen.tree.by_hand[screen.tree.find((1,))]
 
 
-async def test_auto_play_and_pause():
+async def test_auto_play_and_pause(monkeypatch):
     async with workbench(WEATHER, algorithm="id3") as screen:
+        monkeypatch.setattr(main, "PLAY_SECONDS", PATIENCE)
         assert "Paused" in await screen.press("space space")
+        monkeypatch.setattr(main, "PLAY_SECONDS", 0.05)
         await screen.press("space")
-        async with asyncio.timeout(30):
-            while "finished" not in screen.text:
-                await screen.pilot.pause(0.1)
+        await screen.until("finished")
         assert screen.tree.leaves == 5
 
 
@@ -153,7 +153,6 @@ async def test_help_lists_every_key_and_the_palette_runs_them():
         text = await screen.press("question_mark")
         assert all(key.about in text for key in KEYS)
         await screen.press("escape ctrl+p r u n space t o")
-        await screen.pilot.pause(0.5)
         assert "finished" in await screen.press("enter")
 
 
@@ -179,8 +178,6 @@ async def test_long_work_shows_progress_and_stops_on_escape(monkeypatch):
     monkeypatch.setattr(Session, "run", endless)
     async with workbench(WEATHER) as screen:
         await screen.pilot.press("r")
-        async with asyncio.timeout(30):
-            while "Growing · esc stops" not in screen.text:
-                await screen.pilot.pause(0.1)
+        await screen.until("Growing · esc stops")
         assert "Stopped." in await screen.press("escape")
         assert "step 1" in await screen.press("n")

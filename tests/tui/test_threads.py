@@ -4,7 +4,7 @@ import asyncio
 import threading
 
 import pytest
-from driving import workbench
+from driving import PATIENCE, workbench
 from making import DIABETES, TITANIC
 from textual import events
 from treelab.core.analysis.profile import Cuts, Mix
@@ -55,14 +55,14 @@ async def test_a_slow_tab_neither_blocks_the_keys_nor_draws_once_it_is_stale(mon
 
     def slow(tab, focus):
         started.set()
-        release.wait(60)
+        release.wait(PATIENCE)
         return prepare(tab, focus)
 
     monkeypatch.setattr(details.CurveTab, "prepare", slow)
     monkeypatch.setattr(details.CurveTab, "draw", lambda tab, focus, content: drawn.append(focus.feature))
     async with workbench(TITANIC) as screen:
         await screen.pilot.press("2")
-        await asyncio.to_thread(started.wait, 60)
+        await asyncio.to_thread(started.wait, PATIENCE)
         await screen.pilot.press("tab", "down")
         release.set()
         await screen.settle()
