@@ -23,6 +23,10 @@ PARTS = re.compile(
     (?: \? (?P<query>.*) )?""",
     re.VERBOSE,
 )
+# Any other address with a password, after its user or as a parameter.
+OTHER_WITH_PASSWORD = re.compile(
+    r"""[\s'"]*(?P<scheme>[a-z][a-z0-9+.:-]+)://(?:[^/:]*:.*@|.*[?&;](?:password|pwd)=)""", re.IGNORECASE
+)
 # How a URL starts once it is a Path, which keeps one of the two slashes.
 PATH_START = "postgresql:/"
 # treelab's own parameter, for where there is no other way to name a table.
@@ -90,6 +94,18 @@ def _malformed() -> TreelabError:
     )
 
 
+def not_read(scheme: str) -> TreelabError:
+    """The message has only the scheme, since the rest may hold a password."""
+    if is_url(f"{scheme}://"):
+        text = "A PostgreSQL URL stands only for a table. It starts with postgresql://, and in Python is a str."
+    else:
+        text = (
+            f"treelab reads files and PostgreSQL URLs, and not a {scheme}:// address. "
+            "Save the rows as CSV, Parquet or SQLite."
+        )
+    return TreelabError(text, code="url-not-read")
+
+
 def _public_path(parts: re.Match[str], secrets: Collection[str]) -> Path:
     """Spelled so that Path drops nothing but the scheme's second slash."""
     user, host, database, query = (parts[name] or "" for name in ("user", "host", "database", "query"))
@@ -127,6 +143,8 @@ def parsed(url: str) -> Address:
 def admitted(text: str) -> str:
     """What the user typed; if that is a URL, then without its password, which is kept for connecting."""
     if not is_url(text):
+        if other := OTHER_WITH_PASSWORD.match(text):
+            raise not_read(other["scheme"])
         return text
     address = parsed(text)
     database = _database_of(address.path)

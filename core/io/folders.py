@@ -6,25 +6,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..base.errors import TreelabError
-from .addresses import address_at, is_url
+from .addresses import address_at, not_read
 
 # Path leaves one of the two slashes. A single letter before the colon is a drive. A paste may bring quotes.
 URL = re.compile(r"""[\s'"]*([a-z][a-z0-9+.:-]+):[/\\]""", re.IGNORECASE)
+# As libpq and ODBC have them: host=db password=secret, or Server=db;Pwd=secret.
+CONNECTION_STRING = re.compile(r"(^|[\s;])(password|pwd)\s*=", re.IGNORECASE)
 
 
 def refuse_url(path: Path) -> None:
-    """The message has only the scheme, since the rest may hold a password."""
+    """Also a connection string. Either may hold a password, which a word on a missing file would quote."""
     url = URL.match(str(path))
-    if url is None or os.path.lexists(path):
-        return
-    if is_url(f"{url[1]}://"):
-        text = "A PostgreSQL URL stands only for a table. It starts with postgresql://, and in Python is a str."
-    else:
-        text = (
-            f"treelab reads files and PostgreSQL URLs, and not a {url[1]}:// address. "
-            "Save the rows as CSV, Parquet or SQLite."
-        )
-    raise TreelabError(text, code="url-not-read")
+    if url and not os.path.lexists(path):
+        raise not_read(url[1])
+    if CONNECTION_STRING.search(str(path)) and not os.path.lexists(path):
+        text = "treelab reads no connection string. For PostgreSQL, write postgresql://user:password@host/database."
+        raise TreelabError(text, code="url-not-read")
 
 
 def _is_beside_the_table(name: str) -> bool:

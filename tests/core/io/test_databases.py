@@ -193,6 +193,28 @@ def test_a_url_is_refused_without_its_password():
     assert (done.returncode, "secret" in str(done.stderr), "mysql://" in str(done.stderr)) == (2, False, True)
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["sample:iris", "mysql://ann:secret@host.invalid/shop"],
+        ["sample:iris", "-o", "postgresql+psycopg2://ann:secret@host.invalid/shop"],
+        ["sample:iris", "--max-depth=jdbc:postgresql://host.invalid/shop?user=ann&password=secret"],
+        ["host=host.invalid dbname=shop password=secret"],
+        ["Server=host.invalid;Uid=ann;Pwd=secret"],
+    ],
+)
+def test_no_address_is_quoted_with_its_password_wherever_it_stands(arguments):
+    done = treelab("fit", *arguments)
+    assert done.returncode == 2
+    assert "PostgreSQL" in done.stderr
+    assert "secret" not in done.stderr
+
+
+def test_a_web_address_can_be_a_class():
+    Path("t.csv").write_text("x,y\n" + "1,https://a.invalid/@ann\n2,none\n" * 3, "utf-8")
+    assert treelab("fit", "t.csv", "--target", "y", "--event", "https://a.invalid/@ann").returncode == 0
+
+
 def test_predict_runs_the_models_query_unless_given_another(source):
     query = "SELECT x * 10 AS x, y FROM data"
     output_of("fit", source, "--query", query, "--target", "y", "--features", "x", "--prune", "none", "-o", "m.treelab")
