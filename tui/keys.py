@@ -85,6 +85,7 @@ def _keys_for(*actions: str) -> tuple[Key, ...]:
 AT_START = _keys_for("step", "run", "drawing", "tab(4)", "settings", "target", "data", "play", "app.open")
 WHILE_GROWING = _keys_for("step", "back", "run", "drawing", "tab(4)", "settings", "play", "prune", "practice")
 WHEN_FINISHED = _keys_for("back", "scores", "what_if", "export", "drawing", "tab(4)", "sizes", "settings", "compare")
+WITH_AN_EVENT = _keys_for("back", "segments", "targeting", "scores", "export", "drawing", "sizes", "settings")
 # These come first while there are edits to lose.
 WHILE_UNSAVED = _keys_for("save", "undo")
 ALWAYS = _keys_for("app.help", "app.quit")

@@ -27,3 +27,15 @@ async def test_without_an_event_a_leaf_shows_its_own_class_s_share():
         outline = await screen.press("n")
         assert re.search(r"→ No +54%", outline)
         assert "% Yes" not in outline
+
+
+async def test_with_an_event_the_finished_footer_leads_to_the_segments_and_the_threshold():
+    async with workbench(written(CHURN), (80, 24), event="Yes") as screen:
+        footer = (await screen.press("r")).splitlines()[-1]
+        assert "L segments  G threshold" in footer
+
+
+async def test_two_scores_leave_room_for_the_legend_on_a_small_screen():
+    async with workbench(written(CHURN), (80, 24), test_size=0.25) as screen:
+        title = (await screen.press("r")).splitlines()[1]
+        assert re.search(r"churn · held-out .* training .* No .* Yes─", title)

@@ -13,7 +13,7 @@ from ...core.base.notes import Part
 from ...core.experiment.experiment import Experiment
 from ...core.workbench.session import Session, WouldDropEdits
 from ...core.workbench.view import View
-from ..keys import AT_START, WHEN_FINISHED, WHILE_GROWING, WHILE_UNSAVED, Key
+from ..keys import AT_START, WHEN_FINISHED, WHILE_GROWING, WHILE_UNSAVED, WITH_AN_EVENT, Key
 from ..naming import on_screen
 from ..runner import Runner
 from ..styled_text import legend, plain, spaced, theme_styles
@@ -35,6 +35,8 @@ from .prompt import Question
 from .resampling import Resampler
 
 GAINS_HINT = "enter split by hand · m move cut · s sort"
+# The cells of a panel's top border that its title cannot use.
+TITLE_MARGIN = 4
 
 
 class MainLayout(Screen[None]):
@@ -156,11 +158,15 @@ class MainLayout(Screen[None]):
         self._title_trees(view)
 
     def _title_trees(self, view: View) -> None:
-        title = plain(f"Tree for {view.words.target}")
-        if view.score and self.room.top_borders_only:
+        title = plain(view.words.target)
+        has_score = view.score and self.room.top_borders_only
+        if has_score:
             title = spaced(title, "·", view.score)
         if not view.tree.schema.regression:
             title = spaced(title, "", legend(view.words))
+        in_full = spaced("Tree for", title)
+        if not has_score or in_full.cell_len <= self.app.size.width - TITLE_MARGIN:
+            title = in_full
         for panel in (self.tree_panel, self.drawing):
             panel.border_title = title
             panel.border_subtitle = plain(view.score) if view.score else None
@@ -184,7 +190,7 @@ class MainLayout(Screen[None]):
     def _keys_that_matter(self, view: View) -> tuple[Key, ...]:
         keys = WHILE_GROWING if view.timeline.position else AT_START
         if view.timeline.finished:
-            keys = WHEN_FINISHED
+            keys = WHEN_FINISHED if view.event is None else WITH_AN_EVENT
         return (*WHILE_UNSAVED, *keys) if view.unsaved else keys
 
     def _draw_columns(self, experiment: Experiment) -> None:
