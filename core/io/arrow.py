@@ -14,13 +14,24 @@ from pyarrow import csv
 
 from ..base.arrays import Array, Bools
 from ..base.parallel import threads
-from ..data.columns import EXACT, NO_VALUE
+from ..data.columns import EXACT, NO_LEVEL, NO_VALUE
 from .cells import SAMPLE, Cells, Listed
 from .inference.numbers import PLAIN
 
 WHOLE = re.compile(r"-?\d+", re.ASCII)
 # The commonest spellings of a blank among numbers. Any other sends the column the slower way, as text.
 BLANKS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null")
+# With fewer distinct texts than this, a look at each is quick.
+MANY_CODES = 1000
+# What an identifier such as C-1042 or ann@shop.example matches, so that no rule for spellings can touch it.
+PLAIN_CODE = (
+    # Printable ASCII, with no space at an end and no full stop last.
+    r"^[!-~][ -~]*[!-\-/-~]$",
+    # No word such as Yes.
+    r"[0-9@]",
+    # No number such as 1e5.
+    r"(?i)^e|[a-df-z]",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +66,19 @@ class ArrowText(Cells):
         # A fraction may follow the whole numbers. But floats must not merge those that are long.
         values = _cast(texts, pa.float64()) if is_whole else None
         return None if values is None or np.nanmax(np.abs(values)) > EXACT else values
+
+    def plain_codes(self, blank_words: frozenset[str]) -> Listed | None:
+        if "" not in blank_words or len(pc.unique(self.array[:MANY_CODES])) < MANY_CODES / 10:
+            return None
+        encoded = pc.if_else(pc.equal(self.array, ""), None, self.array).dictionary_encode().combine_chunks()
+        distinct = encoded.dictionary
+        if len(distinct) < MANY_CODES or not _are_plain_codes(distinct, blank_words):
+            return None
+        order = pc.sort_indices(distinct).to_numpy()
+        # A blank's index leads to the spare place at the end.
+        place = np.full(len(distinct) + 1, NO_LEVEL, np.int32)
+        place[order] = np.arange(len(distinct))
+        return Listed(distinct.take(order).to_pylist(), place[encoded.indices.fill_null(-1).to_numpy()])
 
     def _tidied_by_steps(self, blank_words: frozenset[str], looks_tidy: bool) -> Iterator[pa.ChunkedArray]:
         """The texts as they are, then with the commonest blanks as nulls, then trimmed and with every blank a null.
@@ -139,6 +163,14 @@ def _has_leading_zero(texts: pa.ChunkedArray) -> bool:
     """Whether some whole number is written like 007. It may be a code, which is not to be merged with 7."""
     is_padded = pc.and_(pc.starts_with(texts, "0"), pc.greater(pc.binary_length(texts), 1))
     return bool(pc.any(is_padded).as_py())
+
+
+def _are_plain_codes(distinct: pa.Array, blank_words: frozenset[str]) -> bool:
+    if not all(pc.all(pc.match_substring_regex(distinct, pattern)).as_py() for pattern in PLAIN_CODE):
+        return False
+    lower = pc.ascii_lower(distinct)
+    has_blank_word = pc.any(pc.is_in(lower, pa.array(list(blank_words), lower.type))).as_py()
+    return not has_blank_word and pc.count_distinct(lower).as_py() == len(distinct)
 
 
 def _likely_type(sample: Sequence[str]) -> pa.DataType:

@@ -73,6 +73,10 @@ class Cells(ABC):
         """A short cut for a long column that holds nothing but plain numbers and blanks. 007 is not plain."""
         return None
 
+    def plain_codes(self, blank_words: frozenset[str]) -> "Listed | None":
+        """A short cut for a long column of identifiers that need no tidying: sorted, with NO_LEVEL for a blank."""
+        return None
+
 
 @dataclass(frozen=True, eq=False)
 class Listed(Cells):

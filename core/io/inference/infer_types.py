@@ -108,6 +108,18 @@ def _holds_times(sample: list[str]) -> bool:
     return any(isinstance(text, Duration) for text in times) or not have_one_unit(times)
 
 
+def _identifier_column(name: str, cells: Cells, table: Conventions) -> Column | None:
+    """A million identifiers need no look at each, and give the categories that the full look would."""
+    listed = None if table.has_number_for_blank else cells.plain_codes(table.blank_words)
+    if listed is None:
+        return None
+    sample = [text for text in dict.fromkeys(cells.texts(0, 10 * SAMPLE)) if text][:SAMPLE]
+    if len(sample) < SAMPLE or any(read_date(text) or is_time(text) or read_number(text) for text in sample):
+        return None
+    field = Field(name, ColumnKind.CATEGORICAL, tuple(listed.distinct), keep_case=table.options.keep_case)
+    return Column(field, listed.codes)
+
+
 def _guessed_column(like: Field, texts: Texts) -> Column:
     """Dates, times or numbers if nearly all the texts are; or else categories, with a note if that was a near thing."""
     filled = list(texts.filled)
@@ -146,6 +158,8 @@ def read_column(name: str, cells: Cells, table: Conventions, kind: ColumnKind | 
     """The column as numbers or as categories, if `kind` says which; or else as its cells suggest."""
     like = Field(name, ColumnKind.NUMERIC)
     column = None if kind is ColumnKind.CATEGORICAL else plain_column(like, cells, table)
+    if column is None and kind is not ColumnKind.NUMERIC:
+        column = _identifier_column(name, cells, table)
     if column:
         return column
     texts = Texts(cells, table)
