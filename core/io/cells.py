@@ -137,12 +137,20 @@ class Typed(Cells):
 
     def listed(self) -> Listed:
         distinct, codes = np.unique(self.values, return_inverse=True)
-        return Listed(Typed(self.kind, distinct, self.clock).texts(0, len(distinct)), codes)
+        return Listed(self._shown(distinct), codes)
 
     def texts(self, start: int, stop: int) -> list[str]:
         part = self.values[start:stop]
+        if len(part) <= SAMPLE:
+            return self._shown(part)
+        # Writing a number is slow, and a tree's answers are few. Going by their bits keeps 0 and −0 apart.
+        bits, codes = np.unique(part.view(f"u{part.itemsize}"), return_inverse=True)
+        return Listed(self._shown(bits.view(part.dtype)), codes).texts(0, len(part))
+
+    def _shown(self, values: Array) -> list[str]:
         show = Field("", self.kind, clock=self.clock).show
-        return ["" if blank else Stored(show(v)) for v, blank in zip(part.tolist(), blanks(part), strict=True)]
+        pairs = zip(values.tolist(), blanks(values).tolist(), strict=True)
+        return ["" if blank else Stored(show(value)) for value, blank in pairs]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,14 @@ import csv
 import io
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from making import TITANIC, as_csv, experiment_of, model_of, written
 from python_calamine import CalamineWorkbook
+from treelab.core.data.columns import ColumnKind
 from treelab.core.export.predictions import Wanted, predict_table
+from treelab.core.io.cells import Typed
 from treelab.core.io.writing import would_run, write_table
 
 TRAIN = "x,y\n1,=1+1\n1,=1+1\n5,+ve\n5,+ve\n"
@@ -80,3 +83,10 @@ def test_explanations():
         query=TITANIC, train=model_of(TITANIC, algorithm="id3", features=["Age"], max_depth=1), explain=True
     )[0]
     assert blended[5]["explanation"].startswith("93% by (Age > 6.5")
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_a_long_run_of_numbers_is_written_as_a_short_one_is(dtype):
+    values = np.array([0.25, -0.0, 0.0, np.nan, 3.0] * 100, dtype)
+    matrix = np.stack([values, values], axis=1)
+    assert Typed(ColumnKind.NUMERIC, matrix[:, 0]).texts(0, 500) == ["0.25", "-0", "0", "", "3"] * 100
