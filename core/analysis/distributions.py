@@ -59,8 +59,19 @@ class Distribution:
     rows: tuple[float, ...]
 
 
+def _gaps_beside(ascending: Floats, value: float) -> list[tuple[float, float]]:
+    """From the next value below to this one, and from this one to the next above, where there are such."""
+    first, stop = ascending.searchsorted(value), ascending.searchsorted(value, "right")
+    below = [(float(ascending[first - 1]), value)] if first > 0 else []
+    above = [(value, float(ascending[stop]))] if stop < len(ascending) else []
+    return below + above
+
+
 def _edges(ascending: Floats, cases: Floats) -> list[float]:
-    """Round numbers near the deciles. Each is chosen from a range that spans many rows, so it gives no row away."""
+    """Round numbers near the deciles. Each is chosen from a range that spans many rows, so it gives no row away.
+
+    A value that fills a bin gets one to itself, or a move from 0 to 100 would not show in a column of mostly zeros.
+    """
     rows_before = np.concatenate([[0.0], cases.cumsum()])
     total = float(rows_before[-1])
     bins = int(min(max(total // LEAST_ROWS_A_BIN, 2), MOST_NUMBER_BINS))
@@ -71,10 +82,12 @@ def _edges(ascending: Floats, cases: Floats) -> list[float]:
 
     lows = values_at(np.arange(1, bins) * total / bins - span / 2)
     highs = values_at(rows_before[ascending.searchsorted(lows, "right")] + span)
-    # Where the greatest value is a common one, it is parted from those below it.
-    at_top = lows == ascending[-1]
-    lows[at_top] = values_at(rows_before[ascending.searchsorted(lows[at_top])] - span)
-    ranges = set(zip(lows.tolist(), highs.tolist(), strict=True))
+    values, starts = np.unique(ascending, return_index=True)
+    rows_of_value = np.diff(np.append(rows_before[starts], total))
+    common = values[rows_of_value >= total / bins].tolist()
+    ranges = [pair for pair in zip(lows.tolist(), highs.tolist(), strict=True) if set(pair).isdisjoint(common)]
+    for value in common:
+        ranges += _gaps_beside(ascending, value)
     return sorted({roundest(low, high) for low, high in ranges if low < high})
 
 

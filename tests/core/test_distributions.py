@@ -122,3 +122,13 @@ def test_bins_that_are_made_at_once_are_those_that_are_made_later(monkeypatch):
     later = fitted()._saved.distributions
     monkeypatch.setattr(distributions, "MOST_WAITING_VALUES", 0)
     assert fitted()._saved.distributions == later
+
+
+@pytest.mark.parametrize(("usual", "moved_to"), [(0, 100), (0, -100), (9000, 8900), (-9000, -8900)])
+def test_a_move_away_from_a_columns_usual_value_shows(usual, moved_to):
+    random = np.random.default_rng(0)
+    arrears = np.where(random.random(4000) < 0.08, random.uniform(-8990, 8990, 4000).round(), usual)
+    X = pd.DataFrame({"arrears": arrears})
+    tree = TreeClassifier(max_depth=2).fit(X, arrears != usual)
+    X.loc[(arrears == usual) & (X.index % 2 == 0), "arrears"] = moved_to
+    assert tree.drift(X).verdict.tolist() == ["moved far"]
