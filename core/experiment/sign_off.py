@@ -11,7 +11,7 @@ from ..analysis.targeting import Targeting
 from ..base.arrays import Floats
 from ..base.errors import TreelabError, counted, did_you_mean, listing
 from ..base.notes import Note
-from ..data.columns import NO_LEVEL, Column, blanks
+from ..data.columns import Column, blanks
 from ..data.dataset import Dataset
 from ..io.options import NO_COLUMN
 from ..io.row_roles import counts_in
@@ -154,8 +154,8 @@ def _counts(saved: Saved, table: Table) -> tuple[Floats | None, list[Note]]:
         return None, [Note(f"There is no '{name}' in {table.name}, so each row is one case.", code="no-count")]
     counts = counts_in(table.column(index))
     # A dataset knows what a count may be, whatever its target holds.
-    no_target = Column(saved.model.schema.target, np.full(len(table), NO_LEVEL, np.int32))
-    return replace(Dataset.of([], no_target), counts=counts).checked().counts, []
+    any_target = Column(saved.model.schema.target, np.zeros(len(table), np.int32))
+    return replace(Dataset.of([], any_target), counts=counts).checked().counts, []
 
 
 def _weights(saved: Saved, table: Table, target: Column) -> tuple[Floats | None, list[Note]]:

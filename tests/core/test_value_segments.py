@@ -26,3 +26,10 @@ def test_a_rate_is_set_against_counts_over_exposure():
     sums = POLICIES.assign(claims=CLAIMS)[150:].groupby("area").sum()
     assert np.allclose(table.actual, (sums.claims / sums.years)[::-1])
     assert tree.segments(POLICIES[["area"]]).actual.isna().all()
+
+
+def test_counted_rows_are_signed_off_by_their_cases():
+    X = POLICIES[["area"]].assign(n=np.arange(200) % 3 + 1)
+    table = TreeRegressor(max_depth=1, count="n").fit(X, CLAIMS).segments(X, CLAIMS)
+    assert table.attrs["new_rows"] == X.n.sum()
+    assert table.attrs["actual"] == pytest.approx(np.average(CLAIMS, weights=X.n))
