@@ -7,11 +7,15 @@ import numpy as np
 
 from ..analysis.drift import psi_term
 from ..analysis.segments import ratio, the_one_tree
+from ..base.arrays import Floats
+from ..criteria.absolute_error import weighted_median
+from ..criteria.base import MedianCriterion
 from ..data.columns import as_floats
 from ..data.dataset import Schema
 from ..models.model import Model
 from ..tree.node import Node
-from ..tree.routing import visits_in_batches
+from ..tree.routing import Rows, visits, visits_in_batches
+from ..tree.tree import Tree
 from .metrics import relative_weights
 from .sign_off import OtherRows
 
@@ -36,6 +40,10 @@ class ValueSegments:
     def root(self) -> Node:
         return self.model.trees[0].root
 
+    @property
+    def are_medians(self) -> bool:
+        return isinstance(self.model.criterion, MedianCriterion)
+
     def share_of(self, node: Node) -> float:
         return node.rows / self.root.rows
 
@@ -47,7 +55,8 @@ class ValueArrivals:
     rows: float
     share: float
     psi: float
-    # Those of the rows that have a target, the mean of the tree's values for them, and their own. NaN if none has.
+    # Those of the rows that have a target, what the tree says for them, and what they come to. NaN if none has.
+    # For all segments, the last two are means over the segments, by weight.
     labelled: float
     expected: float
     actual: float
@@ -60,8 +69,21 @@ class ValueSignOff:
     total: ValueArrivals
 
 
+def _leaf_medians(tree: Tree, rows: Rows, truth: Floats, weights: Floats) -> Floats:
+    """By node; 0 where no weight arrives."""
+    found = visits(tree, rows)
+    values, parts = truth[found.row], found.fraction * weights[found.row]
+    order = np.lexsort((values, found.leaf))
+    order = order[parts[order] > 0]
+    leaves, starts = np.unique(found.leaf[order], return_index=True)
+    medians = np.zeros(len(tree))
+    for leaf, own in zip(leaves, np.split(order, starts)[1:], strict=True):
+        medians[leaf] = weighted_median(values[own], parts[own], np.arange(len(own)), len(own))
+    return medians
+
+
 def sign_off_values(segments: ValueSegments, other: OtherRows) -> ValueSignOff:
-    """The means go by the rows' weights, as the tree's values do."""
+    """The rows' means go by their weights, as the tree's values do. A median is set against a median."""
     tree = segments.model.trees[0]
     cases, labelled_cases = other.cases, other.labelled_cases
     weights = labelled_cases
@@ -76,6 +98,8 @@ def sign_off_values(segments: ValueSegments, other: OtherRows) -> ValueSignOff:
     for found in visits_in_batches(tree, other.rows):
         sums += [np.bincount(found.leaf, found.fraction * each[found.row], len(tree)) for each in by_row]
     arrived, labelled, weight, amount = sums.tolist()
+    if segments.are_medians:
+        amount = (_leaf_medians(tree, other.rows, truth, weights) * weight).tolist()
 
     by_segment = []
     for leaf in segments.leaves:

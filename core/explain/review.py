@@ -31,15 +31,15 @@ def _value(words: Words, value: float) -> str:
     return UNDEFINED if math.isnan(value) else value_text(words, value)
 
 
-def _value_name(segments: ValueSegments) -> str:
+def _actual_name(segments: ValueSegments) -> str:
     if segments.schema.target.exposure:
         return "rate"
-    noun = "median" if segments.model.criterion.name == "absolute_error" else "mean"
-    return measure_name(noun, segments.root.is_weighted)
+    return "median" if segments.are_medians else "mean"
 
 
-def _actual_name(segments: ValueSegments) -> str:
-    return "rate" if segments.schema.target.exposure else "mean"
+def _value_name(segments: ValueSegments) -> str:
+    noun = _actual_name(segments)
+    return noun if segments.schema.target.exposure else measure_name(noun, segments.root.is_weighted)
 
 
 def _value_grid(words: Words, segments: ValueSegments, held_out: ValueSignOff | None, most: int | None) -> Grid:
@@ -79,7 +79,8 @@ def _value_sign_off_summary(words: Words, title: str, segments: ValueSegments, s
     drift = f"PSI {total.psi:.3f}"
     if not total.labelled:
         return f"{title}: {counted(total.rows, 'row')} with no labels. {drift}."
-    actual = f"{_actual_name(segments)} {_value(words, total.actual)} in {counted(total.labelled, 'row')}"
+    name = "the segments' medians average" if segments.are_medians else _actual_name(segments)
+    actual = f"{name} {_value(words, total.actual)} in {counted(total.labelled, 'row')}"
     return f"{title}: {actual}, where {_value(words, total.expected)} was expected. {drift}."
 
 

@@ -33,3 +33,12 @@ def test_counted_rows_are_signed_off_by_their_cases():
     table = TreeRegressor(max_depth=1, count="n").fit(X, CLAIMS).segments(X, CLAIMS)
     assert table.attrs["new_rows"] == X.n.sum()
     assert table.attrs["actual"] == pytest.approx(np.average(CLAIMS, weights=X.n))
+
+
+def test_a_median_is_set_against_a_median():
+    X, skewed = POLICIES[["area"]], np.exp(CLAIMS / 2 + POLICIES.years)
+    tree = TreeRegressor(max_depth=1, criterion="absolute_error").fit(X[:150], skewed[:150])
+    assert np.allclose(tree.segments(X[150:], skewed[150:]).actual, skewed[150:].groupby(X.area).median()[::-1])
+    on_own_rows = tree.segments(X[:150], skewed[:150]).attrs
+    assert on_own_rows["actual"] == pytest.approx(on_own_rows["expected"])
+    assert tree.segments(X).actual.isna().all()
