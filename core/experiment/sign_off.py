@@ -88,7 +88,7 @@ class OtherRows:
 
 
 def sign_off(segments: Segments, other: OtherRows) -> SignOff:
-    """A row is scored by the training rate of its leaf."""
+    """A row is scored by the training rate of its leaf, or by its answer where constraints may overrule that."""
     tree, rows = segments.tree, other.rows
     cases, labelled_cases = other.cases, other.labelled_cases
     is_event = np.zeros(rows.size, bool)
@@ -97,6 +97,7 @@ def sign_off(segments: Segments, other: OtherRows) -> SignOff:
     rates = np.zeros(len(tree))
     for segment in segments.ranked:
         rates[segment.leaf.id] = segment.leaf.rates[segments.event]
+    leaf_scores = tree.answers[:, segments.event] if tree.is_banded else rates
 
     arrived, labelled, events = np.zeros((3, len(tree)))
     scores = np.zeros(rows.size)
@@ -105,7 +106,7 @@ def sign_off(segments: Segments, other: OtherRows) -> SignOff:
         arrived += np.bincount(found.leaf, found.fraction * cases[found.row], len(tree))
         labelled += np.bincount(found.leaf, labelled_parts, len(tree))
         events += np.bincount(found.leaf, labelled_parts * is_event[found.row], len(tree))
-        np.add.at(scores, found.row, found.fraction * rates[found.leaf])
+        np.add.at(scores, found.row, found.fraction * leaf_scores[found.leaf])
 
     size = float(cases.sum())
     by_segment = []

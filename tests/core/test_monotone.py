@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from making import PENGUINS, TITANIC, experiment_of, model_of, shape
+from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from treelab.core import ForestClassifier, TreeClassifier, TreelabError, TreeRegressor, load
 from treelab.core.explain.labels import Words
@@ -127,3 +128,11 @@ def test_a_split_by_hand_that_breaks_a_constraint_is_refused_or_dropped():
     session.select(())
     with pytest.raises(TreelabError, match="never falls as Pclass rises"):
         session.split_by(Split.cut(0, 1.5))
+
+
+def test_the_sign_off_ranks_rows_as_the_constrained_tree_does():
+    (X, y), (later, later_y) = wavy(0), wavy(1)
+    tree = TreeClassifier(monotone={"a": "+", "b": "-"}, event=True, max_depth=6).fit(X, y > 0)
+    assert tree.model_.trees[0].held.any()
+    area = roc_auc_score(later_y > 0, tree.predict_proba(later)[:, 1])
+    assert tree.segments(later, later_y > 0).attrs["auc"] == pytest.approx(area)
