@@ -17,7 +17,7 @@ from ..io.row_roles import counts_in
 from ..io.sources import Source
 from ..io.table import Table
 from ..io.trained import Trained
-from ..settings.choices import FILE_OPTIONS, Choices
+from ..settings.choices import Choices
 from ..settings.deciding import require_decidable
 from ..settings.model_settings import Settings
 from .folds import hold_out
@@ -148,11 +148,8 @@ class Experiment:
     @property
     def inputs(self) -> list[Path]:
         """The files that were read, which nothing may write over."""
-        paths = []
-        if self.table.origin:
-            paths.append(self.table.origin.path)
-        values = self.choices.values
-        return paths + [Path(values[name]) for name in FILE_OPTIONS if values[name]]
+        origin = self.table.origin
+        return [origin.path, *self.choices.files] if origin else self.choices.files
 
     def forest_settings(self, trees: int = 100) -> Settings:
         """The settings for a forest beside the single tree."""

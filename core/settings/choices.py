@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from ..base.errors import TreelabError
@@ -74,6 +75,12 @@ class Choices:
     columns: ColumnOptions = field(default_factory=ColumnOptions)
     settings: Settings = field(default_factory=Settings)
     scoring: Scoring = field(default_factory=Scoring)
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that options name."""
+        values = self.values
+        return [Path(values[name]) for name in FILE_OPTIONS if values[name]]
 
     def changed(self, values: Mapping[str, Any]) -> "Choices":
         scoring = updated(self.scoring, values)

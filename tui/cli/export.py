@@ -99,7 +99,7 @@ def export(
     def work() -> exports.Export:
         saved = model_file.load(model)
         if output:
-            check_export_output(output, [model, data, saved.origin.path if saved.origin else None], force)
+            check_export_output(output, [model, data, *saved.files], force)
         renames = _renames(rename or [], set(saved.model.schema.names))
         request = exports.ExportRequest(
             saved.model,

@@ -55,7 +55,7 @@ def predict(
     def work() -> list[Part]:
         saved = model_file.load(model)
         if output:
-            inputs = [model, file, saved.origin.path if saved.origin else None]
+            inputs = [model, file, *saved.files]
             check_table_output(output, inputs, name, "predictions", force)
         table = Table.like_training(file, saved.trained, given)
         result, notes = predict_table(saved.model, table, wanted)

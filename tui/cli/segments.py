@@ -88,7 +88,7 @@ def segments(
     if regression and (thresholds or event is not None):
         raise TreelabError(NEEDS_CLASSES, code=NEEDS_CLASSES.code)
     if output:
-        inputs = [model, file, data, saved.origin.path if saved.origin else None]
+        inputs = [model, file, data, *saved.files]
         check_table_output(output, inputs, "spread" if regression else "captured", "segments", force)
 
     def other_rows() -> tuple[Check | None, list[Part]]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import Path
 
 from ...analysis.distributions import Distribution, distributions_of
 from ...data.dataset import Schema
@@ -118,6 +119,11 @@ class Saved:
         if earlier.inputs and {field.name for field in schema.features} <= set(earlier.inputs):
             saved = replace(saved, inputs=earlier.inputs, frame_names=earlier.frame_names)
         return saved
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that the model was trained, pruned or tested on, which nothing may write over."""
+        return [self.origin.path, *self.choices.files] if self.origin else self.choices.files
 
     @property
     def trained(self) -> Trained:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from making import WEATHER, output_of, treelab
+from making import WEATHER, output_of, treelab, written
 from treelab.core.base.errors import TreelabError
 from treelab.core.base.files import write_bytes
 from treelab.core.experiment import model_file
@@ -76,3 +76,14 @@ def test_predictions_are_not_written_into_the_folder_that_they_are_for():
     Path("table").mkdir()
     with pytest.raises(TreelabError, match="a part of the table"):
         check_table_output(Path("table/out.parquet"), [Path("table")], "prediction", "predictions", force=True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("segments", "m.treelab"), ("export", "m.treelab", "--format", "text"), ("predict", "m.treelab", WEATHER)],
+)
+def test_not_even_force_writes_over_a_models_test_file(command):
+    test_file = written(WEATHER.read_bytes(), "test.csv")
+    output_of("fit", WEATHER, "--test", test_file, "-o", "m.treelab")
+    assert treelab(*command, "-o", test_file, "--force").returncode == 2
+    assert test_file.read_bytes() == WEATHER.read_bytes()
