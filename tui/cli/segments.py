@@ -8,7 +8,7 @@ import typer
 
 from ...core.analysis.segments import NEEDS_CLASSES, the_one_tree
 from ...core.base.errors import TreelabError
-from ...core.base.notes import Part
+from ...core.base.notes import Part, Setting
 from ...core.base.text import printable
 from ...core.experiment import model_file
 from ...core.experiment.review import Basis, Check, Review, ValueReview, held_out_again, review_of
@@ -82,6 +82,9 @@ def segments(
 
     Example: treelab segments churn.treelab next_month.csv -o segments.xlsx
     """
+    if given and file is None:
+        text = " says how to read FILE, and there is none. Name the file to set against the training rows."
+        raise TreelabError(Setting(next(iter(given))), text)
     saved = watched(lambda: model_file.load(model))
     regression = saved.model.schema.regression
     the_one_tree(saved.model)

@@ -82,3 +82,9 @@ def test_a_weighted_regression_is_set_against_itself_by_its_weights():
     )
     assert "weighted mean" in output_of("segments", "m.treelab", path)
     assert "need classes" in treelab("segments", "m.treelab", "--thresholds").stderr
+
+
+def test_a_query_with_no_file_to_read_is_refused():
+    output_of("fit", WEATHER, "-o", "m.treelab")
+    refused = treelab("segments", "m.treelab", "--query", "SELECT * FROM data")
+    assert (refused.returncode, "--query says how to read FILE" in refused.stderr) == (2, True)
