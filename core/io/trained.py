@@ -27,6 +27,8 @@ class Trained:
     query_dialect: str | None = None
     # The columns that the user named as numeric.
     numeric: Sequence[str] = ()
+    # The features that no split tests, which a file need not have.
+    unused: Collection[str] = ()
 
     def options_for(self, data: bytes) -> ReadOptions:
         """The options to read another file with. Its layout is its own, but words mean what they meant in training."""
@@ -52,11 +54,12 @@ class Trained:
         known = frozenset(self.names)
         if self.options.sql is None or options.query is not None:
             return source.sheet(options, known)
+        needed = [name for name in self.names if name not in self.unused]
         if source.names_a_table(options):
             why = Note("a table was named.", code="table-named")
-            return without_query(source.sheet(options, known), self.options.sql, self.query_dialect, self.names, why)
+            return without_query(source.sheet(options, known), self.options.sql, self.query_dialect, needed, why)
 
         def read(query: str | None) -> Sheet:
             return source.sheet(replace(options, query=query), known)
 
-        return read_as_trained(read, self.options.sql, self.query_dialect, self.names)
+        return read_as_trained(read, self.options.sql, self.query_dialect, needed)

@@ -128,9 +128,9 @@ class Saved:
     @property
     def trained(self) -> Trained:
         names = [field.name for field in self.model.schema.features]
-        return Trained(
-            self.choices.reading, names, self.nameless_width, self.query_dialect, self.choices.columns.numeric
-        )
+        unused = set(names) - {names[feature] for feature in self.model.used}
+        numeric = self.choices.columns.numeric
+        return Trained(self.choices.reading, names, self.nameless_width, self.query_dialect, numeric, unused)
 
     @property
     def input_names(self) -> Sequence[str]:

@@ -275,3 +275,10 @@ def test_a_query_is_not_run_in_another_dialect():
     Path("labelled.csv").write_text("x,y\n3,b\n", "utf-8")
     with pytest.raises(TreelabError, match="written for SQLite, and DuckDB would run it"):
         Table.like_training(Path("labelled.csv"), model_file.load(Path("m.treelab")).trained)
+
+
+def test_a_file_need_not_have_the_column_that_only_filtered_the_training_rows():
+    Path("all.csv").write_text("x,year,y\n1,2020,a\n2,2021,a\n7,2020,b\n8,2021,b\n1,2022,b\n", "utf-8")
+    output_of("fit", "all.csv", "--query", "SELECT * FROM data WHERE year < 2022", "-o", "m.treelab")
+    Path("new.csv").write_text("name,x\nann,1\nbo,9\n", "utf-8")
+    assert output_of("predict", "m.treelab", "new.csv").splitlines()[1:] == ["ann,1,a", "bo,9,b"]
