@@ -1,6 +1,7 @@
 """What a query's text tells without running it. sqlglot is slow to import, so only those who need this import it."""
 
 import logging
+from collections.abc import Iterator
 
 import sqlglot
 from sqlglot import TokenType, exp
@@ -53,19 +54,33 @@ def _columns_in(value: exp.Expr) -> set[str]:
     return {column.name.casefold() for column in value.find_all(exp.Column)}
 
 
+def _changes_columns_by_pattern(statement: exp.Expr) -> bool:
+    """As DuckDB's COLUMNS('pay.*') * 12 does, whose results keep their names."""
+    selected = (each for select in statement.find_all(exp.Select) for each in select.expressions)
+    return any(each.find(exp.Columns) and not isinstance(each, exp.Columns) for each in selected)
+
+
+def _named_values(statement: exp.Expr) -> Iterator[tuple[str, exp.Expr]]:
+    for alias in statement.find_all(exp.Alias):
+        yield alias.alias.casefold(), alias.this.unnest()
+    for union in statement.find_all(exp.SetOperation):
+        # A later arm's values go under the first arm's names.
+        for first, later in zip(union.selects, union.right.selects, strict=False):
+            yield first.output_name.casefold(), later.unalias().unnest()
+
+
 def redefined(query: str, engine: str | None) -> set[str] | None:
     """The names, case folded, of the columns that the query makes out of their namesakes, as in ln(pay) AS pay.
 
-    None if the query cannot be parsed.
+    None if the query cannot be parsed, or if its text does not tell.
     """
     statements = _statements(query, engine)
-    if statements is None:
+    if statements is None or any(map(_changes_columns_by_pattern, statements)):
         return None
     # For each name that the query gives, the columns that its value is made of.
     made_of: dict[str, set[str]] = {}
     for statement in statements:
-        for alias in statement.find_all(exp.Alias):
-            name, value = alias.alias.casefold(), alias.this.unnest()
+        for name, value in _named_values(statement):
             if not (isinstance(value, exp.Column) and value.name.casefold() == name):
                 made_of.setdefault(name, set()).update(_columns_in(value))
         for select in statement.find_all(exp.Select):
