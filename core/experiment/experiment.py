@@ -18,7 +18,7 @@ from ..io.sources import Source
 from ..io.table import Table
 from ..io.trained import Trained
 from ..settings.choices import Choices
-from ..settings.deciding import require_decidable
+from ..settings.deciding import default_event, require_decidable
 from ..settings.model_settings import Settings
 from .folds import hold_out
 from .named_rows import part_marked, part_named
@@ -130,6 +130,8 @@ class Experiment:
         if scoring.test_size:
             (kept, held), remarks = hold_out(rows, scoring.test_size, choices.settings.seed)
             train, test = rows.with_only(kept).checked(), rows.with_only(held)
+            if len(rows.schema.classes) == 2:
+                train = replace(train, default_event=default_event(rows))
             notes += remarks
         elif choices.columns.test_where:
             train, test = part_marked(rows, roles, choices.columns.test_where)

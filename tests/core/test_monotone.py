@@ -136,3 +136,11 @@ def test_the_sign_off_ranks_rows_as_the_constrained_tree_does():
     assert tree.model_.trees[0].held.any()
     area = roc_auc_score(later_y > 0, tree.predict_proba(later)[:, 1])
     assert tree.segments(later, later_y > 0).attrs["auc"] == pytest.approx(area)
+
+
+def test_the_seed_of_a_hold_out_cannot_turn_a_constraint_round():
+    x = np.random.default_rng(0).normal(size=400)
+    table = pd.DataFrame({"x": x, "shop": range(400), "y": np.where(x > np.sort(x)[200], "high", "low")})
+    for seed in range(6):
+        given = {"features": ["x"], "group": "shop", "test_size": 0.25, "seed": seed}
+        assert model_of(table.to_csv(index=False), monotone={"x": "+"}, **given).leaves == 2
