@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..analysis.barred import Breach, Fault
-from ..base.errors import counted
+from ..base.errors import counted, listing
 from ..base.notes import Note, Setting
 from ..base.text import figure
 from ..growing.training_set import TrainingSet
@@ -66,9 +66,18 @@ class Constraints:
         )
 
 
-def constraint_note(training_set: TrainingSet, model: Model) -> Note | None:
+def held_legend(words: Words, model: Model) -> list[str]:
+    """For whoever reads the tree without its settings. Nothing unless some answer is held."""
+    if not any(tree.held.any() for tree in model.trees):
+        return []
+    constrained = model.settings.monotone or {}
+    names = [words.feature(feature) for feature in model.used if model.schema.features[feature].name in constrained]
+    return [f"Monotone constraints on {listing(names)} hold some answers at a bound, and not at what their rows give."]
+
+
+def constraint_note(words: Words, training_set: TrainingSet, model: Model) -> Note | None:
     """What the constraints promise. The event may have been left to the default, so this names it."""
-    constraints = Constraints(Words(model.schema), training_set)
+    constraints = Constraints(words, training_set)
     promises = [constraints.promise(feature) for feature in training_set.data.directions.nonzero()[0].tolist()]
     if not promises:
         return None

@@ -10,6 +10,7 @@ from ..base.notes import Naming, Note, Part, Setting, in_python
 from ..base.text import printable
 from ..experiment.experiment import Experiment
 from ..experiment.model_file.saved import Label, LabelType
+from ..explain.constraints import held_legend
 from ..explain.decision_legend import decision_legend
 from ..explain.event_rates import asked_event
 from ..explain.labels import ALL_LEVELS, OTHER_BLANKS, WEIGHTS_LEGEND, Words
@@ -146,7 +147,8 @@ class ExportRequest:
     @property
     def legend(self) -> list[str]:
         """What a reader of the tree has to know: how answers are decided, where blanks go, and what is weighted."""
-        lines = [*decision_legend(self.words(), self.model.decision), self.blanks]
+        words = self.words()
+        lines = [*decision_legend(words, self.model.decision), *held_legend(words, self.model), self.blanks]
         return [*lines, WEIGHTS_LEGEND] if self.single.root.is_weighted else lines
 
     def cut(self, most_nodes: int) -> Cut:

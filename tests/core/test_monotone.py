@@ -144,3 +144,12 @@ def test_the_seed_of_a_hold_out_cannot_turn_a_constraint_round():
     for seed in range(6):
         given = {"features": ["x"], "group": "shop", "test_size": 0.25, "seed": seed}
         assert model_of(table.to_csv(index=False), monotone={"x": "+"}, **given).leaves == 2
+
+
+def test_whoever_reads_an_export_is_told_of_the_constraints():
+    X, y = wavy(0)
+    tree = TreeClassifier(monotone={"a": "+", "b": "-"}, event=True, max_depth=6).fit(X, y > 0)
+    assert "Monotone constraints on a, b hold some answers at a bound" in tree.export(format="text")
+    findings = tree.export(format="html", X=X, y=y > 0).partition("What was found")[2].partition("</ul>")[0]
+    assert "never falls as a rises" in findings
+    assert "Monotone" not in TreeClassifier(max_depth=2).fit(X, y > 0).export(format="text")

@@ -17,7 +17,7 @@ from ...core.experiment.metrics import Score
 from ...core.experiment.scores import all_scores
 from ...core.explain.constraints import constraint_note
 from ...core.explain.decision_legend import decision_legend
-from ...core.explain.labels import MOST_LEVELS_DRAWN
+from ...core.explain.labels import MOST_LEVELS_DRAWN, Words
 from ...core.explain.leaf_reasons import why_one_leaf
 from ...core.explain.tables import importance_grid, score_grids, score_note
 from ...core.export.plain import tree_lines
@@ -73,7 +73,7 @@ def _fitted(experiment: Experiment) -> tuple[model.Model, list[Note]]:
     fitted = model.fit(training_set)
     one_leaf = why_one_leaf(training_set, fitted)
     notes = [one_leaf] if one_leaf else leak_notes(fitted)
-    if promised := constraint_note(training_set, fitted):
+    if promised := constraint_note(Words(fitted.schema), training_set, fitted):
         notes.append(promised)
     return fitted, notes
 

@@ -6,6 +6,7 @@ from ...base.errors import counted
 from ...base.notes import Note
 from ...experiment.leaks import leak_notes
 from ...experiment.unseen_classes import UNSEEN_CLASSES
+from ...explain.constraints import constraint_note
 from ...explain.decision_legend import decision_legend
 from ...explain.leaf_findings import class_findings, event_findings, value_findings
 from ...explain.leaf_reasons import why_one_leaf
@@ -56,10 +57,12 @@ def _cautions(study: Study) -> list[Note]:
 
 def findings_section(study: Study) -> Iterator[str]:
     words, model = study.words, study.request.model
+    promised = constraint_note(words, study.experiment.training_set, model)
     findings = [
         *_leaf_findings(study),
         *feature_findings(words, model),
         *decision_legend(words, model.decision),
+        *([words.say(promised)] if promised else []),
         *score_findings(words, model, study.scores, study.event),
     ]
     yield text_element("h2", "What was found")
