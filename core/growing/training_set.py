@@ -90,6 +90,12 @@ class TrainingSet:
     def everything(self) -> Sample:
         return Sample.of(self.cases)
 
+    @cached_property
+    def weight_ratio(self) -> float:
+        """How many times as heavy as the lightest case the heaviest is."""
+        weight = self.data.weight
+        return float(weight.max()) / float(weight.min(where=weight > 0, initial=math.inf))
+
     def expect(self, work: float) -> bool:
         """As `jit.expect`, for work that calls the criterion."""
         return not self.criterion.opaque and jit.expect(work)

@@ -52,7 +52,7 @@ def test_generated_tables(seed, classes, blanks, weighted, limits):
     random = np.random.default_rng(seed)
     X["many"] = random.choice(list("abcdefghijklmnop"), len(X))
     X["twin"] = -X.k
-    weight = 10.0 ** random.uniform(-2, 2, len(X)) if weighted else None
+    weight = 10.0 ** random.uniform(-1.5, 1.5, len(X)) if weighted else None
     estimator = (TreeClassifier if classes else TreeRegressor)(prune="none", features=list(X), **limits)
     assert_same(*both_ways(lambda: estimator.fit(X, y, weight).model_))
 
@@ -80,3 +80,12 @@ def test_a_tree_goes_on_in_the_kernels_once_they_are_ready(monkeypatch):
     monkeypatch.setattr(jit, "call", lambda work, kernel, *arguments: kernel(*map(jit.plain, arguments)))
     assert_same(model_of(TITANIC, prune="none").trees[0], whole)
     assert len(levels_grown) == 3
+
+
+@pytest.mark.parametrize("halvings", [9, 30])
+def test_weights_that_fade_with_age_give_one_tree(halvings, monkeypatch):
+    X, y = mixed(0, 400, classes=0, blanks=0)
+    weight = 0.5 ** np.linspace(0, halvings, len(X))
+    as_it_comes = TreeRegressor(prune="none").fit(X, y, weight).model_.trees[0]
+    monkeypatch.setattr(growth, "LEAST_CELLS", np.inf)
+    assert_same(as_it_comes, TreeRegressor(prune="none").fit(X, y, weight).model_.trees[0])

@@ -22,6 +22,8 @@ LEAST_CELLS = 1_000
 MOST_CELLS = 4_000_000
 # A run's pair, key and row must fit one whole number.
 MOST_ROWS = 1 << 19
+# Between weights that lie further apart, a light side's sums round by more than a tie, and not as the kernels' do.
+MOST_WEIGHT_RATIO = 1_000
 
 
 def suits_levels(training_set: TrainingSet, rows: int) -> bool:
@@ -36,6 +38,7 @@ def suits_levels(training_set: TrainingSet, rows: int) -> bool:
         and params.blanks in (BlankRule.LEARNED, BlankRule.IMPUTE)
         and params.max_features == len(data.levels)
         and not data.directions.any()
+        and training_set.weight_ratio <= MOST_WEIGHT_RATIO
     )
 
 
