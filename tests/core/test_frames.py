@@ -129,3 +129,12 @@ def test_a_wide_frame_of_several_types_reads_as_its_columns_do_as_objects(readin
         assert column.field.extent == alone.field.extent
         assert np.array_equal(column.values, alone.values, equal_nan=True)
     assert np.array_equal(together[19].values, numbers[19])
+
+
+@pytest.mark.parametrize("dtype", [int, "uint8", float, bool])
+def test_sparse_dummies_give_the_dense_ones_tree(dtype):
+    X, y = pd.DataFrame({"plan": list("abcabcaab")}), list("xyyxyyxxy")
+    sparse, dense = (pd.get_dummies(X, sparse=is_sparse, dtype=dtype) for is_sparse in (True, False))
+    tree = TreeClassifier().fit(sparse, y)
+    assert tree.export(format="rules") == TreeClassifier().fit(dense, y).export(format="rules")
+    assert tree.predict(sparse).tolist() == y

@@ -110,6 +110,8 @@ def _is_arrow_categories(dtype: object) -> bool:
 
 def series_cells(series: "pd.Series[Any]") -> Cells:
     dtype = series.dtype
+    if isinstance(dtype, pd.SparseDtype):
+        return array_cells(series.to_numpy())
     if _is_arrow_categories(dtype):
         return series_cells(arrow_frame(pa.table({"": pa.array(series)}))[""])
     if isinstance(dtype, pd.CategoricalDtype):
