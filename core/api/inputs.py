@@ -1,6 +1,7 @@
 """What the estimators are given: DataFrames, arrays, targets, row weights and groups."""
 
 from collections.abc import Mapping
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 import numpy as np
@@ -92,7 +93,18 @@ def target_values(y: Any) -> Array:
     return values
 
 
+def _seconds(value: time | timedelta) -> float:
+    if isinstance(value, time):
+        value = datetime.combine(date.min, value, tzinfo=None) - datetime.min
+    return value.total_seconds()
+
+
 def target_numbers(y: Array) -> Floats:
+    """Durations and times of day are seconds, as in a file."""
+    if y.dtype.kind == "m":
+        return np.asarray(y / np.timedelta64(1, "s"))
+    if y.dtype == object and all(isinstance(value, time | timedelta) for value in y):
+        return np.array([_seconds(value) for value in y], np.float64)
     if _is_plain_array(y, 1, "fiu") and np.isfinite(y).all():
         return y.astype(np.float64, copy=False)
     numbers: Floats = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")

@@ -146,4 +146,4 @@ class Regressor(RegressorMixin, NotebookMixin, Estimator):  # type: ignore[misc]
             y = rates(counts, exposure).values
             weights = row_weights(sample_weight, y)
             sample_weight = exposure.values if weights is None else exposure.values * weights
-        return float(super().score(X, y, sample_weight))
+        return float(super().score(X, target_numbers(target_values(y)), sample_weight))

@@ -1,6 +1,6 @@
 """Frames of every library, and values that two libraries write in two ways."""
 
-from datetime import date
+from datetime import date, time, timedelta
 
 import numpy as np
 import pandas as pd
@@ -138,3 +138,18 @@ def test_sparse_dummies_give_the_dense_ones_tree(dtype):
     tree = TreeClassifier().fit(sparse, y)
     assert tree.export(format="rules") == TreeClassifier().fit(dense, y).export(format="rules")
     assert tree.predict(sparse).tolist() == y
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        *(pd.Series(pd.to_timedelta([1, 1, 2, 2], "h")).dt.as_unit(unit) for unit in ("s", "us", "ns")),
+        [timedelta(hours=hours) for hours in (1, 1, 2, 2)],
+        pd.Series([time(1), time(1), time(2), time(2)]),
+    ],
+)
+def test_a_target_of_times_is_in_seconds(y):
+    X = [[1], [2], [3], [4]]
+    tree = TreeRegressor(max_depth=1).fit(X, y)
+    assert tree.predict([[1], [4]]).tolist() == [3600, 7200]
+    assert tree.score(X, y) == 1
