@@ -1,6 +1,7 @@
 """What a fit leaves in an estimator, and how it reads new rows."""
 
 import warnings
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -90,8 +91,18 @@ class Fitted(Parameters, BaseEstimator):  # type: ignore[misc]
             else:
                 setattr(self, name, value)
 
+    def _refuse_used_names_twice(self, X: pd.DataFrame) -> None:
+        """Names that stood as often in training are told apart by their order."""
+        in_training, now = Counter(self.feature_names_in_), Counter(map(str, X.columns))
+        for feature in self.model_.used:
+            name = self.model_.schema.features[feature].name
+            if now[name] > max(1, in_training[name]):
+                raise TreelabError(f"X has {now[name]} columns named '{name}', which the model uses. Keep one.")
+
     def _sheet_by_name(self, X: pd.DataFrame) -> Sheet:
         own = self._saved.frame_names
+        if not X.columns.is_unique:
+            self._refuse_used_names_twice(X)
         if own and len(set(own)) == len(own):
             # Names that differ only by their padding were numbered in the order that they had in training.
             X = X.rename(columns=dict(zip(own, self._saved.input_names, strict=True)))

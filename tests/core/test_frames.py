@@ -153,3 +153,11 @@ def test_a_target_of_times_is_in_seconds(y):
     tree = TreeRegressor(max_depth=1).fit(X, y)
     assert tree.predict([[1], [4]]).tolist() == [3600, 7200]
     assert tree.score(X, y) == 1
+
+
+def test_a_used_column_that_stands_twice_at_prediction_is_refused():
+    X = pd.DataFrame({"x": [1, 2, 6, 9], "unused": 0})
+    tree = TreeClassifier().fit(X, list("aabb"))
+    assert tree.predict(X[["unused", "x", "unused"]]).tolist() == list("aabb")
+    with pytest.raises(TreelabError, match="2 columns named 'x'"):
+        tree.predict(X[["x", "x"]])
