@@ -9,8 +9,8 @@ from collections.abc import Collection
 from ...data.clock import WHOLE_DAY, Clock
 from ..cells import Duration
 
-# 8 AM, 8:30 pm, 8.30 p.m.
-TWELVE_HOURS = r"(?i)(0?\d|1[0-2])(?:[:.]([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)? ?([ap])\.?m\.?"
+# 8 AM, 8:30 pm, 8.30 p.m. Browsers and Java write a narrow space before the PM.
+TWELVE_HOURS = r"(?i)(0?\d|1[0-2])(?:[:.]([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)?\s?([ap])\.?m\.?"
 # 17:05 and 1:02:03.5, after any days, as pandas, Python and PostgreSQL write them.
 COLONS = r"(?:(-?\d{1,9}) days?,? )?([-+]?)(\d{1,9}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)?Z?"
 # One of the parts of 2h 50m, or of 1 hour and 5 minutes.

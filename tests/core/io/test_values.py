@@ -232,3 +232,12 @@ def test_a_target_of_durations_says_its_unit():
 def test_a_padded_target_names_the_way_to_regression():
     with pytest.raises(TreelabError, match=r"leading zeros.*numeric"):
         experiment_of(file_of(["010", "020", "135"]), target="x", task="regression")
+
+
+@pytest.mark.parametrize("space", ["\u202f", "\xa0"])
+@pytest.mark.parametrize("form", ["1/{}/2020, 1:05 PM", "1:{} PM"])
+def test_any_space_may_stand_before_pm(form, space):
+    cells = [form.format(number) for number in range(10, 28)]
+    odd, plain = column_of([cell.replace(" PM", f"{space}PM") for cell in cells]), column_of(cells)
+    assert not odd.field.categorical
+    assert (odd.field, odd.values.tolist()) == (plain.field, plain.values.tolist())
