@@ -13,7 +13,7 @@ from .blanks_and_levels import GAP_WORDS, LEADING_ZERO
 from .categories import category_column
 from .conventions import Conventions
 from .dates import read_date
-from .numbers import GROUPED, read_number
+from .numbers import GROUPED, read_accounting, read_number
 from .quantities import FEW_NUMBERS, Quantities, read_dates, read_numbers, read_times
 from .texts import Texts, quoted
 from .times import have_one_unit, is_time
@@ -130,7 +130,7 @@ def _guessed_column(like: Field, texts: Texts) -> Column:
         found = read_dates(like, filled, texts.table)
     elif not first_rules and _holds_times(sample):
         found = read_times(like, filled)
-    elif any(map(read_number, sample)):
+    elif any(map(read_number, sample)) or any(map(read_accounting, sample)):
         found = read_numbers(like, filled, texts.table, certain=False)
         if not first_rules and (code := _padded_code(like.name, found)):
             remark = f"read as codes, because of the leading zero in '{code}'"

@@ -14,6 +14,10 @@ DRESSED = re.compile(
     r"(?P<digits>\d[\d.,' ]*?|[.,]\d+)(?P<power>[eE][-+]?\d+)?(?P<trailing>-?)"
     rf" ?(?P<after>{CURRENCY}|[%元円원]|[^\W\d_][^\d\s]{{0,7}}\d?|°[CF]?)?"
 )
+# $ (1.00), $ - and - €, with any padding.
+ACCOUNTING = re.compile(
+    rf"(?P<before>{CURRENCY})?\s*(?:\((?P<loss>[^()]+)\)|(?P<plain>-?\d[\d.,']*)|[-–])\s*(?P<after>{CURRENCY})?"
+)
 SIGN = re.compile(rf"{CURRENCY}|[%元円원]")
 # The digits and thousands separators that each decimal mark allows. Groups of two are India's.
 FORMS = {
@@ -73,6 +77,16 @@ def read_number(text: str) -> Reading | None:
     if point is None and comma is None:
         return None
     return Reading(point, comma, match["before"] or match["after"] or "")
+
+
+def read_accounting(text: str) -> Reading | None:
+    """A spreadsheet's Accounting format keeps the currency outside a loss's brackets, and writes zero as a dash."""
+    found = ACCOUNTING.fullmatch(text)
+    currency = found and (found["before"] or found["after"])
+    if not found or not currency:
+        return None
+    amount = f"-{found['loss']}" if found["loss"] else found["plain"] or "0"
+    return read_number(f"{amount} {currency}")
 
 
 def is_sign(unit: str) -> bool:

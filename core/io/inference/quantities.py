@@ -15,7 +15,7 @@ from .centuries import POSIX_FIRST_YEAR, choose_first_year, full_year, trained_f
 from .conventions import Conventions, sole
 from .dates import read_date
 from .limits import Limit, read_limit
-from .numbers import Reading, is_sign, read_number
+from .numbers import Reading, is_sign, read_accounting, read_number
 from .times import clock_of, clock_seconds, is_time
 
 # A column with no more distinct numbers than this may be categories that happen to be digits.
@@ -47,12 +47,14 @@ class Quantities:
         return np.array([self.values.get(text, math.nan) for text in texts], np.float64)
 
 
-def _number_readings(texts: list[str], certain: bool, with_limits: bool) -> tuple[dict[str, Reading], dict[str, Limit]]:
+def _number_readings(texts: list[str], certain: bool, first_rules: bool) -> tuple[dict[str, Reading], dict[str, Limit]]:
     """The texts that are numbers, and the limits among those. `certain` says that the column holds numbers."""
     readings = {text: reading for text in texts if (reading := read_number(text))}
+    if not first_rules:
+        readings |= {text: reading for text in texts if text not in readings and (reading := read_accounting(text))}
     limits = {}
     # Limits alone, such as <=50 and >50, are the names of bands.
-    if with_limits and (readings or certain):
+    if not first_rules and (readings or certain):
         for text in texts:
             limit = None if text in readings else read_limit(text)
             if limit and (reading := read_number(limit.number)) and math.isfinite(reading.point or reading.comma or 0):
@@ -101,7 +103,7 @@ def _limit_values(like: Field, values: dict[str, float], bounded: dict[str, Limi
 
 def read_numbers(like: Field, texts: list[str], table: Conventions, certain: bool) -> Quantities:
     """`like` gives the name and, when predicting, the training file's decimal mark."""
-    readings, bounded = _number_readings(texts, certain, with_limits=not table.options.first_rules)
+    readings, bounded = _number_readings(texts, certain, table.options.first_rules)
     units = {reading.unit for reading in readings.values()} - {""}
     mark, doubt = _decimal_mark(like, readings, units, table)
     if len(units) > 1:

@@ -241,3 +241,19 @@ def test_any_space_may_stand_before_pm(form, space):
     odd, plain = column_of([cell.replace(" PM", f"{space}PM") for cell in cells]), column_of(cells)
     assert not odd.field.categorical
     assert (odd.field, odd.values.tolist()) == (plain.field, plain.values.tolist())
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [" $1,234.50 ", " $(2.00)", " $-   "],
+        [" $   1,234.50 ", " $      (2.00)", " $          -   "],
+        ["1.234,50 €", "(2,00) €", " -   € "],
+    ],
+)
+def test_the_accounting_format(cells):
+    assert column_of(cells * 3).values.tolist() == [1234.5, -2, 0] * 3
+
+
+def test_a_dash_without_a_currency_is_still_a_blank():
+    assert column_of(["$1.50", "$2.50", "-"] * 3).missing == 3
