@@ -139,4 +139,5 @@ def explore(
         if rescued:
             text += f" To go on, call explore(frame, estimator=load({str(rescued[0])!r}))."
         raise TreelabError(text, code="workbench-crashed")
-    return app.estimator
+    # The workbench has no setting for the folds that the estimator's next fit is to use.
+    return app.estimator if estimator is None else app.estimator.set_params(cv=estimator.cv)

@@ -36,6 +36,13 @@ class FrameTable(Table):
     def name(self) -> str:
         return "frame"
 
+    def own_spellings(self, names: tuple[str, ...]) -> tuple[str, ...] | None:
+        """Some of the table's names as the frame has them, if that differs: a table's are trimmed and made distinct."""
+        if len(self.sheet.names) != self.frame.shape[1]:
+            return None
+        own = tuple(str(self.frame.columns[self.names.exact[name]]) for name in names)
+        return None if own == names else own
+
     def labels_of(self, target: Field) -> "pd.Series[Any] | None":
         """The frame's own value for each of the target's classes. None unless the frame holds them all."""
         place = self.names.get(target.name)

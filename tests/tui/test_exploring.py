@@ -261,3 +261,22 @@ def test_a_crash_raises_and_rescues_the_tree():
     script = [(b"Gains", b"r"), (b"finished", b"U"), (b"raised TreelabError\r\nunchanged True", b"")]
     assert in_terminal(script) == 0
     assert load("frame-recovered.treelab").get_n_leaves() > 2
+
+
+def test_the_returned_tree_keeps_the_folds_of_the_one_that_was_given(monkeypatch):
+    async def keys(pilot):
+        await Driver(pilot).until("Gains at")
+        await pilot.press("q")
+
+    run = Explorer.run_async
+    monkeypatch.setattr(Explorer, "run_async", lambda app: run(app, headless=True, auto_pilot=keys))
+    monkeypatch.setattr("treelab.tui.exploring._require_terminal", lambda: None)
+    frame = steps(["a", "b"])
+    assert explore(frame, estimator=TreeClassifier(cv=3).fit(frame[["x"]], frame.y)).cv == 3
+
+
+def test_the_returned_tree_knows_the_columns_by_the_frames_own_names():
+    frame = steps(["a", "b"]).rename(columns={"x": " x "})
+    tree = grown(frame)
+    assert tree.feature_names_in_.tolist() == [" x "]
+    assert tree.predict(frame).tolist() == frame.y.tolist()

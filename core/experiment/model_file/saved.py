@@ -105,7 +105,7 @@ class Saved:
             saved = replace(saved, label_type=label_type if label_type.suits(schema.classes) else LabelType.TEXT)
         inputs = tuple(name for name in table.sheet.names if name != schema.target.name)
         if {field.name for field in schema.features} <= set(inputs):
-            saved = replace(saved, inputs=inputs)
+            saved = replace(saved, inputs=inputs, frame_names=table.own_spellings(inputs))
         return saved
 
     def _called_like(self, earlier: "Saved") -> "Saved":
