@@ -62,7 +62,8 @@ def to_utf8(data: bytes, encoding: str | None, first_rules: bool = False) -> tup
     if name == "ascii" and data.isascii():
         return data, name
     try:
-        return data.decode(name).removeprefix("\ufeff").encode(), name
+        # Files that were joined end to end bring a byte-order mark each.
+        return data.decode(name).removeprefix("\ufeff").replace("\n\ufeff", "\n").encode(), name
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise TreelabError(

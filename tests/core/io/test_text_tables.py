@@ -94,3 +94,11 @@ def test_western_text_is_not_taken_for_windows_1250():
 def test_an_older_models_files_are_read_as_they_were():
     assert len(sheet("size,note,y\n" + rows() + '1,",a\n2,",b\n', first_rules=True).lines) == 31
     assert sheet(POLISH, encoding="cp1250", first_rules=True).cells[1].texts(1, 2) != ["Gdańsk"]
+
+
+@pytest.mark.parametrize("header", ["size,kind", '"size","kind"'])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_that_are_joined_with_their_byte_order_marks(header, encoding):
+    part = f"{header}\r\n" + "".join(f"{row}.5,{'pq'[row % 2]}\r\n" for row in range(30))
+    table = read_table(written(part.encode(encoding) * 2))
+    assert (len(table), sorted(set(table.kind))) == (60, ["p", "q"])
