@@ -37,8 +37,12 @@ class ValueSegments:
         return self.model.schema
 
     @property
+    def tree(self) -> Tree:
+        return self.model.trees[0]
+
+    @property
     def root(self) -> Node:
-        return self.model.trees[0].root
+        return self.tree.root
 
     @property
     def are_medians(self) -> bool:
@@ -84,7 +88,7 @@ def _leaf_medians(tree: Tree, rows: Rows, truth: Floats, weights: Floats) -> Flo
 
 def sign_off_values(segments: ValueSegments, other: OtherRows) -> ValueSignOff:
     """The rows' means go by their weights, as the tree's values do. A median is set against a median."""
-    tree = segments.model.trees[0]
+    tree = segments.tree
     cases, labelled_cases = other.cases, other.labelled_cases
     weights = labelled_cases
     if other.weights is not None:

@@ -4,18 +4,30 @@ import math
 
 from ..analysis.segments import Segments, Tally, ratio
 from ..base.errors import counted
+from ..base.progress import checkpoint
 from ..base.text import amount, figure
 from ..experiment.sign_off import Arrivals, SignOff
 from ..tree.node import Node
+from ..tree.tree import Tree
 from .labels import Words
-from .rules import conditions_of, premise
+from .rules import Conditions, conditions_of, leaf_conditions, premise
 from .tables import Grid
 
 UNDEFINED = "–"
 
 
+def _rule(words: Words, conditions: Conditions) -> str:
+    checkpoint()
+    return premise(words, conditions) or "all rows"
+
+
 def segment_rule(words: Words, leaf: Node) -> str:
-    return premise(words, conditions_of(leaf)) or "all rows"
+    return _rule(words, conditions_of(leaf))
+
+
+def segment_rules(words: Words, tree: Tree) -> dict[int, str]:
+    """Of every leaf, by its number. Leaves share the work on the path above them."""
+    return {leaf.id: _rule(words, conditions) for leaf, conditions in leaf_conditions(tree)}
 
 
 def shown_rate(share: float) -> str:

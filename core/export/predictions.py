@@ -42,11 +42,32 @@ class Wanted:
     leaf: bool = False
 
 
-def path_words(words: Words, leaf: Node) -> str:
-    """Such as 'Sex = male and (Age > 6.5 or blank) → 0 (83%)'."""
-    steps = leaf.lineage()[1:] or [leaf]
-    said = [f"({words.branch_to(step)})" if words.blanks_to(step) else words.branch_to(step) for step in steps]
-    return f"{' and '.join(said)} → {words.prediction_of(leaf)}"
+class _Paths:
+    """Each node's path is worded once, from its parent's."""
+
+    def __init__(self, words: Words, tree: Tree) -> None:
+        self._words, self._tree = words, tree
+        self._steps_to: dict[int, str] = {}
+
+    def _step(self, node: Node) -> str:
+        branch = self._words.branch_to(node)
+        return f"({branch})" if self._words.blanks_to(node) else branch
+
+    def to_leaf(self, number: int) -> str:
+        """Such as 'Sex = male and (Age > 6.5 or blank) → 0 (83%)'."""
+        leaf = self._tree.node(number)
+        if leaf.is_root:
+            return f"{self._step(leaf)} → {self._words.prediction_of(leaf)}"
+        unworded = []
+        node = leaf
+        while node.id not in self._steps_to and (parent := node.parent):
+            unworded.append(node)
+            node = parent
+        steps = self._steps_to.get(node.id)
+        for node in reversed(unworded):
+            steps = f"{steps} and {self._step(node)}" if steps else self._step(node)
+            self._steps_to[node.id] = steps
+        return f"{steps} → {self._words.prediction_of(leaf)}"
 
 
 def _blend_words(paths: Sequence[str], fractions: Sequence[float]) -> str:
@@ -63,7 +84,7 @@ def _blend_words(paths: Sequence[str], fractions: Sequence[float]) -> str:
 def explanations(tree: Tree, rows: Rows) -> Listed:
     """Each row's path in words. A row with a blank says so where the path does not, and may take several."""
     words = Words(tree.schema)
-    path_to = cache(lambda leaf: path_words(words, tree.node(leaf)))
+    path_to = cache(_Paths(words, tree).to_leaf)
     with_blanks = _features_with_blanks(tree, rows)
     texts: list[str] = []
     for found in visits_in_batches(tree, rows):

@@ -21,7 +21,7 @@ from ..experiment.sign_off import Arrivals, SignOff
 from ..experiment.value_segments import ValueArrivals, ValueSegments
 from ..explain.drift import DRIFT_UNKNOWN, how_it_moved
 from ..explain.labels import ALL_LEVELS, Words
-from ..explain.segments import segment_rule
+from ..explain.segments import segment_rules
 from ..explain.units import spread_of
 from ..io.cells import Cells, Listed, Sheet, Typed
 from ..io.writing import Output, write_table, write_workbook
@@ -32,12 +32,12 @@ DRIFT_KEYS = ("column", "psi", "verdict", "how")
 Record = dict[str, Any]
 
 
-def _training_record(words: Words, segment: Segment) -> Record:
+def _training_record(segment: Segment, rule: str) -> Record:
     checkpoint()
     low, high = segment.tally.interval
     return {
         "leaf": segment.leaf.id,
-        "rule": segment_rule(words, segment.leaf),
+        "rule": rule,
         "rows": segment.tally.rows,
         "events": segment.tally.events,
         "rate": segment.tally.rate,
@@ -65,8 +65,8 @@ def _arrivals_record(arrivals: Arrivals) -> Record:
 
 
 def _segment_records(segments: Segments, signed: SignOff | None) -> list[Record]:
-    words = Words(segments.tree.schema, most_levels=ALL_LEVELS)
-    records = [_training_record(words, segment) for segment in segments.ranked]
+    rules = segment_rules(Words(segments.tree.schema, most_levels=ALL_LEVELS), segments.tree)
+    records = [_training_record(segment, rules[segment.leaf.id]) for segment in segments.ranked]
     if signed is None:
         return records
     return [record | _arrivals_record(each) for record, each in zip(records, signed.by_segment, strict=True)]
@@ -144,14 +144,9 @@ def leaf_records(review: Review | ValueReview) -> list[Record]:
     if isinstance(review, Review):
         return _segment_records(review.segments, review.signed)
     segments = review.segments
-    words = Words(segments.schema, most_levels=ALL_LEVELS)
+    rules = segment_rules(Words(segments.schema, most_levels=ALL_LEVELS), segments.tree)
     records = [
-        {
-            "leaf": leaf.id,
-            "rule": segment_rule(words, leaf),
-            **_value_record(segments, leaf),
-            "share": segments.share_of(leaf),
-        }
+        {"leaf": leaf.id, "rule": rules[leaf.id], **_value_record(segments, leaf), "share": segments.share_of(leaf)}
         for leaf in segments.leaves
     ]
     if review.signed is None:

@@ -16,7 +16,7 @@ from ...core.experiment.sign_off import OtherRows, labels_in
 from ...core.explain.drift import drift_grid, drift_summary
 from ...core.explain.labels import Words
 from ...core.explain.review import review_text
-from ...core.explain.segments import segment_rule
+from ...core.explain.segments import segment_rules
 from ...core.explain.thresholds import threshold_grid
 from ...core.export.segments import review_record, write_segments
 from ...core.io.table import Table
@@ -32,7 +32,8 @@ def _print_review(review: Review | ValueReview, file: Path | None) -> None:
     print(text.training)
     if text.other and not file:
         print(text.other)
-    rows = [[*row, segment_rule(words, leaf)] for row, leaf in zip(text.grid.rows, text.leaves, strict=True)]
+    rules = segment_rules(words, review.segments.tree)
+    rows = [[*row, rules[leaf.id]] for row, leaf in zip(text.grid.rows, text.leaves, strict=True)]
     print_grid(replace(text.grid, header=[*text.grid.header, "rule"], rows=rows))
     for caveat in text.caveats:
         print(f"\n{caveat}")
