@@ -125,23 +125,24 @@ class Estimator(Exporting):
         )
         return self
 
-    def _other_rows(self, X: Any, y: Any) -> OtherRows | None:
+    def _other_rows(self, X: Any, y: Any, sample_weight: Any = None) -> OtherRows | None:
         check_is_fitted(self)
         if X is None:
             if y is not None:
                 raise TreelabError("y needs the X that it labels.")
             return None
-        table, target = self._table(X), None
+        table, target, weights = self._table(X), None, None
         if y is not None:
             values = target_values(y)
+            weights = row_weights(sample_weight, values)
             check_consistent_length(table.sheet.lines, values)
             field = self.model_.schema.target
             target, _ = self._target(field.name, values)
             if field.exposure:
                 target = rates(target, table.exposure_for(field))
-        return other_rows(self._saved, table, target)
+        return other_rows(self._saved, table, target, weights)
 
-    def segments(self, X: Any = None, y: Any = None) -> pd.DataFrame:
+    def segments(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> pd.DataFrame:
         """The leaves by the event's falling rate, or by value. X, and y if it is known, are set against them.
 
         The figures of all the leaves together, such as `psi`, `ks` and `auc`, are in the frame's `attrs`.
@@ -150,6 +151,8 @@ class Estimator(Exporting):
         ----------
         X, y : optional
             Other rows than the training rows, and their true classes or values.
+        sample_weight : optional
+            What those rows weigh in a regression's means. An event's figures are always of true rows.
 
         Examples
         --------
@@ -159,7 +162,7 @@ class Estimator(Exporting):
         1     outlook = rainy   0.4
         2  outlook = overcast   0.0
         """
-        other = self._other_rows(X, y)
+        other = self._other_rows(X, y, sample_weight)
         return segment_frame(self._saved, self._event_name(), other)
 
     def drift(self, X: Any) -> pd.DataFrame:

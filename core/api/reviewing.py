@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..analysis.drift import drifts_of
 from ..analysis.segments import Segments, event_of
+from ..base.arrays import Floats
 from ..base.errors import TreelabError
 from ..data.columns import Column
 from ..experiment.model_file import Saved
@@ -19,9 +20,9 @@ from ..models.model import Model
 from ..settings.deciding import rarer_class
 
 
-def other_rows(saved: Saved, table: Table, target: Column | None) -> OtherRows:
+def other_rows(saved: Saved, table: Table, target: Column | None, weights: Floats | None = None) -> OtherRows:
     """The notes on how they were read become warnings, at the line that called the estimator."""
-    other, notes = OtherRows.read(saved, table, target)
+    other, notes = OtherRows.read(saved, table, target, weights)
     for note in notes:
         warnings.warn(str(note), stacklevel=4)
     return other

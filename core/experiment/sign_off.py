@@ -64,8 +64,10 @@ class OtherRows:
         return cls(model.rows_of(dataset), dataset.target, dataset.counts, dataset.weights)
 
     @classmethod
-    def read(cls, saved: Saved, table: Table, target: Column | None) -> tuple["OtherRows", list[Note]]:
-        """A table's rows, and the notes on how they were read."""
+    def read(
+        cls, saved: Saved, table: Table, target: Column | None, weights: Floats | None = None
+    ) -> tuple["OtherRows", list[Note]]:
+        """A table's rows, and the notes on how they were read. `weights` stand in for a column of the table."""
         if not len(table):
             raise TreelabError(f"There are no rows in {table.name} to set against the training rows.")
         rows, columns = saved.model.read(table)
@@ -73,7 +75,7 @@ class OtherRows:
         notes = [*table.notes(columns), *count_notes, *_label_notes(saved.model.schema.classes, target)]
         if target is None or not saved.model.schema.regression:
             return cls(rows, target, counts), notes
-        weights, weight_notes = _weights(saved, table, target)
+        weights, weight_notes = _weights(saved, table, target, weights)
         return cls(rows, target, counts, weights), notes + weight_notes
 
     @property
@@ -159,18 +161,27 @@ def _counts(saved: Saved, table: Table) -> tuple[Floats | None, list[Note]]:
     return replace(Dataset.of([], any_target), counts=counts).checked().counts, []
 
 
-def _weights(saved: Saved, table: Table, target: Column) -> tuple[Floats | None, list[Note]]:
-    """Those of a regression's rows, which are refused if they or the targets could not have been trained on."""
+def _weight_column(saved: Saved, table: Table) -> tuple[Column | None, list[Note]]:
+    """With a note, where the tree's values are weighted and these rows' cannot be."""
     name = saved.choices.columns.weight or table.sheet.weight
-    column, notes = None, []
     if name and name not in (NO_COLUMN, _count_name(saved, table)):
-        if (index := table.names.get(name)) is None:
-            notes.append(
-                Note(f"There is no '{name}' in {table.name}, so its means are not weighted.", code="no-weight")
-            )
-        else:
-            column = table.column(index)
-    dataset = Dataset.of([], target, column)
+        if (index := table.names.get(name)) is not None:
+            return table.column(index), []
+        return None, [Note(f"There is no '{name}' in {table.name}, so its means are not weighted.", code="no-weight")]
+    if _rows_weigh_alike(saved.model) or saved.model.schema.target.exposure:
+        return None, []
+    return None, [
+        Note("The training rows had weights and these have none, so their means are not weighted.", code="no-weight")
+    ]
+
+
+def _weights(saved: Saved, table: Table, target: Column, given: Floats | None) -> tuple[Floats | None, list[Note]]:
+    """Those of a regression's rows, which are refused if they or the targets could not have been trained on."""
+    if given is None:
+        column, notes = _weight_column(saved, table)
+        dataset = Dataset.of([], target, column)
+    else:
+        dataset, notes = replace(Dataset.of([], target), weights=given), []
     if saved.model.schema.target.exposure:
         dataset = dataset.weighted_by(table.exposure_for(saved.model.schema.target))
     if target.missing < len(table):

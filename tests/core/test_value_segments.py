@@ -42,3 +42,12 @@ def test_a_median_is_set_against_a_median():
     on_own_rows = tree.segments(X[:150], skewed[:150]).attrs
     assert on_own_rows["actual"] == pytest.approx(on_own_rows["expected"])
     assert tree.segments(X).actual.isna().all()
+
+
+def test_weighted_values_are_set_against_weighted_rows():
+    X, weights = POLICIES[["area"]], np.where(CLAIMS > 3, 10.0, 1.0)
+    tree = TreeRegressor(max_depth=1).fit(X, CLAIMS, weights)
+    table = tree.segments(X, CLAIMS, weights)
+    assert np.allclose(table.actual, table.expected)
+    with pytest.warns(UserWarning, match="not weighted"):
+        tree.segments(X, CLAIMS)
