@@ -10,7 +10,7 @@ from sklearn.utils import check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
 from ..analysis.distributions import distributions_of
-from ..base.arrays import Floats
+from ..base.arrays import Array, Floats
 from ..base.errors import TreelabError
 from ..base.options import updated
 from ..data.dataset import Dataset
@@ -125,6 +125,13 @@ class Estimator(Exporting):
         )
         return self
 
+    def _spelt_as_in_training(self, y: Array) -> Array:
+        """1 and 0 stand for True and False, or the reverse."""
+        classes = getattr(self, "classes_", None)
+        if classes is None or not {classes.dtype.kind, y.dtype.kind} <= set("biuf"):
+            return y
+        return y.astype(classes.dtype) if np.isin(y, classes).all() else y
+
     def _other_rows(self, X: Any, y: Any, sample_weight: Any = None) -> OtherRows | None:
         check_is_fitted(self)
         if X is None:
@@ -133,7 +140,7 @@ class Estimator(Exporting):
             return None
         table, target, weights = self._table(X), None, None
         if y is not None:
-            values = target_values(y)
+            values = self._spelt_as_in_training(target_values(y))
             weights = row_weights(sample_weight, values)
             check_consistent_length(table.sheet.lines, values)
             field = self.model_.schema.target

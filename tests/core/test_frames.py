@@ -161,3 +161,10 @@ def test_a_used_column_that_stands_twice_at_prediction_is_refused():
     assert tree.predict(X[["unused", "x", "unused"]]).tolist() == list("aabb")
     with pytest.raises(TreelabError, match="2 columns named 'x'"):
         tree.predict(X[["x", "x"]])
+
+
+@pytest.mark.parametrize(("trained", "later"), [(int, bool), (bool, int), (bool, float)])
+def test_segments_take_ones_for_true_and_the_reverse(trained, later):
+    X, y = [[1], [2], [6], [9], [9]], pd.Series([0, 0, 0, 1, 1])
+    table = TreeClassifier().fit(X, y.astype(trained)).segments(X, y.astype(later))
+    assert table.actual.tolist() == [1, 0]
