@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from sqlglot import ErrorLevel, exp
 
 from ...base.errors import TreelabError
+from ...base.notes import Note
 from ...base.text import printable
 from ...explain.segments import segment_rule
 from ...tree.node import Node
@@ -54,16 +55,42 @@ def _segment_rows(request: ExportRequest, leaves: Sequence[Node], dialect: Diale
     return query
 
 
+def _added_names(request: ExportRequest) -> dict[str, str]:
+    """Each new column's name, by its usual one. An engine would answer with the table's own column of that name."""
+    schema = request.model.schema
+    usual = ["prediction"]
+    if request.proba:
+        usual += [f"p_{label}" for label in schema.classes]
+    if request.leaf:
+        usual.append("leaf")
+    taken = {field.name.lower() for field in (*schema.features, schema.target)}
+    names = {}
+    for name in usual:
+        names[name] = name
+        while names[name].lower() in taken:
+            names[name] += "_new"
+    return names
+
+
+def _renaming_notes(request: ExportRequest) -> list[Note]:
+    return [
+        Note(f"The table has a column '{usual}', so the new one is {name}.", code="output-renamed")
+        for usual, name in _added_names(request).items()
+        if name != usual
+    ]
+
+
 def _new_columns(request: ExportRequest, row: Row) -> list[Sql]:
     dialect = row.dialect
     trees = [Routing(tree, row.terms, dialect) for tree in request.trees]
     labels = [_label(label, dialect) for label in request.labels]
-    columns = [(bare("prediction"), prediction(trees, labels, dialect))]
+    names = _added_names(request)
+    columns = [(bare(names["prediction"]), prediction(trees, labels, dialect))]
     if request.proba:
         for code, label in enumerate(request.model.schema.classes):
-            columns.append((quoted(f"p_{label}"), mean(trees, answer_in(code))))
+            columns.append((quoted(names[f"p_{label}"]), mean(trees, answer_in(code))))
     if request.leaf:
-        columns.append((bare("leaf"), trees[0].leaf_number()))
+        columns.append((bare(names["leaf"]), trees[0].leaf_number()))
     return [named(row.evaluated(value), name) for name, value in columns]
 
 
@@ -112,7 +139,9 @@ def written(request: ExportRequest) -> Export:
     _require_distinct_names(request)
     leaves = [] if request.segment is None else chosen_leaves(request.trees, request.segment)
     query = _segment_rows(request, leaves, dialect) if leaves else None
+    notes = []
     if query is None or request.leaf or request.proba:
         query = _scored_rows(request, query, dialect)
+        notes = _renaming_notes(request)
     text = query.sql(dialect.syntax, pretty=True, max_text_width=LINE_WIDTH, unsupported_level=ErrorLevel.RAISE)
-    return Export.of([*(f"-- {line}" for line in _comments(request, leaves, dialect)), text])
+    return Export.of([*(f"-- {line}" for line in _comments(request, leaves, dialect)), text], notes)

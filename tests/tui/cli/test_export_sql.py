@@ -1,4 +1,4 @@
-from making import TITANIC, output_of
+from making import TITANIC, output_of, treelab, written
 
 
 def test_a_segment_or_a_dialect_implies_sql(lite):
@@ -7,3 +7,13 @@ def test_a_segment_or_a_dialect_implies_sql(lite):
     assert lite.column(output_of("export", "m.treelab", "--segment", "2"), "Sex") == ["male"]
     assert lite.column(output_of("export", "m.treelab", "--segment", "1,2", "--leaf"), "leaf") == [2, 1]
     assert "FROM `data`" in output_of("export", "m.treelab", "--dialect", "mysql")
+
+
+def test_a_new_column_does_not_take_the_name_of_the_tables_own(lite):
+    plants = written("Leaf,prediction\n" + "round,oak\nnarrow,willow\n" * 3)
+    output_of("fit", plants, "-o", "m.treelab")
+    lite.load({"Leaf": "TEXT", "prediction": "TEXT"}, [["round", "old"], ["narrow", "old"]])
+    done = treelab("export", "m.treelab", "--format", "sql", "--leaf")
+    assert "leaf_new" in done.stderr
+    assert lite.column(done.stdout, "prediction_new") == ["oak", "willow"]
+    assert lite.column(done.stdout, "leaf_new") == [2, 1]
