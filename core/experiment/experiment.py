@@ -14,7 +14,7 @@ from ..growing.training_set import TrainingSet
 from ..io.role_guesses import Role
 from ..io.roles import Roles, assign_roles, blank_target_note
 from ..io.row_roles import counts_in
-from ..io.sources import Source
+from ..io.sources import Origin, Source
 from ..io.table import Table
 from ..io.trained import Trained
 from ..settings.choices import Choices
@@ -70,20 +70,20 @@ def labelled_like(table: Table, roles: Roles) -> tuple[Dataset, list[Note]]:
     return dataset.labelled(), [note.about(table.name) for note in notes]
 
 
-def _file_like(path: str, roles: Roles, choices: Choices) -> tuple[Dataset, list[Note]]:
+def _table_like(path: str, roles: Roles, choices: Choices) -> Table:
     features = [column.name for column in roles.dataset.features]
     table = roles.table
     trained = Trained(
         choices.reading, features, table.nameless_width, table.sheet.query_dialect, choices.columns.numeric
     )
-    return labelled_like(Table.like_training(Path(path), trained), roles)
+    return Table.like_training(Path(path), trained, hashed=True)
 
 
 def _with_validation(roles: Roles, choices: Choices) -> tuple[Dataset, list[Note]]:
     """The table's rows, with those that the user named to prune by set apart."""
     scoring = choices.scoring
     if scoring.validation:
-        validation, notes = _file_like(scoring.validation, roles, choices)
+        validation, notes = labelled_like(_table_like(scoring.validation, roles, choices), roles)
         require_a_seen_class(roles.dataset, validation, Path(scoring.validation).name)
         return replace(roles.dataset, validation=validation), notes
     if scoring.validation_rows:
@@ -99,6 +99,8 @@ class Experiment:
     train: Dataset
     test: Dataset | None
     notes: list[Note]
+    # Where the held-out rows are a file of their own.
+    test_origin: Origin | None = None
 
     @classmethod
     def open(cls, path: Path, choices: Choices) -> "Experiment":
@@ -126,7 +128,7 @@ class Experiment:
     def of(cls, roles: Roles, choices: Choices) -> "Experiment":
         scoring = choices.scoring
         rows, notes = _with_validation(roles, choices)
-        train, test = rows, None
+        train, test, test_origin = rows, None, None
         if scoring.test_size:
             (kept, held), remarks = hold_out(rows, scoring.test_size, choices.settings.seed)
             train, test = rows.with_only(kept).checked(), rows.with_only(held)
@@ -136,12 +138,14 @@ class Experiment:
         elif choices.columns.test_where:
             train, test = part_marked(rows, roles, choices.columns.test_where)
         elif scoring.test:
-            test, remarks = _file_like(scoring.test, roles, choices)
+            test_table = _table_like(scoring.test, roles, choices)
+            test_origin = test_table.origin
+            test, remarks = labelled_like(test_table, roles)
             notes += remarks
         for unseen in (test, train.validation):
             if unseen:
                 notes += unseen_class_notes(train, unseen)
-        return cls(choices, roles, train, test, [*roles.notes, *notes])
+        return cls(choices, roles, train, test, [*roles.notes, *notes], test_origin)
 
     @property
     def table(self) -> Table:

@@ -24,6 +24,7 @@ class DataNotFound(TreelabError):
     """The model's data file is not where the model says."""
 
 
+TEST_FILE_CHANGED = "test-file-changed"
 NOT_CONNECTED = "treelab connects to no server on a model file's word."
 
 
@@ -155,7 +156,15 @@ def _with_rows(saved: Saved, model_path: Path, data: Path | None) -> tuple[Exper
         text = f"The data file has moved from {saved.origin.path} to {path.resolve()}."
         notes.append(Note(text, code="data-moved"))
     table = ReopenedTable.read(Source.open(path), choices.reading)
-    return experiment_on(saved, table, choices), notes
+    experiment = experiment_on(saved, table, choices)
+    test = experiment.test_origin
+    if test and saved.test_sha256 not in (None, test.sha256):
+        text = (
+            f"{test.name} has changed since the tree was saved. The held-out figures are of its rows as they are now."
+        )
+        experiment = replace(experiment, notes=[*experiment.notes, Note(text, code=TEST_FILE_CHANGED)])
+        notes.append(experiment.notes[-1])
+    return experiment, notes
 
 
 def _is_same_file(saved: Saved, table: Table) -> bool:

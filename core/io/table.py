@@ -65,13 +65,16 @@ class Table:
             return cls(sheet, options, source.origin_of(sheet) if hashed else origin)
 
     @classmethod
-    def like_training(cls, path: Path, trained: Trained, given: Mapping[str, Any] | None = None) -> "Table":
+    def like_training(
+        cls, path: Path, trained: Trained, given: Mapping[str, Any] | None = None, hashed: bool = False
+    ) -> "Table":
         """A file to predict or score. `given` holds the reading options that the user gave for this file."""
         source = Source.open(path)
         options = updated(trained.options_for(source.data), given or {})
         origin = source.origin(hashed=False)
         with _reading(origin):
-            table = cls(trained.sheet_of(source, options), options, origin)
+            sheet = trained.sheet_of(source, options)
+            table = cls(sheet, options, source.origin_of(sheet) if hashed else origin)
         width = len(table.sheet.names)
         lacks_target = width + 1 == trained.width and f"c{trained.width}" not in trained.names
         if trained.width and not table.sheet.header and width != trained.width and not lacks_target:

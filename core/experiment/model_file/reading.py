@@ -197,6 +197,8 @@ def _saved(record: Record, folder: Path) -> Saved:
         # A file without the key had no query.
         query_dialect=record.get("query_dialect"),
         distributions=read_distributions(record.get("distributions"), model),
+        # Older files did not keep it.
+        test_sha256=optional(str, record.get("test_sha256")),
     )
 
 

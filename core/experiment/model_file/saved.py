@@ -80,6 +80,8 @@ class Saved:
     query_dialect: str | None = None
     # How the training rows fell in each used feature. None if that is unknown.
     distributions: Mapping[int, Distribution] | None = None
+    # Of the test file as it was when the model was saved. None if there is none, or if that is unknown.
+    test_sha256: str | None = None
 
     @classmethod
     def of(cls, model: Model, experiment: Experiment) -> "Saved":
@@ -90,6 +92,8 @@ class Saved:
         table = experiment.table
         saved = cls(model, choices, origin, table.nameless_width, query_dialect=table.sheet.query_dialect)
         saved = replace(saved, distributions=distributions_of(model, experiment.train))
+        if experiment.test_origin:
+            saved = replace(saved, test_sha256=experiment.test_origin.sha256)
         if isinstance(experiment.table, ReopenedTable):
             return saved._called_like(experiment.table.saved)
         if isinstance(table, FrameTable):

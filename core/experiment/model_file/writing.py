@@ -141,6 +141,8 @@ def encoded(saved: Saved, folder: Path) -> bytes:
     }
     if saved.frame_names:
         record["frame_names"] = saved.frame_names
+    if saved.test_sha256:
+        record["test_sha256"] = saved.test_sha256
     lines = [f"{_json(key)}: {_json(value)}" for key, value in record.items()]
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 

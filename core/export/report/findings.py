@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...base.errors import counted
 from ...base.notes import Note
 from ...experiment.leaks import leak_notes
+from ...experiment.reopening import TEST_FILE_CHANGED
 from ...experiment.unseen_classes import UNSEEN_CLASSES
 from ...explain.constraints import constraint_note
 from ...explain.decision_legend import decision_legend
@@ -50,9 +51,9 @@ def _basis(study: Study) -> str:
 def _cautions(study: Study) -> list[Note]:
     """What whoever fitted the model was told about its scores. The report's reader needs that too."""
     model, experiment = study.request.model, study.experiment
-    unseen = [note for note in experiment.notes if note.code == UNSEEN_CLASSES]
+    on_rows = [note for note in experiment.notes if note.code in (UNSEEN_CLASSES, TEST_FILE_CHANGED)]
     one_leaf = why_one_leaf(experiment.training_set, model)
-    return [*unseen, one_leaf] if one_leaf else [*unseen, *leak_notes(model)]
+    return [*on_rows, one_leaf] if one_leaf else [*on_rows, *leak_notes(model)]
 
 
 def findings_section(study: Study) -> Iterator[str]:

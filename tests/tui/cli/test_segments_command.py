@@ -88,3 +88,12 @@ def test_a_query_with_no_file_to_read_is_refused():
     output_of("fit", WEATHER, "-o", "m.treelab")
     refused = treelab("segments", "m.treelab", "--query", "SELECT * FROM data")
     assert (refused.returncode, "--query says how to read FILE" in refused.stderr) == (2, True)
+
+
+def test_a_test_file_that_has_changed_is_not_passed_off_as_the_old_one():
+    test_file = written(WEATHER.read_bytes(), "test.csv")
+    output_of("fit", WEATHER, "--test", test_file, "-o", "m.treelab")
+    assert "has changed" not in treelab("segments", "m.treelab").stderr
+    written(WEATHER.read_bytes() + b"sunny,hot,high,FALSE,yes\n", "test.csv")
+    assert "test.csv has changed since" in treelab("segments", "m.treelab").stderr
+    assert "test.csv has changed since" in output_of("export", "m.treelab", "--format", "html")
