@@ -110,16 +110,33 @@ def _few_trials(training_set: TrainingSet) -> list[_Trial]:
     return [_Trial(fold.training, _in_slices(training_set, fold.validation, slices), factor) for fold in folds]
 
 
+def _is_large(training_set: TrainingSet) -> bool:
+    return len(training_set.everything.rows) > LARGE
+
+
+def _needs_few_folds(training_set: TrainingSet) -> bool:
+    return len(training_set.everything.rows) > MIDDLING and training_set.dataset.rows_are_independent
+
+
+def usual_folds(training_set: TrainingSet) -> int:
+    """How many trees the cross-validation grows, unless the rows cannot be parted so."""
+    if training_set.folds:
+        return len(training_set.folds)
+    if _is_large(training_set):
+        return 1
+    return FEW_FOLDS if _needs_few_folds(training_set) else FOLDS
+
+
 def _trials(training_set: TrainingSet) -> list[_Trial]:
     dataset = training_set.dataset
     seed = training_set.settings.seed
     folds: list[Fold] = given_folds(training_set)
-    if not folds and len(training_set.everything.rows) > LARGE:
+    if not folds and _is_large(training_set):
         fifth = one_fold(training_set, 5, 0)
         slices = _in_slices(training_set, fifth.validation, FOLDS) if fifth.is_usable else []
         if len(slices) > 1:
             return [_Trial(fifth.training, slices)]
-    if not folds and len(training_set.everything.rows) > MIDDLING and dataset.rows_are_independent:
+    if not folds and _needs_few_folds(training_set):
         return _few_trials(training_set)
     folds = folds or list(deal(dataset, training_set.cases, FOLDS, seed))
     return [_Trial(fold.training, [fold.validation]) for fold in folds]

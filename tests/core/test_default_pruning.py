@@ -176,3 +176,11 @@ def test_three_folds_choose_as_ten_do_on_a_middling_table(compiled, monkeypatch)
     assert [tree.model_.pruning.strength.folds for tree in (by_three, by_ten)] == [3, 10]
     assert 0.5 < by_three.get_n_leaves() / by_ten.get_n_leaves() < 2
     assert by_three.score(X[25_000:], y[25_000:]) == pytest.approx(by_ten.score(X[25_000:], y[25_000:]), abs=0.005)
+
+
+@pytest.mark.parametrize(("middling", "large"), [(1000, 2000), (100, 2000), (100, 200)])
+def test_a_fit_expects_as_many_folds_as_it_grows(middling, large, monkeypatch):
+    monkeypatch.setattr(curve, "MIDDLING", middling)
+    monkeypatch.setattr(curve, "LARGE", large)
+    training_set = experiment_of(TITANIC).training_set
+    assert curve.usual_folds(training_set) == (fit(training_set).pruning.strength.folds or 1)
