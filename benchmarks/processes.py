@@ -6,6 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from tables import as_frame, generated
 from timing import Setup, faster, report, timed, within
@@ -63,6 +64,10 @@ def reading(setup: Setup) -> None:
         copies = max(1, round(setup.rows(1_000_000) / len(lines)))
         (setup.scratch / "mixed.csv").write_text(header + "".join(lines) * copies, "utf-8")
         paths[f"Reading a CSV, {copies * len(lines):,} × 15 mixed"] = setup.scratch / "mixed.csv"
+        codes = np.random.default_rng(setup.seed).permutation(copies * len(lines))
+        coded = (f"C-{code},{line}" for code, line in zip(codes, lines * copies, strict=True))
+        (setup.scratch / "coded.csv").write_text(f"customer,{header}" + "".join(coded), "utf-8")
+        paths["The same, with a column of identifiers"] = setup.scratch / "coded.csv"
     for name, path in paths.items():
         within(name, timed(partial(read_table, path))[0], "pandas", timed(partial(pd.read_csv, path))[0], 1.3)
 
