@@ -99,7 +99,8 @@ class ArrowText(Cells):
 
     def has_quote_after_space(self) -> bool:
         """pyarrow keeps such a quote as text, where it is meant to open the cell."""
-        return bool(pc.any(pc.starts_with(self.array, ' "')).as_py())
+        padded = self.array.filter(pc.starts_with(self.array, " "))
+        return bool(pc.any(pc.starts_with(pc.ascii_ltrim(padded, " "), '"')).as_py())
 
     def rough_texts(self, rows: Bools) -> list[str]:
         return list(self.array.filter(rows).to_pylist())

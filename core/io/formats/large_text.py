@@ -20,6 +20,9 @@ def _regular_columns(data: bytes, separator: str, layout: Layout) -> Columns | N
     end = len(data)
     while data[end - 1] in b"\r\n":
         end -= 1
+    if separator == "|" and data.find(b"---", start) >= 0:
+        # It may be a rule between rows, which has the width of a row.
+        return None
     samples = list(columns_of(layout.body))[: layout.width]
     columns = read_regular(memoryview(data)[start:end], separator, samples)
     if columns is None or data.find(b'"', start) < 0:
@@ -32,14 +35,19 @@ def _regular_columns(data: bytes, separator: str, layout: Layout) -> Columns | N
     return columns
 
 
-def _rows_to_judge(columns: Columns, header: Row | None) -> Bools:
-    """The rows that might not be data, and the neighbours by which they are judged."""
+def _suspects(columns: Columns, header: Row | None) -> Bools:
+    """The rows that might not be data."""
     # Past its first cell, a caption or an empty row has only blanks, and a repeated header only names.
     words = ["", *header.filled] if header else [""]
     suspects = np.ones(len(columns[0]), bool)
     for column in reversed(columns[1:]):
         if suspects.any():
             suspects[suspects] = column.holds_any(words, suspects)
+    return suspects
+
+
+def _rows_to_judge(suspects: Bools) -> Bools:
+    """With the neighbours by which they are judged."""
     judged = suspects.copy()
     judged[1:] |= suspects[:-1]
     # Totals stand in the last rows that hold anything.
@@ -57,8 +65,14 @@ def read_large(
         return None
     first_line = layout.body[0].line
     lines = np.arange(first_line, first_line + len(columns[0]))
-    judged = _rows_to_judge(columns, layout.header) & (lines > head[-1].line)
-    texts = zip(*(column.rough_texts(judged) for column in columns), strict=True)
+    is_past_head = lines > head[-1].line
+    suspects = _suspects(columns, layout.header)
+    judged = _rows_to_judge(suspects) & is_past_head
+    shown = columns
+    if (suspects & is_past_head).any():
+        # Only its text tells a row of NA, which is data, from an empty row.
+        shown = [column.text() if isinstance(column, ArrowNumbers) else column for column in columns]
+    texts = zip(*(column.rough_texts(judged) for column in shown), strict=True)
     rows = head + [Row(line, list(cells)) for line, cells in zip(lines[judged].tolist(), texts, strict=True)]
     layout = find_layout(rows, options, known)
 

@@ -102,3 +102,17 @@ def test_files_that_are_joined_with_their_byte_order_marks(header, encoding):
     part = f"{header}\r\n" + "".join(f"{row}.5,{'pq'[row % 2]}\r\n" for row in range(30))
     table = read_table(written(part.encode(encoding) * 2))
     assert (len(table), sorted(set(table.kind))) == (60, ["p", "q"])
+
+
+@pytest.mark.parametrize(
+    ("separator", "late_row", "rows_kept"),
+    [(",", "NA,NA,NA", 1), (",", "1.5,NA,NA", 1), (",", ",,", 0), (",", '1.5,2.5,  "3.5"', 1), ("|", "---|---|---", 0)],
+)
+def test_a_late_row_is_read_in_a_large_file_as_in_a_small_one(separator, late_row, rows_kept, monkeypatch):
+    numbers = "".join(f"{row}.5,0.25,{row % 7}.5\n" for row in range(3000)).replace(",", separator)
+    path = written(f"a{separator}b{separator}c\n{numbers}{late_row}\n{numbers}")
+    small = read_table(path)
+    monkeypatch.setattr(delimited, "LARGE", 1000)
+    large = read_table(path)
+    assert len(large) == 6000 + rows_kept
+    pd.testing.assert_frame_equal(large, small)
