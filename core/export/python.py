@@ -33,7 +33,7 @@ LEGEND = """\
 def _number(value: float) -> str:
     if math.isfinite(value):
         return repr(value)
-    return "math.inf" if value > 0 else "-math.inf"
+    return f'float("{value}")'
 
 
 def _feature(field: Field, reading: ReadOptions) -> str:

@@ -66,7 +66,9 @@ def _read(row: Mapping[str, Any], name: str) -> Any:
     if text in feature["limits"]:
         return feature["limits"][text]
     if isinstance(value, str):
-        text = text.replace(".", "").replace(",", ".") if feature["decimal"] == "," else text
+        # The point in 1.5 can be no thousands separator.
+        if feature["decimal"] == "," and ("," in text or re.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+", text)):
+            text = text.replace(".", "").replace(",", ".")
         return int(text) if text.lstrip("+-").isdigit() else float(text)
     return int(value) if hasattr(value, "__index__") else float(value)
 

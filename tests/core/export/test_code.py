@@ -150,3 +150,19 @@ def test_python_takes_categories_as_a_database_gives_them(levels, given):
     module = {}
     exec(export(ExportRequest(model), FORMATS["python"]).data.decode(), module)
     assert [module["predict"]({"c": value}) for value in (*given, None)] == ["a", "b", "blank"]
+
+
+def module_of(table):
+    module = {}
+    exec(export(ExportRequest(model_of(table, prune="none")), FORMATS["python"]).data.decode(), module)
+    return module
+
+
+def test_the_python_module_takes_a_cut_at_infinity():
+    predict = module_of("log,y\n-inf,a\n-inf,a\n1,b\n2,b\n")["predict"]
+    assert [predict({"log": value}) for value in (-math.inf, 2)] == ["a", "b"]
+
+
+def test_the_python_module_tells_a_decimal_point_from_a_thousands_separator():
+    predict = module_of("x;y\n1,5;low\n2,5;low\n7,5;high\n8,5;high\n")["predict"]
+    assert [predict({"x": text}) for text in ("1.5", "1,5", "1.500", "1.000,5")] == ["low", "low", "high", "high"]
