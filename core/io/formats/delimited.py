@@ -131,7 +131,7 @@ def _guess_separator(data: bytes, options: ReadOptions) -> str:
         unquoted = "".join(line for line in lines if not line.startswith("# ")).replace('"', "").encode()
         if not options.first_rules and _agreement_under(unquoted, best, 0).share == 1:
             return best
-        spaced = agreement(spaced_rows(lines))
+        spaced = agreement(spaced_rows(lines, options.first_rules))
         if spaced.share > max(share, 0.6) and spaced.width >= width:
             return " "
     return best if share else ","
@@ -188,7 +188,7 @@ def read_delimited(data: bytes, options: ReadOptions, known: Collection[str]) ->
     sheet: Sheet | None = None
     if separator == " ":
         lines = list(lines_of(data))
-        layout = find_layout(spaced_rows(lines), options, known)
+        layout = find_layout(spaced_rows(lines, options.first_rules), options, known)
         if not options.first_rules:
             check_spaced_quotes(layout.body, lines)
         check_spaced(layout)

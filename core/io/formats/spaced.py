@@ -30,7 +30,15 @@ def _column_starts(lines: list[str], header: str) -> list[int]:
     return [0, *later]
 
 
-def spaced_rows(lines: list[str]) -> list[Row]:
+def _starts_without_a_name(lines: list[str], header: str) -> bool:
+    """As a printed DataFrame does, with its index. Its rows are as wide as its header only if two cells have merged."""
+    if not header.startswith(" "):
+        return False
+    starts = _column_starts(lines, header)
+    return len(starts) > 1 and not header[: starts[1]].strip()
+
+
+def spaced_rows(lines: list[str], first_rules: bool) -> list[Row]:
     """Cells parted by any space, by wide gaps, or by their place on the line: whichever gives one width."""
     lines = ["" if RULE.fullmatch(line) else line.rstrip() for line in lines]
     by_words = _numbered(map(_words, lines))
@@ -38,7 +46,8 @@ def spaced_rows(lines: list[str]) -> list[Row]:
     best = max(by_words, by_gaps, key=lambda rows: agreement(rows).share)
     share, width = agreement(best)
     header = next((line for line in lines if line), "")
-    if share < 1 and "  " in header:
+    is_doubtful = share < 1 or (best is by_gaps and not first_rules and _starts_without_a_name(lines, header))
+    if is_doubtful and "  " in header:
         starts = _column_starts(lines, header)
         names = len(WIDE_GAP.split(header.strip()))
         if len(starts) >= width > 1 or len(starts) == names > 1:

@@ -116,3 +116,10 @@ def test_a_late_row_is_read_in_a_large_file_as_in_a_small_one(separator, late_ro
     large = read_table(path)
     assert len(large) == 6000 + rows_kept
     pd.testing.assert_frame_equal(large, small)
+
+
+def test_a_printed_frame_whose_dates_stand_close_to_their_neighbour():
+    joined = pd.date_range("2020-01-01", periods=4)
+    frame = pd.DataFrame({"age": [31, 45, 52, 28], "visits": [1, 2, 3, 1], "joined": joined, "y": list("abab")})
+    read = read_table(written(frame.to_string(), "printed.txt"))
+    assert {name: read[name].tolist() for name in frame} == frame.to_dict("list")
