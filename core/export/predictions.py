@@ -20,7 +20,7 @@ from ..explain.labels import Words
 from ..io.cells import Cells, Listed, Typed
 from ..io.exposure import rate_note
 from ..io.table import Table
-from ..io.writing import Output
+from ..io.writing import Output, codes_as_text
 from ..models.model import Model
 from ..tree.node import Node
 from ..tree.routing import Rows, Visits, visits_in_batches
@@ -145,7 +145,7 @@ def _score_note(model: Model, table: Table, said: Array) -> list[Note]:
 def _answer_columns(schema: Schema, name: str, said: Array, shares: Floats | None) -> dict[str, Cells]:
     if schema.regression:
         return {name: Typed(ColumnKind.NUMERIC, said)}
-    columns: dict[str, Cells] = {name: Listed(list(schema.classes), said)}
+    columns: dict[str, Cells] = {name: codes_as_text(Listed(list(schema.classes), said))}
     if shares is not None:
         for code, label in enumerate(schema.classes):
             columns[f"p_{label}"] = Typed(ColumnKind.NUMERIC, shares[:, code])
@@ -195,6 +195,7 @@ def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, l
         new["explanation"] = explanations(model.trees[0], rows)
 
     names, renaming_notes = _apart_from([sheet.names[index] for index in kept], new)
-    cells = [sheet.cells[index] for index in kept]
+    codes = {table.names.get(field.name) for field in (*schema.features, schema.target) if field.categorical}
+    cells = [codes_as_text(sheet.cells[index]) if index in codes else sheet.cells[index] for index in kept]
     output = Output([*names, *new], [*cells, *new.values()], len(table), sheet, kept)
     return output, [*table.notes(columns), *renaming_notes, *_score_note(model, table, said)]

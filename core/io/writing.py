@@ -18,7 +18,7 @@ from ..base.errors import TreelabError, counted
 from ..base.notes import Note, Setting
 from ..base.progress import checkpoint, stage
 from ..data.columns import ColumnKind, blanks, moment, show_number
-from .cells import Cells, Sheet, Stored, Typed
+from .cells import Cells, Sheet, Stored, Typed, Verbatim
 from .formats.workbook.values import Formatted, SheetValues, Value
 from .inference.numbers import is_number
 
@@ -119,6 +119,16 @@ def _as_number(text: str) -> float | None:
     return value if kept and math.isfinite(value) else None
 
 
+def codes_as_text(cells: Cells) -> Cells:
+    """A column of categories, kept from becoming numbers if that would respell one: 1.10 is not the version 1.1."""
+    if isinstance(cells, Typed):
+        return cells
+    listed = cells.listed()
+    numbers = ((text, _as_number(text)) for text in listed.distinct)
+    is_respelt = any(number is not None and show_number(number) != text for text, number in numbers)
+    return Verbatim(listed.distinct, listed.codes) if is_respelt else cells
+
+
 def _text_as_value(text: str) -> Value:
     number = _as_number(text)
     return number if number is not None and (isinstance(number, float) or abs(number) < SHEET_WHOLE) else text
@@ -129,7 +139,8 @@ def _as_values(cells: Cells) -> Sequence[Value]:
     if isinstance(cells, Typed) and cells.kind is ColumnKind.DATE:
         pairs = zip(cells.values.tolist(), blanks(cells.values), strict=True)
         return ["" if blank else moment(micros) for micros, blank in pairs]
-    return [_text_as_value(text) for text in cells.texts(0, len(cells))]
+    texts = cells.texts(0, len(cells))
+    return texts if isinstance(cells, Verbatim) else [_text_as_value(text) for text in texts]
 
 
 def _write_column(sheet: Any, column: int, values: Sequence[Value], style: Callable[[str], Any]) -> None:
@@ -195,7 +206,7 @@ def _arrow_array(cells: Cells, stored: Sequence[Value]) -> Any:
     codes = np.asarray(listed.codes)
     texts = [text or None for text in listed.distinct]
     numbers = [_as_number(text) if text else None for text in texts]
-    if any(texts) and numbers.count(None) == texts.count(None):
+    if any(texts) and not isinstance(cells, Verbatim) and numbers.count(None) == texts.count(None):
         # Long whole numbers beside fractions fit no one type, and stay text.
         with suppress(pa.ArrowInvalid):
             return pa.array(numbers).take(codes)

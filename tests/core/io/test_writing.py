@@ -90,3 +90,12 @@ def test_a_long_run_of_numbers_is_written_as_a_short_one_is(dtype):
     values = np.array([0.25, -0.0, 0.0, np.nan, 3.0] * 100, dtype)
     matrix = np.stack([values, values], axis=1)
     assert Typed(ColumnKind.NUMERIC, matrix[:, 0]).texts(0, 500) == ["0.25", "-0", "0", "", "3"] * 100
+
+
+@pytest.mark.parametrize("file", ["out.xlsx", "out.parquet"])
+def test_codes_that_would_merge_as_numbers_stay_text(file):
+    table = "version,size,y\n1.1,1,a\n1.1,2,a\n1.10,1,b\n1.10,2,b\n"
+    path = predicted(file, query=table, train=model_of(table, categorical=["version", "size"]))
+    frame = pd.read_parquet(path) if file.endswith("parquet") else pd.read_excel(path, engine="calamine", dtype=object)
+    assert frame["version"].tolist() == ["1.1", "1.1", "1.10", "1.10"]
+    assert frame["size"].tolist() == [1, 2, 1, 2]
