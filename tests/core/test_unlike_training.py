@@ -1,6 +1,7 @@
 """A column that arrives blank or in other units is remarked on, and an ordinary one is not."""
 
 import json
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -85,3 +86,26 @@ def test_an_older_file_knows_no_range_but_tells_of_a_blank_column():
     model.predict(titanic.assign(Age=titanic.Age * 365))
     with pytest.warns(UserWarning, match="Sex: blank in all 891 rows"):
         model.predict(titanic.assign(Sex=None))
+
+
+@pytest.mark.parametrize(
+    ("trained", "asked", "cause"),
+    [
+        (["$40", "$90"], ["€50", "€60"], "in €, and was in \\$"),
+        ([f"{kilos} kg" for kilos in range(40, 100, 3)], ["110 lb", "120 lb"], "in lb, and was in kg"),
+        ([0.001, 0.8], ["0.5%", "0.9%"], "training had fractions"),
+        (["0,5", "3,125"], ["1.125", "1.250"], "decimal mark or a thousands separator"),
+    ],
+)
+def test_numbers_that_mean_something_else_than_in_training_are_refused(trained, asked, cause):
+    with pytest.raises(TreelabError, match=cause):
+        loaded_after_training_on(trained).predict(pd.DataFrame({"x": asked}))
+
+
+@pytest.mark.parametrize(
+    ("trained", "asked"),
+    [(["$40", "$90"], ["40 USD", "90 USD"]), ([40, 90], ["40%", "90%"]), (["40,5", "9.000,5"], ["40", "9.000"])],
+)
+def test_the_same_numbers_may_be_written_otherwise(trained, asked):
+    with warnings.catch_warnings(action="ignore"):
+        assert loaded_after_training_on(trained).predict(pd.DataFrame({"x": asked})).tolist() == [0, 1]

@@ -11,7 +11,7 @@ from ..cells import Cells, Stored, Typed
 from .blanks_and_levels import GAP_WORDS, TRUTH_AS_DIGIT, level_key
 from .conventions import Conventions
 from .infer_types import MOST_STRAY_WORDS, plain_column, quantity_column, stands_as_typed
-from .numbers import read_number
+from .numbers import read_number, same_unit
 from .quantities import Quantities, read_dates, read_numbers, read_times
 from .texts import Texts, quoted
 from .times import is_time
@@ -75,6 +75,18 @@ def _codes_like(field: Field, texts: Texts) -> Column:
     return Column(field, np.array([codes[text] for text in texts.texts], np.int32)[texts.listed.codes], notes)
 
 
+def _unit_doubt(field: Field, unit: str) -> Note | None:
+    """Numbers in another unit than in training would be put to the same cuts."""
+    ends = field.extent.ends if field.extent else None
+    if unit and field.unit and not same_unit(unit, field.unit):
+        text = f"it is in {unit}, and was in {field.unit} in training."
+    elif unit == "%" and not field.unit and ends and -1 <= ends[0] < ends[1] <= 1:
+        text = "it is in %, where 5% is 5, and training had fractions such as 0.05."
+    else:
+        return None
+    return Note(f"{text} Convert it; or, if the numbers are right as they are, take the {unit} off.", code="other-unit")
+
+
 def _quantities_like(field: Field, texts: list[str], table: Conventions) -> Quantities:
     if field.clock:
         return read_times(field, texts)
@@ -107,4 +119,4 @@ def read_like(field: Field, cells: Cells, table: Conventions, *, words_are_blank
     if column is None or too_many_words or (words and not found.values):
         held = f"{quoted(words or filled)} on {texts.where(words or filled)}"
         raise TreelabError(f"Column '{field.name}' held {field.noun}s in training, but holds {held}.")
-    return replace(column, field=field)
+    return replace(column, field=field, doubt=column.doubt or _unit_doubt(field, found.field.unit))

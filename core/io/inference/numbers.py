@@ -18,6 +18,21 @@ DRESSED = re.compile(
 ACCOUNTING = re.compile(
     rf"(?P<before>{CURRENCY})?\s*(?:\((?P<loss>[^()]+)\)|(?P<plain>-?\d[\d.,']*)|[-–])\s*(?P<after>{CURRENCY})?"
 )
+# The ways of writing each currency. A bare $ or ¥ may be any of several.
+ONE_CURRENCY = [
+    set(names.split())
+    for names in (
+        "$ us$ usd",
+        "$ c$ ca$ cad",
+        "$ a$ au$ aud",
+        "€ eur",
+        "£ gbp",
+        "¥ 円 jpy",
+        "¥ 元 cny rmb",
+        "₹ inr",
+        "₩ 원",
+    )
+]
 SIGN = re.compile(rf"{CURRENCY}|[%元円원]")
 # The digits and thousands separators that each decimal mark allows. Groups of two are India's.
 FORMS = {
@@ -87,6 +102,12 @@ def read_accounting(text: str) -> Reading | None:
         return None
     amount = f"-{found['loss']}" if found["loss"] else found["plain"] or "0"
     return read_number(f"{amount} {currency}")
+
+
+def same_unit(first: str, second: str) -> bool:
+    """Whether they may be two spellings of one, as kg and Kgs are, or € and EUR."""
+    names = {unit.casefold().removesuffix(".") for unit in (first, second)}
+    return len({name.removesuffix("s") for name in names}) == 1 or any(names <= each for each in ONE_CURRENCY)
 
 
 def is_sign(unit: str) -> bool:

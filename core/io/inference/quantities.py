@@ -67,6 +67,17 @@ def _number_readings(texts: list[str], certain: bool, first_rules: bool) -> tupl
     return {text: reading for text, reading in readings.items() if not reading.unit or is_sign(reading.unit)}, limits
 
 
+def _suits_only_the_other_mark(like: Field, unclear: list[Reading]) -> bool:
+    """Whether the training file's mark puts all of these outside its range, and the other mark all inside."""
+    if not like.decimal or not like.extent or not like.extent.ends:
+        return False
+    low, high = like.extent.ends
+    by_point = [reading.point is not None and low <= reading.point <= high for reading in unclear]
+    by_comma = [reading.comma is not None and low <= reading.comma <= high for reading in unclear]
+    own, other = (by_comma, by_point) if like.decimal == "," else (by_point, by_comma)
+    return all(other) and not any(own)
+
+
 def _decimal_mark(
     like: Field, readings: dict[str, Reading], units: set[str], table: Conventions
 ) -> tuple[str | None, Note | None]:
@@ -80,6 +91,10 @@ def _decimal_mark(
     unclear = [text for text, reading in readings.items() if reading.point != reading.comma]
     if not unclear:
         return None, None
+    remark = f"'{unclear[0]}' may have a decimal mark or a thousands separator. Give "
+    doubt = Note(remark, Setting("decimal", "."), " or ", Setting("decimal", ","), code="unclear-decimal")
+    if not table.decimal and _suits_only_the_other_mark(like, [readings[text] for text in unclear]):
+        return None, doubt
     if mark := table.decimal or like.decimal:
         return mark, None
     # Those who write a decimal comma seldom separate cells with commas, and mostly do so with semicolons.
@@ -87,8 +102,7 @@ def _decimal_mark(
     separators_for_point = (",",) if has_commas else (",", "\t", "|", " ", "")
     if units & {"$", "£", "¥"} or table.sheet.separator in separators_for_point:
         return ".", None
-    remark = f"'{unclear[0]}' may have a decimal mark or a thousands separator. Give "
-    return None, Note(remark, Setting("decimal", "."), " or ", Setting("decimal", ","), code="unclear-decimal")
+    return None, doubt
 
 
 def _limit_values(like: Field, values: dict[str, float], bounded: dict[str, Limit]) -> dict[str, float]:
