@@ -14,6 +14,7 @@ from ..io.inference import blanks_and_levels as cell_words
 from ..io.inference import times
 from ..io.inference.centuries import trained_first_year
 from ..io.inference.like_training import levels_by_value
+from ..io.inference.typed_levels import levels_by_truth_text
 from ..io.options import ReadOptions
 from ..tree.branches import Interval, Known, Levels
 from ..tree.decision import TIED, Decision
@@ -22,7 +23,6 @@ from ..tree.tree import Tree
 from . import standalone
 from .leaves import TIE_DIGITS, TIE_NUDGE
 from .request import Export, ExportRequest
-from .typed_levels import levels_by_truth, takes_bits
 
 LEGEND = """\
 # A leaf is a list: each class's share, or the one value. A split is (tests, children, blank_shares).
@@ -46,10 +46,8 @@ def _feature(field: Field, reading: ReadOptions) -> str:
     levels = {cell_words.level_key(level, field.keep_case): level for level in field.levels}
     levels |= {cell_words.level_key(text, field.keep_case): level for text, level in field.spellings}
     numbers = {value: field.levels[code] for value, code in levels_by_value(field).items() if math.isfinite(value)}
-    for truth, level in levels_by_truth(field).items():
-        levels.setdefault(cell_words.level_key(str(truth), field.keep_case), level)
-        if takes_bits(field):
-            levels.setdefault(str(int(truth)), level)
+    for text, level in levels_by_truth_text(field).items():
+        levels.setdefault(cell_words.level_key(text, field.keep_case), level)
     return repr({"kind": "category", "keep_case": field.keep_case, "levels": levels, "numbers": numbers})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...data.columns import Field
 from ...io.inference.dates import read_date
-from ..typed_levels import levels_by_typed_text, number_in, takes_bits
+from ...io.inference.typed_levels import levels_by_typed_text, number_in, takes_bits
 from .cells import DIGITS, Cell, trimmed
 from .literals import compared_spelling, plain
 from .syntax import Sql, When, all_of, among, any_of, case, coalesce, equal, like

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from ...data.columns import ColumnKind, Field
+from ...io.inference.typed_levels import levels_by_truth
 from ..dialects import BIGQUERY, MYSQL, SPARK, Dialect, TypeTest
-from ..typed_levels import levels_by_truth
 from .literals import as_text, cast, category, number, plain, string
 from .syntax import Sql, all_of, among, any_of, call, coalesce, equal, like, negated, truth, unequal
 

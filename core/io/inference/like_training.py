@@ -15,22 +15,15 @@ from .numbers import read_number, same_unit
 from .quantities import Quantities, read_dates, read_numbers, read_times
 from .texts import Texts, quoted
 from .times import is_time
+from .typed_levels import levels_by_truth_text
+
+TRUTH_TEXTS = frozenset([*TRUTH_AS_DIGIT, *TRUTH_AS_DIGIT.values()])
 
 
 def levels_by_value(field: Field) -> dict[float, int]:
     """The levels that are numbers. A spreadsheet or database may have turned the code 007 into 7, or 2.50 into 2.5."""
     readings = ((code, read_number(level)) for code, level in enumerate(field.levels))
     return {r.point: code for code, r in readings if r and r.point is not None and not r.unit}
-
-
-def _truth_codes(field: Field) -> dict[str, int]:
-    """For a field of True and False, or of 1 and 0: the code for each way of writing them."""
-    keys = [level_key(level, keep_case=False) for level in field.levels]
-    digits = [TRUTH_AS_DIGIT.get(key, key) for key in keys]
-    if not set(digits) <= set(TRUTH_AS_DIGIT.values()):
-        return {}
-    codes = {digit: code for code, digit in enumerate(digits)}
-    return codes | {word: codes[digit] for word, digit in TRUTH_AS_DIGIT.items() if digit in codes}
 
 
 def _truths_as_numbers(field: Field, texts: Texts) -> Column | None:
@@ -52,7 +45,9 @@ def _codes_like(field: Field, texts: Texts) -> Column:
     keyed = {level_key(level, field.keep_case): index for level, index in exact.items()}
     keyed |= {level_key(text, field.keep_case): exact[level] for text, level in field.spellings}
     valued = levels_by_value(field) if any(isinstance(text, Stored) for text in texts.texts) else {}
-    truths = _truth_codes(field)
+    truths = {}
+    if any(text not in exact and level_key(text, False) in TRUTH_TEXTS for text in texts.filled):
+        truths = {text.lower(): exact[level] for text, level in levels_by_truth_text(field).items()}
 
     def code(text: str) -> int:
         if text in exact:

@@ -166,3 +166,12 @@ def test_the_python_module_takes_a_cut_at_infinity():
 def test_the_python_module_tells_a_decimal_point_from_a_thousands_separator():
     predict = module_of("x;y\n1,5;low\n2,5;low\n7,5;high\n8,5;high\n")["predict"]
     assert [predict({"x": text}) for text in ("1.5", "1,5", "1.500", "1.000,5")] == ["low", "low", "high", "high"]
+
+
+@pytest.mark.parametrize("asked", [[True, False], [1, 0], ["TRUE", "FALSE"]])
+def test_a_truth_stands_for_yes_or_no_in_the_model_as_in_its_exports(asked):
+    table = "x,y\nYes,a\nYes,a\nYes,a\nNo,b\nNo,b\n"
+    model = model_of(table)
+    query = experiment_of(as_csv([["x", "pad"], *([str(value), value] for value in asked)]), header=True).table
+    assert model.predict(model.read(query)[0]).tolist() == [0, 1]
+    assert [module_of(table)["predict"]({"x": value}) for value in asked] == ["a", "b"]

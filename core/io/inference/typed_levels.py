@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..data.columns import Field, show_number
-from ..io.inference.blanks_and_levels import TRUTH_AS_DIGIT
-from ..io.inference.numbers import read_number
+from ...data.columns import Field, show_number
+from .blanks_and_levels import TRUTH_AS_DIGIT
+from .numbers import read_number
 
 # The words that DuckDB or PostgreSQL load as BOOLEAN, under the text that the engine then gives back.
 BOOLEAN_WORDS = {"true": {"true", "t", "yes", "y", "on", "1"}, "false": {"false", "f", "no", "n", "off", "0"}}
@@ -57,3 +57,12 @@ def levels_by_truth(field: Field) -> dict[bool, str]:
     levels = levels_by_typed_text(field)
     texts = {True: "true", False: "false"}
     return {truth: min(levels[text]) for truth, text in texts.items() if len(levels.get(text, ())) == 1}
+
+
+def levels_by_truth_text(field: Field) -> dict[str, str]:
+    """The same by the texts True and False, and by 1 and 0 where those can mean nothing else."""
+    by_truth = levels_by_truth(field)
+    levels = {str(truth): level for truth, level in by_truth.items()}
+    if takes_bits(field):
+        levels |= {str(int(truth)): level for truth, level in by_truth.items()}
+    return levels
