@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from ...data.clock import HOUR, MINUTE, Clock
 from ...data.columns import EXACT, ColumnKind
-from ...io.inference.blanks_and_levels import GAP_WORDS, blank_words
+from ...io.inference.blanks_and_levels import GAP_WORDS, LATER_BLANK_WORDS, blank_words
 from ...io.inference.numbers import PLAIN
 from ...io.options import ReadOptions
 from ..dialects import MYSQL, TypeTest
@@ -38,7 +38,8 @@ AFTER_EVERY_DATE = "9999-99"
 
 
 def _blank_clause(cell: Cell, reading: ReadOptions) -> When:
-    words = sorted(blank_words(reading) | GAP_WORDS | NOT_A_NUMBER)
+    # The rarer words would double each list. Like any other word, they stop the query.
+    words = sorted((blank_words(reading) - LATER_BLANK_WORDS) | GAP_WORDS | NOT_A_NUMBER)
     is_blank = any_of([is_null(cell.text), among(cell.text, strings(words, cell.dialect))])
     return on_one_line(is_blank, cell.dialect.syntax), exp.Null()
 

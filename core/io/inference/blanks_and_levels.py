@@ -9,6 +9,12 @@ from ..options import ReadOptions
 
 SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc!"
 BLANK_WORDS = frozenset(["", "?", "na", "n/a", "nan", "null", "<na>", *SPREADSHEET_ERRORS.split()])
+# The commonest errors in other languages and programs, and the NULL of a database's dump. 0.1.0 knew none of them.
+LATER_BLANKS = (
+    "#nv #wert! #bezug! #zahl! #valeur! #nom? #nombre! #n/d #¡valor! #¡div/0! #¡ref! #¿nombre? #¡num! #valor! #valore! "
+    "#nome? #rif! #n/b #waarde! #deel/0! #н/д #знач! #дел/0! #ссылка! #error! err:502 err:504 err:522 \\n"
+)
+LATER_BLANK_WORDS = frozenset(LATER_BLANKS.split())
 # These are categories among words, and blanks among numbers or dates.
 GAP_WORDS = frozenset(["none", "unknown", "missing", "nat", "-", "--", "–", "—", ".", "\\n"])
 # Programs and databases hold one fact in either way.
@@ -27,7 +33,8 @@ def trim(text: str) -> str:
 
 
 def blank_words(options: ReadOptions) -> frozenset[str]:
-    return (BLANK_WORDS | {word.lower() for word in options.na_values}) - {word.lower() for word in options.not_na}
+    usual = BLANK_WORDS if options.first_rules else BLANK_WORDS | LATER_BLANK_WORDS
+    return (usual | {word.lower() for word in options.na_values}) - {word.lower() for word in options.not_na}
 
 
 def level_key(text: str, keep_case: bool) -> str:

@@ -257,3 +257,10 @@ def test_the_accounting_format(cells):
 
 def test_a_dash_without_a_currency_is_still_a_blank():
     assert column_of(["$1.50", "$2.50", "-"] * 3).missing == 3
+
+
+@pytest.mark.parametrize("word", ["#NV", "#N/D", "#VALEUR!", "#Н/Д", "#ERROR!", "Err:502", "\\N"])
+def test_an_error_in_any_language_is_no_category(word):
+    cells = ["yes", "no", word] * 3
+    assert column_of(cells).field.levels == ("no", "yes")
+    assert word in column_of(cells, first_rules=True).field.levels
