@@ -1,5 +1,6 @@
 """A node's rows counted one for each case, where the analysis sums their weights."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +21,11 @@ def are_weighted(rows: NodeRows) -> bool:
 
 
 def true_mix(rows: NodeRows, feature: int) -> Mix:
-    return Mix.of(_EvenRows(rows.training_set, rows.sample), feature)
+    """A mean still goes by weight, as a leaf's does. The plain mean of rates over unequal exposures is no rate."""
+    mix = Mix.of(_EvenRows(rows.training_set, rows.sample), feature)
+    if rows.training_set.schema.regression and are_weighted(rows):
+        return replace(mix, answers=Mix.of(rows, feature).answers)
+    return mix
 
 
 def true_division(rows: NodeRows, division: SplitCounts) -> SplitCounts:

@@ -1,3 +1,5 @@
+import re
+
 from driving import workbench
 from making import written
 
@@ -19,3 +21,9 @@ async def test_an_ordered_column_is_cut_by_hand_at_a_level():
         assert "band ≤ low:" in await screen.press("m left")
         assert "band > low" in await screen.press("enter")
         assert "band=low<mid<high" in await screen.press("d r end")
+
+
+async def test_a_categorys_rate_is_its_claims_over_its_exposure():
+    async with workbench(written(POLICIES), exposure="years", prune="none") as screen:
+        for keys in ("2", "m"):
+            assert re.search(r"mid +6 .*0\.250", await screen.press(keys))
