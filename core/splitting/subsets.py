@@ -14,9 +14,9 @@ from .random import mix, uniform
 from .records import BLANK_OR_NOT, UNPLACED, Candidate, KeyRange, ScanParams, SearchParams
 from .scratch_records import FIRST, LEFT, MOMENT, WEIGHT, Levels, Scratch
 from .sorting import sort_by
-from .tallies import add_tally, candidate, clear, improved, nothing_found, weight_of
+from .tallies import add_tally, candidate, clear, cost_of, improved, nothing_found, weight_of
 
-# With three classes or more, or an opaque criterion, every subset is tried up to this many levels.
+# Where no order of the levels is sure to hold the best split, every subset is tried up to this many levels.
 EXHAUSTIVE_LEVELS = 12
 # As the last level on the left: each is tried in turn.
 ANY_LEVEL = -1
@@ -182,12 +182,23 @@ def _with_first_level_on_left(levels: Levels, count: int, best: Candidate) -> Ca
 
 
 @inline
+def _some_level_cannot_stand_alone(tally: Floats, levels: Levels, count: int, scan: ScanParams) -> bool:
+    """As one without a count cannot under Poisson. The best level to join it need not be the next in order."""
+    found = False
+    for j in range(count):
+        found |= cost_of(tally, FIRST + levels.present[j], scan) == math.inf
+    return found
+
+
+@inline
 def two_subsets(
     scratch: Scratch, rows: int, scan: ScanParams, params: SearchParams, count: int, seed: int
 ) -> Candidate:
     """The cut is BLANK_OR_NOT if all levels are on one side, and otherwise has no meaning."""
     many_classes = not scan.regression and scan.width - WEIGHT > 2
     order_may_miss = many_classes or params.opaque
+    if params.statistics == Statistics.MOMENTS:
+        order_may_miss = _some_level_cannot_stand_alone(scratch.tally, scratch.levels, count, scan)
     if order_may_miss and count <= EXHAUSTIVE_LEVELS and params.cutting != Cutting.RANDOM:
         best = _best_of_every_subset(scratch.tally, scratch.levels, count, scan)
     else:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from making import experiment_of, treelab, written
 from sklearn.tree import DecisionTreeRegressor
@@ -68,3 +69,11 @@ def test_a_worksheet_passes_over_draws_without_a_count():
     written("x,z,n\n" + "".join(f"{row % 7},{row % 5},{int(row == 0)}\n" for row in range(100)))
     options = ["--criterion", "poisson", "--variants", "1", "-o", "sheet.md", "--key", "key.md"]
     assert "nearly the same target in every row" in treelab("worksheet", "data.csv", *options).stderr
+
+
+def test_a_category_without_a_count_joins_whichever_costs_least():
+    """By rate the order is none, low, tiny and high, and no cut of it gains as much."""
+    X = pd.DataFrame({"area": ["none", "low", "tiny", "high"], "years": [100, 1000, 1, 1000]})
+    tree = TreeRegressor(max_depth=1, exposure="years", features=["area"]).fit(X, [0, 900, 1, 1010])
+    none, low, tiny, high = tree.apply(X)
+    assert none == tiny != low == high
