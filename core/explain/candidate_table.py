@@ -1,5 +1,6 @@
 """The table of every candidate split at a node, as Li Hang lists them."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
@@ -8,9 +9,13 @@ from typing import NamedTuple
 from ..analysis.every_candidate import CandidateList, every_candidate
 from ..analysis.gains import GainTable
 from ..base.text import figure
+from ..criteria.base import Statistics
 from ..tree.split import Split
 from .labels import Words
 from .tables import Grid
+
+# As a share of the node's impurity: gains this close are one.
+ROUNDING = 1e-9
 
 
 class Candidate(NamedTuple):
@@ -20,12 +25,39 @@ class Candidate(NamedTuple):
     # Whether it is the one that the gain table shows for its feature, and whether that feature wins.
     is_best: bool
     wins: bool
+    is_ruled_out: bool
 
     @property
     def remark(self) -> str:
         if self.wins:
             return "★ wins"
+        if self.is_ruled_out:
+            return "ruled out"
         return "its best" if self.is_best else ""
+
+
+def what_rules_out(table: GainTable, feature: int) -> str:
+    """The rules that can bar a split which would gain more than the feature's best."""
+    training_set = table.training_set
+    params = training_set.params
+    rules = []
+    if training_set.data.directions[feature]:
+        rules.append("the monotone constraint")
+    if training_set.criterion.for_counts:
+        rules.append("the need for a count above zero on each side")
+    if not rules or params.min_leaf > 1 or params.min_leaf_weight:
+        rules.append("the limit on a branch's size")
+    return " or ".join(rules)
+
+
+def _most_allowed_gain(table: GainTable, feature: int) -> float:
+    """Infinite where the search may simply have missed a better split."""
+    training_set = table.training_set
+    is_by_median = training_set.criterion.statistics is Statistics.SORTED_VALUES
+    if training_set.settings.splitter == "random" or (is_by_median and training_set.schema.features[feature].nominal):
+        return math.inf
+    best = table.division(feature)
+    return -math.inf if best is None else best.gain(training_set.criterion) + ROUNDING * table.impurity
 
 
 class CandidateTable:
@@ -40,8 +72,9 @@ class CandidateTable:
         self.first_row_of = {
             each.split(0).feature: start for each, start in zip(self._lists, self._starts, strict=False)
         }
+        # Found now, so that drawing a row later reads no training rows.
+        self._most_allowed = {feature: _most_allowed_gain(table, feature) for feature in self.first_row_of}
         for feature in self.first_row_of:
-            # Made now, so that drawing a row later reads no training rows.
             table.split(feature)
 
     def __len__(self) -> int:
@@ -56,7 +89,9 @@ class CandidateTable:
         split = own.split(place)
         is_best = split == self._table.split(split.feature)
         wins = is_best and split.feature == self._table.winner
-        return Candidate(split, float(own.after[place]), float(own.gain[place]), is_best, wins)
+        gain = float(own.gain[place])
+        is_ruled_out = not is_best and gain > self._most_allowed[split.feature]
+        return Candidate(split, float(own.after[place]), gain, is_best, wins, is_ruled_out)
 
     @property
     def header(self) -> list[str]:
@@ -71,10 +106,17 @@ class CandidateTable:
 
     @property
     def caveat(self) -> str:
-        names = [self._words.feature(each.split(0).feature) for each in self._lists if not each.is_complete]
-        if not names:
-            return ""
-        return f"Too many subsets to list for {', '.join(names)}: these are the cuts of one order of the categories."
+        lists = dict(zip(self.first_row_of, self._lists, strict=True))
+        sentences = []
+        if names := [self._words.feature(feature) for feature, each in lists.items() if not each.is_complete]:
+            listed = ", ".join(names)
+            sentences.append(
+                f"Too many subsets to list for {listed}: these are the cuts of one order of the categories."
+            )
+        barred = [feature for feature, each in lists.items() if each.gain.max() > self._most_allowed[feature]]
+        for rules in dict.fromkeys(what_rules_out(self._table, feature) for feature in barred):
+            sentences.append(f"Some that gain more than their feature's best are ruled out by {rules}.")
+        return " ".join(sentences)
 
     def grid(self) -> Grid:
         return Grid("Every candidate", self.header, [self.cells(row) for row in range(len(self))], {2, 3})

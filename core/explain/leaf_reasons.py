@@ -12,6 +12,7 @@ from ..settings.model_settings import Settings
 from ..tree.node import Node
 from ..tree.records import Stop
 from ..tree.tree import Tree
+from .constraints import LIFT_IT
 from .labels import Words
 from .minority_answers import why_said
 from .reason import Reason, remedy
@@ -116,6 +117,10 @@ def _why_root_is_leaf(training_set: TrainingSet, model: Model) -> tuple[str, Not
     if tree.root.stop is Stop.PURE:
         return why_stopped(training_set, tree, 0).why, remedy("Choose another ", Setting("target"), ".")
     if tree.root.stop is Stop.NO_CANDIDATE:
+        if training_set.data.directions.any():
+            return "No feature has a split that the monotone constraints allow.", LIFT_IT
+        if training_set.criterion.for_counts:
+            return "No feature has an allowed split with a count above zero on each side.", None
         if training_set.params.min_leaf > 1 or training_set.params.min_leaf_weight:
             why = "No feature has a split that gains anything with enough rows in its branches."
             return why, _lower(

@@ -41,7 +41,13 @@ def gain_record(words: Words, table: GainTable) -> dict[str, Any]:
 def candidate_records(words: Words, listed: CandidateTable) -> list[dict[str, Any]]:
     records = []
     for row in range(len(listed)):
-        split, after, gain, is_best, _ = listed[row]
-        figures = {"split": words.split(split), "after": after, "decrease": gain, "best": is_best}
-        records.append(split_record(words.schema, split) | figures)
+        candidate = listed[row]
+        figures = {
+            "split": words.split(candidate.split),
+            "after": candidate.after,
+            "decrease": candidate.gain,
+            "best": candidate.is_best,
+            "ruled_out": candidate.is_ruled_out,
+        }
+        records.append(split_record(words.schema, candidate.split) | figures)
     return records

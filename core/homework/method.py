@@ -93,6 +93,8 @@ def _limits(training_set: TrainingSet) -> Iterator[str]:
     if params.min_leaf > 1 or (params.min_leaf == 1 and training_set.schema.with_blanks):
         which = "two of its branches" if params.leaf_limit == LeafLimit.WEIGHT_IN_TWO_BRANCHES else "every branch"
         yield f"A split is allowed only with at least {counted(params.min_leaf, 'row')} in {which}."
+    if training_set.criterion.for_counts:
+        yield "A split is allowed only if each branch has a count above zero."
     if settings.min_weight_fraction_leaf:
         yield f"Every branch needs {settings.min_weight_fraction_leaf:g} of the whole table's weight."
     if settings.min_impurity_split:

@@ -2,6 +2,8 @@ import pytest
 from making import DIABETES, TITANIC, WEATHER, experiment_of
 from treelab.core.analysis.every_candidate import every_candidate
 from treelab.core.analysis.gains import GainTable
+from treelab.core.explain.candidate_table import CandidateTable
+from treelab.core.explain.labels import Words
 from treelab.core.growing.grower import bare_root
 
 
@@ -41,3 +43,28 @@ def test_the_best_candidate_is_the_searchs_and_each_is_what_its_split_does(path,
 
 def test_a_feature_with_one_value_has_none():
     assert every_candidate(root_table("a,b,y\n5,1,p\n5,7,q\n"), 0) is None
+
+
+@pytest.mark.parametrize(
+    ("targets", "values", "rule"),
+    [
+        ("bbaaaaba", {"monotone": {"x": "+"}, "event": "b"}, "monotone constraint"),
+        ("baaaaaaa", {"min_samples_leaf": 2}, "branch's size"),
+        ("00001323", {"criterion": "poisson"}, "count above zero"),
+    ],
+)
+def test_a_candidate_that_gains_more_than_the_winner_says_why_it_lost(targets, values, rule):
+    rows = "x,y\n" + "".join(f"{place}.5,{target}\n" for place, target in enumerate(targets))
+    table = root_table(rows, **values)
+    listed = CandidateTable(Words(table.training_set.schema), table, [0])
+    [winner] = [each for each in listed if each.wins]
+    better = [each for each in listed if each.gain > winner.gain + 1e-9]
+    assert better
+    assert better == [each for each in listed if each.remark == "ruled out"]
+    assert rule in listed.caveat
+
+
+@pytest.mark.parametrize("algorithm", ["id3", "cart"])
+def test_without_limits_nothing_is_ruled_out(algorithm):
+    table = root_table(TITANIC, algorithm=algorithm)
+    assert CandidateTable(Words(table.training_set.schema), table, range(len(table))).caveat == ""

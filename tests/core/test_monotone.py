@@ -153,3 +153,8 @@ def test_whoever_reads_an_export_is_told_of_the_constraints():
     findings = tree.export(format="html", X=X, y=y > 0).partition("What was found")[2].partition("</ul>")[0]
     assert "never falls as a rises" in findings
     assert "Monotone" not in TreeClassifier(max_depth=2).fit(X, y > 0).export(format="text")
+
+
+def test_a_root_that_a_constraint_keeps_whole_says_so():
+    tree = TreeClassifier(monotone={"x": "-"}, event="b").fit(pd.DataFrame({"x": [1.5, 2, 3, 4]}), list("aabb"))
+    assert "monotone constraints allow" in tree.notes_[-1]

@@ -6,6 +6,8 @@ from dataclasses import replace
 from ...base.errors import counted, listing
 from ...base.notes import Note, Setting
 from ...base.text import amount, printable
+from ...explain.constraints import constraint_note
+from ...explain.decision_legend import decision_legend
 from ...explain.labels import MOST_LEVELS_DRAWN, WEIGHTS_LEGEND, Words
 from ...explain.tables import Grid
 from ...growing.training_set import TrainingSet
@@ -70,6 +72,10 @@ def _rows(request: ExportRequest, words: Words, training_set: TrainingSet) -> It
 def _measure(request: ExportRequest, training_set: TrainingSet) -> Iterator[Block]:
     yield Heading("The measure")
     yield from definitions(training_set)
+    words = request.words()
+    if promised := constraint_note(words, training_set, request.model):
+        yield Paragraph(words.say(promised))
+    yield from map(Paragraph, decision_legend(words, request.model.decision))
     if training_set.schema.with_blanks:
         yield Paragraph(request.blanks)
     if request.single.root.is_weighted:

@@ -10,6 +10,8 @@ from ...analysis.profile import Cuts
 from ...analysis.split_counts import SplitCounts
 from ...base.text import figure
 from ...data.columns import ColumnKind
+from ...explain.candidate_table import what_rules_out
+from ...explain.constraints import Constraints
 from ...explain.labels import Words
 from ...explain.lines import Line
 from ..manual_splits import typed_cut
@@ -64,7 +66,7 @@ class _Cutting:
             division = self.best
             if best not in stretch:
                 division = self.table.rows.divide(self.cuts.split(int(chance.choice(stretch))))
-            # A cut that gains more is one that the limits on size bar.
+            # A cut that gains more is one that is ruled out.
             if self._gain(division) <= best_gain:
                 for branch in (0, 1):
                     side = self.words.side(division.split, branch)
@@ -101,7 +103,7 @@ class _Cutting:
         if math.isclose(gain, best_gain, rel_tol=1e-9, abs_tol=1e-12 * self.table.impurity):
             return Verdict(True, f"Your cut has the same {name}; the tree goes on with this one.")
         if gain > best_gain:
-            return Verdict(False, "That cut leaves fewer rows on one side than this tree allows.")
+            return Verdict(False, f"That cut is ruled out by {what_rules_out(self.table, self.cuts.feature)}.")
         return Verdict(False, f"That cut's {name} is {figure(gain)}, and another's is larger.")
 
 
@@ -118,9 +120,14 @@ def cut_question(words: Words, table: GainTable, best: SplitCounts) -> Question 
         given, which = cutting.each_value(), "Which cut"
     else:
         given, which = cutting.shortlist(), "Which of these cuts"
+    proviso = ""
+    if feature in table.barred or table.training_set.criterion.for_counts:
+        proviso = f" Pass over those that are ruled out by {what_rules_out(table, feature)}."
+    if feature in table.barred:
+        proviso += f" It is that {Constraints(words, table.training_set).promise(feature)}."
     return Question(
         subject=f"the best cut of {name}",
-        text=f"{which} of {name} has the largest {gain}? Type its threshold.",
+        text=f"{which} of {name} has the largest {gain}?{proviso} Type its threshold.",
         given=given,
         judge=cutting.judge,
         answer=words.split(best.split),

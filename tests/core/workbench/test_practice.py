@@ -155,7 +155,7 @@ def test_a_cut_is_judged_by_how_it_divides_the_rows():
 
 def test_a_cut_that_the_limits_bar_is_told_apart():
     exercise = asked("the best cut of x", "x,y\n1,a\n2,b\n3,b\n4,b\n5,b\n6,b\n", min_samples_leaf=2)
-    assert "fewer rows" in exercise.question.judge("1.5").remark
+    assert "the limit on a branch's size" in exercise.question.judge("1.5").remark
 
 
 def test_ties_are_right():
@@ -188,3 +188,10 @@ def test_the_slips_with_blanks_and_with_the_penalty():
     assert "blanks" in asked("the split information of x", with_blanks, "c45").question.judge("0.954").remark
     parted = "x,y\n" + "".join(f"{n},{'ab'[n >= 6]}\n" for n in range(12))
     assert "left out the penalty" in asked("the net gain ratio of x", parted, "c45").question.judge("1").remark
+
+
+def test_a_cut_that_a_constraint_bars_is_asked_about_and_refused_for_that_reason():
+    rows = "x,y\n" + "".join(f"{place}.5,{target}\n" for place, target in enumerate("bbaaaaba"))
+    exercise = asked("the best cut of x", rows, "cart", monotone={"x": "+"}, event="b")
+    assert "never falls as x rises" in exercise.question.text
+    assert "ruled out by the monotone constraint" in exercise.question.judge("1").remark
