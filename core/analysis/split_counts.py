@@ -35,6 +35,8 @@ class SplitCounts:
     weights: Floats
     # Each class's weight; or in regression the leaf value and the impurity.
     values: Floats
+    # In regression: whether some row counts other than once in the impurities' sums.
+    has_uneven_rows: bool = False
 
     @classmethod
     def of_classes(cls, split: Split, blank: int, counts: Counts) -> "SplitCounts":
@@ -130,7 +132,9 @@ class NodeRows:
         parts = [self._as_leaf(held) for held in (placed >= 0, placed == 0, placed == 1)]
         weights = np.array([part.weight[0] for part in parts])
         values = np.array([[part.value[0, 0], part.impurity[0]] for part in parts])
-        return SplitCounts(split, blank, float(self.weight[branches < 0].sum()), weights, values)
+        return SplitCounts(
+            split, blank, float(self.weight[branches < 0].sum()), weights, values, bool((self.weight != 1).any())
+        )
 
     def divide(self, split: Split, blank: int | None = None) -> SplitCounts:
         """Unless told where blanks go, do with them what the search would."""

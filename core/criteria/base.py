@@ -118,6 +118,11 @@ class ValueCriterion(Criterion):
     # One row's loss as the working writes it, with {leaf} for the leaf value.
     written_loss: str
 
+    def written_sum(self, leaf: str, weighted: bool) -> str:
+        """The sum of the rows' losses, as the working writes it."""
+        opening = "Σw·" if weighted else "Σ"
+        return opening + self.written_loss.format(leaf=leaf)
+
     @staticmethod
     def tabulate(groups: Array, group_count: int, values: Floats, centre: float, weight: Floats) -> Floats:
         """[group, 2]: the weight and the moment of the rows of each group."""

@@ -50,8 +50,8 @@ def _function_call(criterion: FunctionCriterion, counts: Sequence[float], digits
 def _mean_loss(criterion: ValueCriterion, division: SplitCounts, part: int, symbol: str) -> Equation:
     leaf_value, impurity = division.values[part, LEAF_VALUE], division.values[part, IMPURITY]
     weight = division.weights[part]
-    loss = criterion.written_loss.format(leaf=figure(leaf_value) if leaf_value >= 0 else f"({figure(leaf_value)})")
-    definition = f"Σ{loss}/|{set_symbol(division, part)}|"
+    leaf = figure(leaf_value) if leaf_value >= 0 else f"({figure(leaf_value)})"
+    definition = f"{criterion.written_sum(leaf, division.has_uneven_rows)}/|{set_symbol(division, part)}|"
     return equation(
         symbol, impurity, lambda digits: digits.figure(impurity * weight) / digits.count(weight), definition
     )

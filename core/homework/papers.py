@@ -22,6 +22,8 @@ def _setting(exercise: Exercise) -> list[Block]:
     text = f"Grow a decision tree that predicts {printable(dataset.target.name)} from this table."
     if dataset.counts is not None:
         text += " Each row stands for as many rows as its count."
+    if exposure := dataset.target.field.exposure:
+        text += f" The target is a rate, and a row weighs in proportion to its {printable(exposure)}."
     if dataset.weights is not None:
         text += " In shares and means, each row counts by its weight."
     # An error is in the target's own units, so it may be of any size.

@@ -48,14 +48,22 @@ class Task:
 
 
 def _cell(column: Column, row: int) -> str:
+    if column.field.exposure:
+        # A rate is a quotient, with digits to no end.
+        return show_number(float(f"{column.values[row]:.6g}"))
     return printable(column.show(row)) or BLANK_CELL
+
+
+def _heading(column: Column) -> str:
+    exposure = column.field.exposure
+    return printable(f"{column.name} / {exposure}" if exposure else column.name)
 
 
 def rows_table(dataset: Dataset) -> Table:
     columns = [*dataset.features, dataset.target]
     tallies = {"count": dataset.counts, "weight": dataset.weights}
     shown = {name: values.tolist() for name, values in tallies.items() if values is not None}
-    header = ["row", *(printable(column.name) for column in columns), *shown]
+    header = ["row", *map(_heading, columns), *shown]
     rows = [
         [
             str(dataset.rows[row] + 1),

@@ -13,11 +13,13 @@ def leaf_value_name(criterion: Criterion) -> str:
     return "median" if criterion.statistics is Statistics.SORTED_VALUES else "mean"
 
 
-def _impurity(criterion: Criterion) -> Paragraph:
+def _impurity(criterion: Criterion, weighted: bool) -> Paragraph:
     legend: list[Inline]
     if isinstance(criterion, ValueCriterion):
-        formula = f"Σ{criterion.written_loss.format(leaf='c')}/|D|"
+        formula = f"{criterion.written_sum('c', weighted)}/|D|"
         legend = [Maths("c"), f" is the {leaf_value_name(criterion)} of their targets ", Maths("y")]
+        if weighted:
+            legend += [", ", Maths("w"), " is a row's weight, and ", Maths("|D| = Σw")]
     elif isinstance(criterion, FunctionCriterion):
         formula = "f(p₁, p₂, …)"
         legend = [Maths("f"), " is that Python function, and ", Maths("pₖ"), " the share of class ", Maths("k")]
@@ -33,7 +35,9 @@ def _impurity(criterion: Criterion) -> Paragraph:
 def definitions(training_set: TrainingSet) -> Iterator[Paragraph]:
     criterion = training_set.criterion
     symbol = criterion.symbol
-    yield _impurity(criterion)
+    rows, cases = training_set.everything
+    are_uneven = bool((training_set.data.weight[rows] * cases != 1).any())
+    yield _impurity(criterion, are_uneven)
     yield Paragraph(
         *("A feature ", Maths("A"), " divides them into branches ", Maths("D₁, D₂, …"), ", which leave "),
         *(Maths(f"{symbol}(D|A) = Σᵢ |Dᵢ|/|D|·{symbol}(Dᵢ)"), ". It gains "),

@@ -45,9 +45,11 @@ def held(words: Words, table: GainTable, division: SplitCounts, part: int) -> st
         placed = np.where(branches < 0, division.blank, branches)
         return f"y = {target_values(table.rows.target[placed == part - 1 if part else placed >= 0])}"
     weight = division.weights[part]
-    loss = criterion.written_loss.format(leaf=figure(division.values[part, LEAF_VALUE])).replace("− −", "+ ")
+    loss = criterion.written_sum(figure(division.values[part, LEAF_VALUE]), division.has_uneven_rows).replace(
+        "− −", "+ "
+    )
     size = f"weight {amount(weight)}" if are_weighted(table.rows) else counted(weight, "row")
-    return f"{size}, Σ{loss} = {figure(weight * division.values[part, IMPURITY], extra=1)}"
+    return f"{size}, {loss} = {figure(weight * division.values[part, IMPURITY], extra=1)}"
 
 
 def division_lines(words: Words, table: GainTable, division: SplitCounts, branches: Mapping[int, str]) -> list[Line]:

@@ -148,3 +148,12 @@ def test_the_pruning_question_goes_from_trial_to_trial_to_the_pruned_tree(method
         assert "with split" not in sheet
         assert to_markdown(papers.key([exercise])).count("with split") == len(trials)
     assert verdicts == {True, False}
+
+
+def test_a_sheet_on_rates_states_the_weights_and_the_rule_that_its_key_follows():
+    table = "area,years,claims\na,3,5\na,1,0\nb,2,1\nb,0.5,1\nc,2,0\n"
+    experiment = experiment_of(table, exposure="years", prune="none")
+    exercises = [as_it_stands(experiment.train, experiment.choices.settings)]
+    sheet, key = to_markdown(papers.sheet(exercises)), to_markdown(papers.key(exercises))
+    assert all(words in sheet for words in ("claims / years", "1.66667 ", "count above zero", "row's weight"))
+    assert len(re.findall(r"\\sum\s*w", key)) == len(re.findall(r"\{ln\}", key)) > 0
