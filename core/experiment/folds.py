@@ -9,6 +9,7 @@ from ..base.errors import TreelabError, counted
 from ..base.notes import Note, Setting
 from ..data.dataset import Cases, Dataset
 from ..data.dealing import Fold, deal, hold_back
+from ..io.options import NO_COLUMN
 
 UNSTRATIFIED = Note(
     "The classes have too few rows to share out evenly, so the held-out rows are drawn without regard to class",
@@ -53,7 +54,14 @@ def hold_out(dataset: Dataset, size: float, seed: int) -> tuple[Fold, list[Note]
     if not fold.is_usable:
         text = " leaves no rows on one side, once counts, groups and times are kept to."
         raise TreelabError(Setting("test_size", size), text, code="cannot-hold-out")
-    return fold, []
+    unused = dataset.case_count - fold.training.counts.sum() - fold.validation.counts.sum()
+    if not unused:
+        return fold, []
+    text = (
+        f"{counted(unused, 'row')} left out, so that the held-out rows are both later and of other groups: "
+        "the training groups' late rows, and the held-out groups' early ones. "
+    )
+    return fold, [Note(text, Setting("group", NO_COLUMN), " holds out by time alone", code="rows-between")]
 
 
 def most_folds(dataset: Dataset) -> tuple[int, str]:

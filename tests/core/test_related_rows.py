@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from making import model_of, shape
+from making import experiment_of, model_of, shape
 from sklearn.model_selection import GroupKFold
 from treelab.core import TreeClassifier, TreelabError, load
 from treelab.core.api import base_estimator
@@ -90,3 +90,12 @@ def test_folds_given_by_hand_count_the_rows_of_x(fitted_on):
 def test_refusals(named, groups, words):
     with pytest.raises(TreelabError, match=words):
         TreeClassifier(**named).fit(*customers(), groups=groups)
+
+
+def test_rows_that_neither_train_nor_score_are_counted():
+    rows = "".join(
+        f"{shop},{month},{shop * month % 7}.5,{'ab'[month % 2]}\n" for shop in range(10) for month in range(10)
+    )
+    experiment = experiment_of("shop,month,x,y\n" + rows, group="shop", time="month", test_size=0.3)
+    assert (len(experiment.train), len(experiment.test)) == (49, 9)
+    assert any(str(note).startswith("42 rows left out") for note in experiment.notes)
