@@ -34,6 +34,15 @@ OWN_WAY = {
 }
 FOR_CLASSES = [{"algorithm": name} for name in ("id3", "c45", "c45-textbook", "cart")]
 FOR_VALUES = [{"algorithm": "cart", "criterion": name} for name in ("squared_error", "absolute_error")]
+# The median of rare counts is 0 nearly everywhere.
+FOR_COUNTS = [{"algorithm": "cart", "criterion": name} for name in ("poisson", "squared_error")]
+
+
+def line_up(training_set: TrainingSet) -> Sequence[dict[str, str]]:
+    """What sets each contender apart."""
+    if training_set.criterion.for_counts or training_set.schema.target.exposure:
+        return FOR_COUNTS
+    return FOR_VALUES if training_set.schema.regression else FOR_CLASSES
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +61,7 @@ class Contender:
 def contenders(experiment: Experiment) -> list[Contender]:
     """Each has its held-out score, if rows are held out."""
     found = []
-    for own in FOR_VALUES if experiment.train.schema.regression else FOR_CLASSES:
+    for own in line_up(experiment.training_set):
         training_set = TrainingSet(experiment.train, experiment.choices.changed(OWN_WAY | own).settings)
         model = fit(training_set)
         score = score_on(model, experiment.test, experiment.train) if experiment.test else None

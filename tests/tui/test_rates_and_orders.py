@@ -27,3 +27,10 @@ async def test_a_categorys_rate_is_its_claims_over_its_exposure():
     async with workbench(written(POLICIES), exposure="years", prune="none") as screen:
         for keys in ("2", "m"):
             assert re.search(r"mid +6 .*0\.250", await screen.press(keys))
+
+
+async def test_a_poisson_tree_is_one_of_those_compared():
+    async with workbench(written(POLICIES), exposure="years") as screen:
+        text = await screen.press("c")
+        assert "CART, poisson" in text
+        assert "absolute" not in text

@@ -13,13 +13,12 @@ from ...core.base.text import amount, figure
 from ...core.experiment.scores import LABELS
 from ...core.explain.lines import Line
 from ...core.workbench.comparing import (
-    FOR_CLASSES,
-    FOR_VALUES,
     Contender,
     Disagreement,
     contenders,
     cross_validated,
     first_disagreement,
+    line_up,
 )
 from ...core.workbench.view import View
 from ..styled_text import plain
@@ -44,7 +43,7 @@ class Compare(FullScreen):
         super().__init__()
         self._view, self._adopt = view, adopt
         self._page = FittedPage("comparison")
-        self._trees = [TreePanel() for _ in (FOR_VALUES if view.tree.schema.regression else FOR_CLASSES)]
+        self._trees = [TreePanel() for _ in line_up(view.timeline.training_set)]
         self._rivals: list[Contender] = []
         self._disagreement: Disagreement | None = None
 
