@@ -49,3 +49,12 @@ def rate_of(words: Words, node: Node, event: int) -> str:
     if node.is_held:
         return f"{text} (held at {rate_text(node.shares[event])})"
     return f"{text} ({rate_text(node.shares[event])} by weight)" if node.is_weighted else text
+
+
+def held_remark(words: Words, node: Node, event: int | None) -> str:
+    """Beside a node's answer: what a monotone constraint made of its rows' figure. Nothing, for most nodes."""
+    if not node.is_held:
+        return ""
+    if words.schema.regression:
+        return "held at a bound"
+    return f"held at {rate_text(node.shares[int(node.prediction) if event is None else event])}"

@@ -39,3 +39,12 @@ async def test_two_scores_leave_room_for_the_legend_on_a_small_screen():
     async with workbench(written(CHURN), (80, 24), test_size=0.25) as screen:
         title = (await screen.press("r")).splitlines()[1]
         assert re.search(r"churn · held-out .* training .* No .* Yes─", title)
+
+
+async def test_an_answer_that_a_constraint_holds_says_so_on_every_view_of_the_tree():
+    rows = "1,p,Yes\n" * 8 + "1,p,No\n" * 2 + "1,q,No\n" * 30 + "9,p,Yes\n" * 18 + "9,q,Yes\n" * 16 + "9,q,No\n" * 2
+    given = {"monotone": {"x": "+"}, "event": "Yes", "prune": "none"}
+    async with workbench(written("x,kind,churn\n" + rows), (150, 50), **given) as screen:
+        assert re.search(r"kind = p +10 +80% .*held at 57%", await screen.press("r"))
+        assert "held at 57%" in await screen.press("D")
+        assert "held at 57%" in await screen.press("w")

@@ -12,7 +12,7 @@ from ...core.base.errors import counted
 from ...core.base.text import amount, figure, percent
 from ...core.base.text import width as text_width
 from ...core.experiment.scores import NodeScores
-from ...core.explain.event_rates import rate_figure, rate_text
+from ...core.explain.event_rates import held_remark, rate_figure, rate_text
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR, class_colour
 from ...core.export.plain import guides_to
@@ -232,7 +232,13 @@ class Outline:
         return plain(text, self.styles.accent if node.id == self.marks.latest else self.styles.muted)
 
     def _share(self, node: Node) -> list[Text]:
-        """The true rate of the node's class, and what the weights made of it."""
+        """The true rate of the node's class, and what the weights or a constraint made of it."""
+        if held := held_remark(self.words, node, self.marks.event):
+            is_of_said_class = self._has_shares and node.counts_known
+            rate = (
+                [fitted(percent(node.rates[int(node.prediction)]), SHARE_WIDTH, right=True)] if is_of_said_class else []
+            )
+            return [*rate, plain(f"({held})", self.styles.muted)]
         if self.tree.schema.regression:
             if self.tree.schema.target.exposure:
                 return [plain("per unit", self.styles.muted)]

@@ -9,7 +9,7 @@ from ...core.base.arrays import Ints
 from ...core.base.errors import counted
 from ...core.base.text import amount, percent
 from ...core.base.text import width as text_width
-from ...core.explain.event_rates import rate_figure
+from ...core.explain.event_rates import held_remark, rate_figure
 from ...core.explain.labels import Words
 from ...core.export.colours import VALUE_COLOUR, class_colour
 from ...core.export.plain import guides_to
@@ -122,6 +122,8 @@ class PathPanel(Lines):
         if node.split:
             return plain(f"{counted(node.leaves_below, 'leaf', 'leaves')}, folded", styles.muted)
         answer = f"→ {self._words.outcome(node.prediction)}"
+        if held := held_remark(self._words, node, self._event):
+            answer += f" ({held})"
         if reach == 0:
             return plain(answer, styles.muted)
         colour = VALUE_COLOUR if node.tree.schema.regression else class_colour(int(node.prediction))

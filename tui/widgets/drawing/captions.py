@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ....core.base.errors import counted
 from ....core.base.text import amount, percent
 from ....core.base.text import width as text_width
-from ....core.explain.event_rates import rate_figure
+from ....core.explain.event_rates import held_remark, rate_figure
 from ....core.explain.labels import Words
 from ....core.tree.node import Node
 from ....core.tree.records import Stop
@@ -70,7 +70,7 @@ def _answer(words: Words, node: Node, event: int | None) -> str:
     return f"{answer} · {percent(node.rates[int(node.prediction)])}"
 
 
-def _footnote(spot: Spot, marks: Marks) -> str:
+def _footnote(words: Words, spot: Spot, marks: Marks) -> str:
     node = spot.node
     if spot.hides_subtree:
         return f"▸ {counted(node.leaves_below, 'leaf', 'leaves')}"
@@ -82,7 +82,7 @@ def _footnote(spot: Spot, marks: Marks) -> str:
         return "✎ by hand"
     if len(spot.children) < len(node.children):
         return f"{len(spot.children)} of {len(node.children):,}"
-    return STOPS.get(node.stop, "")
+    return held_remark(words, node, marks.event) or STOPS.get(node.stop, "")
 
 
 def caption(words: Words, spot: Spot, marks: Marks) -> Caption:
@@ -92,5 +92,5 @@ def caption(words: Words, spot: Spot, marks: Marks) -> Caption:
         heading=_answer(words, node, marks.event) if node.is_leaf else _question(words, node),
         is_answer=node.is_leaf,
         rows=_rows(words, node, marks.event),
-        footnote=_footnote(spot, marks),
+        footnote=_footnote(words, spot, marks),
     )
