@@ -45,6 +45,10 @@ def _read_again(table: Table, options: ReadOptions) -> Table:
     return Table.read(Source.open(table.origin.path), options) if table.origin else table
 
 
+def _reset_note(name: str) -> Note:
+    return Note(Setting(name), " is back at its default, because it no longer fits.", code="setting-reset")
+
+
 def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Experiment, list[Note]]:
     """The experiment under the changed choices. Older settings that no longer fit go back to their defaults."""
     choices, roles, table = experiment.choices.changed(values), experiment.roles, experiment.table
@@ -52,9 +56,13 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
         table = _read_again(table, choices.reading)
     if table is not experiment.table or choices.columns != experiment.choices.columns:
         roles = assign_roles(table, choices.columns)
+    notes = []
     if roles.target != experiment.roles.target:
+        given = choices.given
         choices = experiment.choices.without_classes().changed(values)
-    choices, notes = _without_clashes(choices, roles.regression, values)
+        notes = [_reset_note(name) for name in given if name not in choices.given]
+    choices, resets = _without_clashes(choices, roles.regression, values)
+    notes += resets
     same_rows = (
         roles is experiment.roles
         and choices.scoring == experiment.choices.scoring
@@ -88,7 +96,7 @@ def _without_clashes(choices: Choices, regression: bool, kept: Mapping[str, Any]
         if name in kept:
             raise TreelabError(reason)
         choices = choices.changed({name: OPTIONS[name].default})
-        notes.append(Note(Setting(name), " is back at its default, because it no longer fits.", code="setting-reset"))
+        notes.append(_reset_note(name))
     return choices, notes
 
 

@@ -17,6 +17,7 @@ MOST_COLUMNS = 100
 MOST_CELLS = 100_000
 # The options that name one column, and those that name several.
 NAME_ONE = ("target", "weight", "exposure", "count", "group", "time")
+BY_NAME = ("ordinal", "monotone")
 NAME_SEVERAL = ("features", "ignore", "categorical", "numeric")
 
 Row = tuple[str, ...]
@@ -41,8 +42,9 @@ def _with_name_changed(choices: Choices, old: str, new: str | None) -> Choices:
     changes: dict[str, Any] = {option: new for option in NAME_ONE if values[option] == old}
     for option in NAME_SEVERAL:
         changes[option] = tuple(filter(None, (new if name == old else name for name in values[option])))
-    orders = {new if name == old else name: order for name, order in (values["ordinal"] or {}).items()}
-    changes["ordinal"] = {name: order for name, order in orders.items() if name is not None} or None
+    for option in BY_NAME:
+        by_name = {new if name == old else name: value for name, value in (values[option] or {}).items()}
+        changes[option] = {name: value for name, value in by_name.items() if name is not None} or None
     condition = choices.columns.test_where
     if condition and condition.startswith(f"{old}="):
         changes["test_where"] = None if new is None else new + condition.removeprefix(old)

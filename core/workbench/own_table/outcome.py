@@ -16,6 +16,7 @@ from ...explain.leaf_reasons import why_one_leaf
 from ...io.edited_table import EditedTable, csv_reading
 from ...io.roles import assign_roles, blank_target_note, set_aside_note
 from ...io.table import Table
+from ...settings.deciding import spelled_out
 from ...tree.node import Node
 from ..replay import with_choices
 from ..timeline import Timeline
@@ -126,6 +127,14 @@ def _kinds_changed(before: Outcome, after: Outcome) -> list[str]:
     ]
 
 
+def _event_changed(before: Outcome, after: Outcome) -> list[str]:
+    """One flipped label can make the other class the rarer, and so turn a constraint or a threshold round."""
+    old, new = (spelled_out(each.experiment.choices.settings, each.experiment.train).event for each in (before, after))
+    if old is None or new is None or old == new:
+        return []
+    return [f"The event is now {after.words.shown(new)}, the rarer class, so constraints and thresholds speak of that."]
+
+
 def _moved_gains(before: Outcome, after: Outcome) -> dict[str, float]:
     if before.gains.deciding.title != after.gains.deciding.title:
         return {}
@@ -159,7 +168,7 @@ def change_between(before: Outcome | None, after: Outcome) -> Change:
     leaves = counted(tree.leaves, "leaf", "leaves")
     if before is None:
         return Change([f"The tree has {leaves}, and its root {after.does_at(tree.root)}."])
-    sentences = _kinds_changed(before, after)
+    sentences = _kinds_changed(before, after) + _event_changed(before, after)
     moved = tuple(_moved_gains(before, after).items())
     difference = _first_difference(before, after)
     if difference is None:

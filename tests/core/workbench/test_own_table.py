@@ -162,3 +162,23 @@ def test_a_file_that_another_program_changed_is_not_saved_over():
 def test_a_large_table_is_refused_with_the_limit():
     with pytest.raises(TreelabError, match="up to 5,000 rows"):
         pasted_draft("x,y\n" + "1,a\n" * 5001, Choices())
+
+
+STEPS = "x,y\n1.5,no\n2,no\n3,no\n4,no\n5,yes\n6,yes\n7,yes\n"
+
+
+def test_a_constraint_follows_its_column_through_a_rename():
+    _, editing = opened(written(STEPS), monotone={"x": "+"})
+    assert editing.draft.with_name(0, "age").choices.settings.monotone == {"age": "+"}
+
+
+def test_a_label_that_turns_the_event_round_is_told():
+    _, editing = opened(written(STEPS), monotone={"x": "+"})
+    assert "The event is now no" in told(editing, editing.draft.with_next_value(3, 1))
+
+
+def test_another_target_says_which_settings_it_drops():
+    session, _ = opened(threshold=0.3, cost="no=3")
+    session.change({"target": "outlook"})
+    dropped = [str(note).split()[0] for note in session.take_notices() if note.code == "setting-reset"]
+    assert sorted(dropped) == ["cost", "threshold"]
