@@ -43,6 +43,12 @@ def saved_note(state: State, path: Path, table_path: Path | None) -> Note:
     return Note(text, code="saved")
 
 
+QUERY_DROPPED = Note(
+    "This tree has no query, since its table was edited. A file to predict must hold that table's columns itself.",
+    code="query-dropped",
+)
+
+
 def _written_at(path: Path) -> int | None:
     try:
         return path.stat().st_mtime_ns
@@ -72,13 +78,18 @@ class Saves:
     def lack_choices(self, state: State) -> bool:
         return state.experiment.choices != self._latest.experiment.choices
 
+    def drops_query(self, state: State) -> bool:
+        """An edited table is the query's result, and is read without it."""
+        had_query = self._latest.experiment.choices.reading.sql is not None
+        return had_query and isinstance(state.experiment.table, EditedTable)
+
     def path_for(self, state: State) -> Path | None:
         """The last file, if the state may replace it unasked.
 
-        It may not if the file has edits that were dropped since, if it is of another table,
+        It may not if the file has edits or a query that were dropped since, if it is of another table,
         or if another program has written to it.
         """
-        if state.experiment.table.name != self._latest.experiment.table.name:
+        if state.experiment.table.name != self._latest.experiment.table.name or self.drops_query(state):
             return None
         dropped_since = any(each not in self._latest.dropped for each in state.dropped)
         if self.path is None or (dropped_since and self._latest.edition is not None):

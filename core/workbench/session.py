@@ -20,7 +20,7 @@ from ..models.model import Model
 from ..tree.split import Split
 from ..tree.tree import NodePath
 from .replay import carried_over, keeps_the_tree, saying_as, with_choices
-from .saving import Saves, State, saved_note, with_every_edit
+from .saving import QUERY_DROPPED, Saves, State, saved_note, with_every_edit
 from .timeline import Timeline
 from .tree_scores import TreeScores
 from .view import View, finish_note, with_remedy
@@ -275,5 +275,6 @@ class Session:
         self.state = self._redo.pop()
 
     def save(self, path: Path) -> None:
+        cautions = [QUERY_DROPPED] if self.saves.drops_query(self.state) else []
         table_path = self.saves.write(self.state, path)
-        self.tell(saved_note(self.state, path, table_path))
+        self.tell(saved_note(self.state, path, table_path), *cautions)

@@ -182,3 +182,13 @@ def test_another_target_says_which_settings_it_drops():
     session.change({"target": "outlook"})
     dropped = [str(note).split()[0] for note in session.take_notices() if note.code == "setting-reset"]
     assert sorted(dropped) == ["cost", "threshold"]
+
+
+def test_a_model_with_a_query_is_not_replaced_unasked_by_one_on_its_edited_rows():
+    session, editing = opened(written(STEPS), query="SELECT x * 2 AS twice, y FROM data")
+    session.save(Path("m.treelab"))
+    assert session.saves.path_for(session.state) == Path("m.treelab")
+    session.take(editing.experiment_of(editing.draft.with_next_value(0, 1)))
+    assert session.saves.path_for(session.state) is None
+    session.save(Path("edited.treelab"))
+    assert "query-dropped" in [note.code for note in session.take_notices()]
