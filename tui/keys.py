@@ -101,6 +101,9 @@ class FormPlace:
 
 SETTINGS_FORM = FormPlace(("Algorithm", "Scoring", "Pruning", "Size"), (KEY_OF_ACT["settings"],))
 READING_FORM = FormPlace(("Reading", "Columns"), (KEY_OF_ACT["data"], "r"))
+MAIN_FORMS = (SETTINGS_FORM, READING_FORM)
+# The table editor has this one form, since an edit may call for another order or role of a column.
+EDITOR_FORM = FormPlace((*SETTINGS_FORM.groups, "Columns"), SETTINGS_FORM.keys)
 
 # The table editor's keys. Those with no label are not in its footer.
 TABLE_KEYS = [
@@ -111,7 +114,7 @@ TABLE_KEYS = [
     Key("c", "c", "add_column", "add column", "Add a column to the right"),
     Key("C", "C", "drop_column", "drop column", "Drop the column"),
     Key("t", "t", "target", "target", "Predict this column"),
-    Key("a", "a", "settings", "algorithm", "Algorithm, size, pruning and hold-out"),
+    Key("a", "a", "settings", "algorithm", "Algorithm, size, pruning, hold-out and the columns' roles"),
     Key("u,ctrl+z", "u", "undo", "undo", "Undo"),
     Key("U,ctrl+y", "U", "redo", "redo", "Redo"),
     Key("ctrl+s", "^s", "save", "save", "Save the table as CSV"),

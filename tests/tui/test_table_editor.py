@@ -6,6 +6,7 @@ from pathlib import Path
 from driving import workbench
 from making import WEATHER, written
 from textual import events
+from treelab.core.settings.choices import OPTIONS
 from treelab.tui.keys import TABLE_KEYS
 
 FLIP = "E down down right right right right space"
@@ -114,3 +115,17 @@ async def test_saving_asks_before_it_changes_the_rows_of_a_saved_tree():
     async with workbench(Path("weather-edited.treelab")) as screen:
         assert screen.tree.root.counts == [6, 8]
         assert "has changed" not in screen.text
+
+
+async def test_a_new_level_of_an_ordered_column_can_be_given_its_place():
+    sizes = written("size,y\n" + "low,a\nhigh,b\n" * 3)
+    async with workbench(sizes, ordinal={"size": ["low", "high"]}) as screen:
+        await screen.press("E enter")
+        text = " ".join((await screen.enter("mid")).split())
+        assert "leaves out 'mid'" in text
+        assert "[press a]" in text
+        await screen.press("a")
+        await screen.find(OPTIONS["ordinal"].label)
+        await screen.press("enter")
+        await screen.enter("size=low<mid<high")
+        assert "No tree yet" not in await screen.press("escape")

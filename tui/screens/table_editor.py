@@ -17,8 +17,8 @@ from ...core.workbench.own_table.draft import Draft
 from ...core.workbench.own_table.editing import Editing
 from ...core.workbench.own_table.outcome import Change, Outcome, change_between
 from ...core.workbench.own_table.starting import empty_draft, pasted_draft, with_pasted_rows
-from ..keys import SETTINGS_FORM, TABLE_KEYS
-from ..naming import on_screen
+from ..keys import EDITOR_FORM, TABLE_KEYS
+from ..naming import in_editor
 from ..styled_text import plain, theme_styles, wrapped
 from ..widgets.bars import Hints
 from ..widgets.cell_grid import CellGrid, CellInput, is_table
@@ -87,7 +87,7 @@ class TableEditor(FullScreen):
         self.title_bar.show(f"{name} · {counted(len(draft.rows), 'row')} · {counted(len(draft.names), 'column')}")
 
     def _say(self, parts: Sequence[Part]) -> None:
-        text = plain(" ".join(map(on_screen, parts)), theme_styles(self).accent)
+        text = plain(" ".join(map(in_editor, parts)), theme_styles(self).accent)
         self._story.show(lambda width: wrapped(self, text, width))
 
     def _follow(self, notes: Sequence[Note] = ()) -> None:
@@ -211,7 +211,7 @@ class TableEditor(FullScreen):
                 self._become(self._draft.with_choices(values))
             form.show(self._draft.choices.values, {})
 
-        form = Form("Settings", SETTINGS_FORM, self._draft.choices.values, change)
+        form = Form("Settings", EDITOR_FORM, self._draft.choices.values, change)
         self.app.push_screen(form)
 
     def action_undo(self) -> None:
@@ -274,7 +274,7 @@ class TableEditor(FullScreen):
 
         def failed(error: TreelabError) -> None:
             self._follow()
-            text = f"{on_screen(error.note)} If you leave, the edits wait here, and the workbench stays as it was."
+            text = f"{in_editor(error.note)} If you leave, the edits wait here, and the workbench stays as it was."
             self.app.push_screen(Question("No tree yet", text, {"y": ("leave", self.leave)}))
 
         self.runner.cancel()
