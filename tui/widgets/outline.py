@@ -262,7 +262,7 @@ class Outline:
         answer = plain(f"→ {self.words.outcome(node.prediction)}", style)
         parts = [fitted(answer, max(answer.cell_len, self._widths.answer)), *self._share(node)]
         remark = STOPS.get(node.stop, "") if node.is_leaf else counted(node.leaves_below, "leaf", "leaves")
-        if remark and node.id != self.marks.latest and self.marks.reach is None:
+        if remark and node.id != self.marks.latest and self.marks.reach is None and not (node.is_leaf and node.is_held):
             parts.append(plain(remark, self.styles.muted))
         return parts
 

@@ -124,7 +124,7 @@ def cut_question(words: Words, table: GainTable, best: SplitCounts) -> Question 
     if feature in table.barred or table.training_set.criterion.for_counts:
         proviso = f" Pass over those that are ruled out by {what_rules_out(table, feature)}."
     if feature in table.barred:
-        proviso += f" It is that {Constraints(words, table.training_set).promise(feature)}."
+        proviso += f" Remember that {Constraints(words, table.training_set).promise(feature)}."
     return Question(
         subject=f"the best cut of {name}",
         text=f"{which} of {name} has the largest {gain}?{proviso} Type its threshold.",
