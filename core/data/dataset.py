@@ -85,8 +85,6 @@ class Dataset:
     on_trial: frozenset[str] = frozenset()
     # Other rows, which the user named for pruning to judge by. They serve any part of these too.
     validation: "Dataset | None" = None
-    # Where chance chose these rows: the default event of all that they were drawn from, which no seed can change.
-    default_event: str | None = None
 
     @classmethod
     def of(cls, features: Sequence[Column], target: Column, weights: Column | None = None) -> "Dataset":

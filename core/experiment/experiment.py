@@ -18,7 +18,7 @@ from ..io.sources import Origin, Source
 from ..io.table import Table
 from ..io.trained import Trained
 from ..settings.choices import Choices
-from ..settings.deciding import default_event, require_decidable
+from ..settings.deciding import event_name, require_decidable
 from ..settings.model_settings import Settings
 from .folds import hold_out
 from .named_rows import part_marked, part_named
@@ -122,7 +122,18 @@ class Experiment:
         require_fitting_classes(experiment.train, choices.settings)
         if choices.scoring.test and experiment.test:
             require_a_seen_class(experiment.train, experiment.test, Path(choices.scoring.test).name)
-        return experiment
+        return experiment.with_steady_event()
+
+    def with_steady_event(self) -> "Experiment":
+        """A constraint is on the rarer class. Where a random hold-out makes the other the rarer, this names the first."""
+        settings, whole = self.choices.settings, self.roles.dataset
+        is_by_default = settings.monotone and settings.event is None and len(self.train.schema.classes) == 2
+        if not is_by_default or not self.choices.scoring.test_size or len(whole.schema.classes) != 2:
+            return self
+        event = event_name(settings, whole)
+        if event == event_name(settings, self.train):
+            return self
+        return replace(self, choices=self.choices.changed({"event": event}))
 
     @classmethod
     def of(cls, roles: Roles, choices: Choices) -> "Experiment":
@@ -132,8 +143,6 @@ class Experiment:
         if scoring.test_size:
             (kept, held), remarks = hold_out(rows, scoring.test_size, choices.settings.seed)
             train, test = rows.with_only(kept).checked(), rows.with_only(held)
-            if len(rows.schema.classes) == 2:
-                train = replace(train, default_event=default_event(rows))
             notes += remarks
         elif choices.columns.test_where:
             train, test = part_marked(rows, roles, choices.columns.test_where)

@@ -18,13 +18,6 @@ def rarer_class(counts: Sequence[float]) -> int:
     return 0 if counts[0] < counts[-1] else len(counts) - 1
 
 
-def default_event(rows: Dataset) -> str:
-    classes = rows.schema.classes
-    if rows.default_event in classes:
-        return str(rows.default_event)
-    return classes[rarer_class(np.bincount(rows.target.values, rows.counts, len(classes)).tolist())]
-
-
 def event_name(settings: Settings, train: Dataset) -> str:
     classes = train.schema.classes
     if settings.event is not None:
@@ -32,7 +25,7 @@ def event_name(settings: Settings, train: Dataset) -> str:
     if len(classes) > 2:
         text = f" is the share of one class, and there are {len(classes):,}: {listing(classes)}. Name one with "
         raise TreelabError(Setting("threshold"), text, Setting("event"), ".", code="needs-event")
-    return default_event(train)
+    return classes[rarer_class(np.bincount(train.target.values, train.counts, len(classes)).tolist())]
 
 
 def turn_for_event(settings: Settings, train: Dataset) -> int:

@@ -70,7 +70,7 @@ def with_choices(experiment: Experiment, values: Mapping[str, Any]) -> tuple[Exp
     )
     if same_rows:
         require_fitting_classes(experiment.train, choices.settings)
-        return replace(experiment, choices=choices.with_exact_names(table.names)), notes
+        return replace(experiment, choices=choices.with_exact_names(table.names)).with_steady_event(), notes
     return Experiment.begin(roles, choices), notes
 
 

@@ -57,3 +57,13 @@ def test_another_event_turns_a_monotone_constraint_round():
     assert session.timeline.tree.leaves == 2
     session.change({"event": "a"})
     assert session.timeline.tree.leaves == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_threshold_is_for_the_class_that_the_segments_were_of(seed):
+    rows = "".join(f"{row},{row % 13}.5,{'ab'[row > 100]}\n" for row in range(200))
+    session = Session(experiment_of("shop,x,y\n" + rows, group="shop", test_size=0.3, seed=seed, max_depth=2))
+    session.run()
+    shown = Segments.of(session.timeline.model, None).event
+    session.change({"threshold": 0.55})
+    assert session.timeline.tree.decision.event == shown
