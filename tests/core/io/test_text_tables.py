@@ -118,8 +118,17 @@ def test_a_late_row_is_read_in_a_large_file_as_in_a_small_one(separator, late_ro
     pd.testing.assert_frame_equal(large, small)
 
 
-def test_a_printed_frame_whose_dates_stand_close_to_their_neighbour():
-    joined = pd.date_range("2020-01-01", periods=4)
-    frame = pd.DataFrame({"age": [31, 45, 52, 28], "visits": [1, 2, 3, 1], "joined": joined, "y": list("abab")})
+@pytest.mark.parametrize("step", ["D", "25h"])
+@pytest.mark.parametrize("first", ["age", "joined", "number plate"])
+def test_a_printed_frame_whose_dates_stand_close_to_their_neighbour(first, step):
+    joined = pd.date_range("2020-01-01", periods=12, freq=step)
+    plates = [f"AB {number}" for number in range(100, 112)]
+    frame = pd.DataFrame({"age": range(31, 43), "joined": joined, "number plate": plates, "y": list("ab") * 6})
+    frame.insert(0, first, frame.pop(first))
     read = read_table(written(frame.to_string(), "printed.txt"))
     assert {name: read[name].tolist() for name in frame} == frame.to_dict("list")
+
+
+def test_a_printed_frame_without_its_index_keeps_a_first_column_of_two_words():
+    frame = pd.DataFrame({"when": pd.date_range("2020-01-01", periods=4, freq="25h"), "amount": [1, 5, 2, 8]})
+    assert read_table(written(frame.to_string(index=False), "printed.txt")).to_dict("list") == frame.to_dict("list")
