@@ -10,6 +10,7 @@ import pytest
 from making import ROOT, TITANIC, experiment_of, written
 from treelab.core import TreeClassifier, TreelabError, load, read_table
 from treelab.core.data.columns import Extent
+from treelab.core.io.inference.numbers import same_unit
 from treelab.core.models.model import fit
 from treelab.core.workbench.what_if import WhatIf
 
@@ -104,8 +105,19 @@ def test_numbers_that_mean_something_else_than_in_training_are_refused(trained, 
 
 @pytest.mark.parametrize(
     ("trained", "asked"),
-    [(["$40", "$90"], ["40 USD", "90 USD"]), ([40, 90], ["40%", "90%"]), (["40,5", "9.000,5"], ["40", "9.000"])],
+    [
+        (["5.5", "1965.25"], ["1.125", "1500"]),
+        (["$0.50", "$780.50"], ["$3", "$1,250"]),
+        (["$40", "$90"], ["40 USD", "90 USD"]),
+        ([40, 90], ["40%", "90%"]),
+        (["40,5", "9.000,5"], ["40", "9.000"]),
+    ],
 )
 def test_the_same_numbers_may_be_written_otherwise(trained, asked):
     with warnings.catch_warnings(action="ignore"):
         assert loaded_after_training_on(trained).predict(pd.DataFrame({"x": asked})).tolist() == [0, 1]
+
+
+def test_spellings_of_one_unit_are_told_from_other_units():
+    assert all(same_unit(*pair) for pair in [("kg", "Kgs"), ("°C", "C"), ("lb", "lbs."), ("€", "EUR")])
+    assert not any(same_unit(*pair) for pair in [("m", "ms"), ("mW", "MW"), ("USD", "CAD"), ("°C", "°F")])

@@ -106,8 +106,13 @@ def read_accounting(text: str) -> Reading | None:
 
 def same_unit(first: str, second: str) -> bool:
     """Whether they may be two spellings of one, as kg and Kgs are, or € and EUR."""
-    names = {unit.casefold().removesuffix(".") for unit in (first, second)}
-    return len({name.removesuffix("s") for name in names}) == 1 or any(names <= each for each in ONE_CURRENCY)
+    if {first[0], second[0]} == {"m", "M"} and first[1:] == second[1:] != "":
+        # Milli and mega.
+        return False
+    names = {unit.casefold().strip(".°") for unit in (first, second)}
+    # Only a longer name has a plural: ms is not m.
+    singulars = {name.removesuffix("s") if len(name) > 2 else name for name in names}
+    return len(singulars) == 1 or any(names <= each for each in ONE_CURRENCY)
 
 
 def is_sign(unit: str) -> bool:

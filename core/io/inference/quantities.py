@@ -91,18 +91,20 @@ def _decimal_mark(
     unclear = [text for text, reading in readings.items() if reading.point != reading.comma]
     if not unclear:
         return None, None
-    remark = f"'{unclear[0]}' may have a decimal mark or a thousands separator. Give "
-    doubt = Note(remark, Setting("decimal", "."), " or ", Setting("decimal", ","), code="unclear-decimal")
-    if not table.decimal and _suits_only_the_other_mark(like, [readings[text] for text in unclear]):
-        return None, doubt
-    if mark := table.decimal or like.decimal:
-        return mark, None
+    if table.decimal:
+        return table.decimal, None
     # Those who write a decimal comma seldom separate cells with commas, and mostly do so with semicolons.
     has_commas = any("," in text for text in unclear)
     separators_for_point = (",",) if has_commas else (",", "\t", "|", " ", "")
-    if units & {"$", "£", "¥"} or table.sheet.separator in separators_for_point:
+    suggests_point = bool(units & {"$", "£", "¥"}) or table.sheet.separator in separators_for_point
+    if like.decimal:
+        is_unlike_training = suggests_point == (like.decimal == ",")
+        if not (is_unlike_training and _suits_only_the_other_mark(like, [readings[text] for text in unclear])):
+            return like.decimal, None
+    elif suggests_point:
         return ".", None
-    return None, doubt
+    remark = f"'{unclear[0]}' may have a decimal mark or a thousands separator. Give "
+    return None, Note(remark, Setting("decimal", "."), " or ", Setting("decimal", ","), code="unclear-decimal")
 
 
 def _limit_values(like: Field, values: dict[str, float], bounded: dict[str, Limit]) -> dict[str, float]:
