@@ -39,7 +39,8 @@ AFTER_EVERY_DATE = "9999-99"
 
 def _blank_clause(cell: Cell, reading: ReadOptions) -> When:
     # The rarer words would double each list. Like any other word, they stop the query.
-    words = sorted((blank_words(reading) - LATER_BLANK_WORDS) | GAP_WORDS | NOT_A_NUMBER)
+    rare_words = LATER_BLANK_WORDS - {word.lower() for word in reading.na_values}
+    words = sorted((blank_words(reading) - rare_words) | GAP_WORDS | NOT_A_NUMBER)
     is_blank = any_of([is_null(cell.text), among(cell.text, strings(words, cell.dialect))])
     return on_one_line(is_blank, cell.dialect.syntax), exp.Null()
 

@@ -1,5 +1,6 @@
 """A large text table, read by pyarrow. Only its first rows, and those that might not be data, are judged one by one."""
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import islice
 
@@ -13,6 +14,7 @@ from ..options import ReadOptions
 from ..rows import Row, columns_of, lines_of
 
 Columns = Sequence[ArrowText | ArrowNumbers]
+RULE_START = re.compile(rb"\n[-+|:= ]*?---")
 
 
 def _regular_columns(data: bytes, separator: str, layout: Layout) -> Columns | None:
@@ -20,7 +22,7 @@ def _regular_columns(data: bytes, separator: str, layout: Layout) -> Columns | N
     end = len(data)
     while data[end - 1] in b"\r\n":
         end -= 1
-    if separator == "|" and data.find(b"---", start) >= 0:
+    if separator == "|" and RULE_START.search(data, start):
         # It may be a rule between rows, which has the width of a row.
         return None
     samples = list(columns_of(layout.body))[: layout.width]

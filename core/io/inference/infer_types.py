@@ -114,7 +114,8 @@ def _identifier_column(name: str, cells: Cells, table: Conventions) -> Column | 
     if listed is None:
         return None
     sample = [text for text in dict.fromkeys(cells.texts(0, 10 * SAMPLE)) if text][:SAMPLE]
-    if len(sample) < SAMPLE or any(read_date(text) or is_time(text) or read_number(text) for text in sample):
+    readers = (read_date, is_time, read_number, read_accounting)
+    if len(sample) < SAMPLE or any(read(text) for text in sample for read in readers):
         return None
     field = Field(name, ColumnKind.CATEGORICAL, tuple(listed.distinct), keep_case=table.options.keep_case)
     return Column(field, listed.codes)

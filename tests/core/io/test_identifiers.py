@@ -62,6 +62,6 @@ def test_a_code_can_be_named_as_a_blank():
     assert_read_alike(KINDS["codes"], na_values=(KINDS["codes"][700],))
 
 
-@pytest.mark.parametrize("form", ["{}kg", "{} USD", "2020-01-01T00:00:00.{:06}Z", "1h {}s"])
+@pytest.mark.parametrize("form", ["{}kg", "{} USD", "USD ({}.50)", "2020-01-01T00:00:00.{:06}Z", "1h {}s"])
 def test_quantities_are_no_identifiers(form):
     assert_read_alike([form.format(number) for number in NUMBERS])

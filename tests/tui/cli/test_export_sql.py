@@ -17,3 +17,9 @@ def test_a_new_column_does_not_take_the_name_of_the_tables_own(lite):
     assert "leaf_new" in done.stderr
     assert lite.column(done.stdout, "prediction_new") == ["oak", "willow"]
     assert lite.column(done.stdout, "leaf_new") == [2, 1]
+
+
+def test_a_rare_word_for_a_blank_is_read_once_the_user_names_it(lite):
+    output_of("fit", written("x,y\n1,a\n2,a\n#NV,b\n9,b\n"), "--na-values", "#NV", "-o", "m.treelab")
+    lite.load({"x": "TEXT"}, [["1"], ["#NV"]])
+    assert lite.column(output_of("export", "m.treelab", "--format", "sql"), "prediction") == ["a", "b"]
