@@ -11,6 +11,7 @@ from ..analysis.gains import GainTable
 from ..base.text import figure
 from ..criteria.base import Statistics
 from ..tree.split import Split
+from .constraints import what_rules_out
 from .labels import Words
 from .tables import Grid
 
@@ -34,20 +35,6 @@ class Candidate(NamedTuple):
         if self.is_ruled_out:
             return "ruled out"
         return "its best" if self.is_best else ""
-
-
-def what_rules_out(table: GainTable, feature: int) -> str:
-    """The rules that can bar a split which would gain more than the feature's best."""
-    training_set = table.training_set
-    params = training_set.params
-    rules = []
-    if training_set.data.directions[feature]:
-        rules.append("the monotone constraint")
-    if training_set.criterion.for_counts:
-        rules.append("the need for a count above zero on each side")
-    if not rules or params.min_leaf > 1 or params.min_leaf_weight:
-        rules.append("the limit on a branch's size")
-    return " or ".join(rules)
 
 
 def _most_allowed_gain(table: GainTable, feature: int) -> float:
@@ -114,7 +101,7 @@ class CandidateTable:
                 f"Too many subsets to list for {listed}: these are the cuts of one order of the categories."
             )
         barred = [feature for feature, each in lists.items() if each.gain.max() > self._most_allowed[feature]]
-        for rules in dict.fromkeys(what_rules_out(self._table, feature) for feature in barred):
+        for rules in dict.fromkeys(what_rules_out(self._table.training_set, [feature]) for feature in barred):
             sentences.append(f"Some that gain more than their feature's best are ruled out by {rules}.")
         return " ".join(sentences)
 

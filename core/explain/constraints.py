@@ -1,5 +1,6 @@
 """Monotone constraints in words: what they promise, the splits that they bar, and the answers that they hold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -64,6 +65,19 @@ class Constraints:
             f"Its rows put {self._subject} at {self._shown(own)}, and a monotone constraint holds that at"
             f" {self._shown(node.answer[-1])}."
         )
+
+
+def what_rules_out(training_set: TrainingSet, features: Sequence[int]) -> str:
+    """The rules that can bar a split on these features."""
+    params = training_set.params
+    rules = []
+    if training_set.data.directions[list(features)].any():
+        rules.append("the monotone constraint")
+    if training_set.criterion.for_counts:
+        rules.append("the need for a count above zero on each side")
+    if not rules or params.min_leaf > 1 or params.min_leaf_weight:
+        rules.append("the limit on a branch's size")
+    return " or ".join(rules)
 
 
 def held_legend(words: Words, model: Model) -> list[str]:

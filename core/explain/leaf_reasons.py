@@ -12,7 +12,7 @@ from ..settings.model_settings import Settings
 from ..tree.node import Node
 from ..tree.records import Stop
 from ..tree.tree import Tree
-from .constraints import LIFT_IT
+from .constraints import LIFT_IT, what_rules_out
 from .labels import Words
 from .minority_answers import why_said
 from .reason import Reason, remedy
@@ -108,6 +108,19 @@ def why_leaf(training_set: TrainingSet, tree: Tree, node: int, words: Words | No
     return replace(reason, why=f"{said} {reason.why}") if said else reason
 
 
+def _why_no_candidate(training_set: TrainingSet) -> tuple[str, Note | None]:
+    params, directions = training_set.params, training_set.data.directions
+    cure = None
+    if params.min_leaf > 1 or params.min_leaf_weight:
+        cure = _lower("min_weight_fraction_leaf" if params.min_leaf_weight else "min_samples_leaf")
+    if directions.any() or training_set.criterion.for_counts:
+        why = f"Every split is ruled out by {what_rules_out(training_set, range(len(directions)))}."
+        return why, cure or (LIFT_IT if directions.any() else None)
+    if cure:
+        return "No feature has a split that gains anything with enough rows in its branches.", cure
+    return "No feature has two different values.", remedy("Choose other ", Setting("features"), ".")
+
+
 def _why_root_is_leaf(training_set: TrainingSet, model: Model) -> tuple[str, Note | None]:
     tree = model.trees[0]
     strength = model.pruning.strength
@@ -117,16 +130,7 @@ def _why_root_is_leaf(training_set: TrainingSet, model: Model) -> tuple[str, Not
     if tree.root.stop is Stop.PURE:
         return why_stopped(training_set, tree, 0).why, remedy("Choose another ", Setting("target"), ".")
     if tree.root.stop is Stop.NO_CANDIDATE:
-        if training_set.data.directions.any():
-            return "No feature has a split that the monotone constraints allow.", LIFT_IT
-        if training_set.criterion.for_counts:
-            return "No feature has an allowed split with a count above zero on each side.", None
-        if training_set.params.min_leaf > 1 or training_set.params.min_leaf_weight:
-            why = "No feature has a split that gains anything with enough rows in its branches."
-            return why, _lower(
-                "min_weight_fraction_leaf" if training_set.params.min_leaf_weight else "min_samples_leaf"
-            )
-        return "No feature has two different values.", remedy("Choose other ", Setting("features"), ".")
+        return _why_no_candidate(training_set)
     reason = why_stopped(training_set, tree, 0)
     return reason.why, reason.remedy
 

@@ -157,4 +157,6 @@ def test_whoever_reads_an_export_is_told_of_the_constraints():
 
 def test_a_root_that_a_constraint_keeps_whole_says_so():
     tree = TreeClassifier(monotone={"x": "-"}, event="b").fit(pd.DataFrame({"x": [1.5, 2, 3, 4]}), list("aabb"))
-    assert "monotone constraints allow" in tree.notes_[-1]
+    assert "ruled out by the monotone constraint." in tree.notes_[-1]
+    tree.set_params(monotone={"x": "+"}, min_samples_leaf=2).fit(pd.DataFrame({"x": [1.5, 2, 2, 2]}), list("aabb"))
+    assert "or the limit on a branch's size. Lower min_samples_leaf" in tree.notes_[-1]

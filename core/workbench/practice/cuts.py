@@ -10,8 +10,7 @@ from ...analysis.profile import Cuts
 from ...analysis.split_counts import SplitCounts
 from ...base.text import figure
 from ...data.columns import ColumnKind
-from ...explain.candidate_table import what_rules_out
-from ...explain.constraints import Constraints
+from ...explain.constraints import Constraints, what_rules_out
 from ...explain.labels import Words
 from ...explain.lines import Line
 from ..manual_splits import typed_cut
@@ -103,7 +102,8 @@ class _Cutting:
         if math.isclose(gain, best_gain, rel_tol=1e-9, abs_tol=1e-12 * self.table.impurity):
             return Verdict(True, f"Your cut has the same {name}; the tree goes on with this one.")
         if gain > best_gain:
-            return Verdict(False, f"That cut is ruled out by {what_rules_out(self.table, self.cuts.feature)}.")
+            rules = what_rules_out(self.table.training_set, [self.cuts.feature])
+            return Verdict(False, f"That cut is ruled out by {rules}.")
         return Verdict(False, f"That cut's {name} is {figure(gain)}, and another's is larger.")
 
 
@@ -122,7 +122,7 @@ def cut_question(words: Words, table: GainTable, best: SplitCounts) -> Question 
         given, which = cutting.shortlist(), "Which of these cuts"
     proviso = ""
     if feature in table.barred or table.training_set.criterion.for_counts:
-        proviso = f" Pass over those that are ruled out by {what_rules_out(table, feature)}."
+        proviso = f" Pass over those that are ruled out by {what_rules_out(table.training_set, [feature])}."
     if feature in table.barred:
         proviso += f" Remember that {Constraints(words, table.training_set).promise(feature)}."
     return Question(
