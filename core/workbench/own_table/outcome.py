@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...analysis.gains import GainTable
-from ...base.errors import TreelabError, counted
+from ...base.errors import TreelabError, counted, listing
 from ...base.notes import Part
 from ...base.text import figure
 from ...experiment.experiment import Experiment
@@ -16,6 +16,7 @@ from ...explain.leaf_reasons import why_one_leaf
 from ...io.edited_table import EditedTable, csv_reading
 from ...io.roles import assign_roles, blank_target_note, set_aside_note
 from ...io.table import Table
+from ...settings.choices import OPTIONS
 from ...settings.deciding import spelled_out
 from ...tree.node import Node
 from ..replay import with_choices
@@ -127,8 +128,20 @@ def _kinds_changed(before: Outcome, after: Outcome) -> list[str]:
     ]
 
 
+def _settings_dropped(before: Outcome, after: Outcome) -> list[str]:
+    """Another target does without those that spoke of the old one's classes."""
+    if before.experiment.train.target.name == after.experiment.train.target.name:
+        return []
+    old, new = before.experiment.choices, after.experiment.choices
+    dropped = [name for name in old.given if name not in old.without_classes().given and name not in new.given]
+    labels = [f"“{OPTIONS[name].label}”" for name in dropped]
+    return [f"Dropped with the old target: {listing(labels)}."] if labels else []
+
+
 def _event_changed(before: Outcome, after: Outcome) -> list[str]:
     """One flipped label can make the other class the rarer, and so turn a constraint or a threshold round."""
+    if after.experiment.choices.settings.event is not None:
+        return []
     old, new = (spelled_out(each.experiment.choices.settings, each.experiment.train).event for each in (before, after))
     if old is None or new is None or old == new:
         return []
@@ -168,7 +181,7 @@ def change_between(before: Outcome | None, after: Outcome) -> Change:
     leaves = counted(tree.leaves, "leaf", "leaves")
     if before is None:
         return Change([f"The tree has {leaves}, and its root {after.does_at(tree.root)}."])
-    sentences = _kinds_changed(before, after) + _event_changed(before, after)
+    sentences = [*_kinds_changed(before, after), *_settings_dropped(before, after), *_event_changed(before, after)]
     moved = tuple(_moved_gains(before, after).items())
     difference = _first_difference(before, after)
     if difference is None:

@@ -192,3 +192,9 @@ def test_a_model_with_a_query_is_not_replaced_unasked_by_one_on_its_edited_rows(
     assert session.saves.path_for(session.state) is None
     session.save(Path("edited.treelab"))
     assert "query-dropped" in [note.code for note in session.take_notices()]
+
+
+def test_the_editor_too_says_what_another_target_drops_and_takes_a_named_event_as_meant():
+    _, editing = opened(threshold=0.3)
+    assert "event is now" not in told(editing, editing.draft.with_choices({"event": "yes"}))
+    assert "Dropped with the old target: “Event class”, “Threshold" in told(editing, editing.draft.with_target(3))
