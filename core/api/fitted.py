@@ -95,7 +95,7 @@ class Fitted(Parameters, BaseEstimator):  # type: ignore[misc]
         """Names that stood as often in training are told apart by their order."""
         in_training, now = Counter(self.feature_names_in_), Counter(map(str, X.columns))
         for feature in self.model_.used:
-            name = self.model_.schema.features[feature].name
+            name = self.feature_names_in_[self._reading.places.find(self.model_.schema.features[feature].name)]
             if now[name] > max(1, in_training[name]):
                 raise TreelabError(f"X has {now[name]} columns named '{name}', which the model uses. Keep one.")
 

@@ -161,6 +161,9 @@ def test_a_used_column_that_stands_twice_at_prediction_is_refused():
     assert tree.predict(X[["unused", "x", "unused"]]).tolist() == list("aabb")
     with pytest.raises(TreelabError, match="2 columns named 'x'"):
         tree.predict(X[["x", "x"]])
+    padded = X.rename(columns={"x": " x"})
+    with pytest.raises(TreelabError, match="2 columns named ' x'"):
+        TreeClassifier().fit(padded, list("aabb")).predict(padded[[" x", " x"]])
 
 
 @pytest.mark.parametrize(("trained", "later"), [(int, bool), (bool, int), (bool, float)])

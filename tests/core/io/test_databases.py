@@ -257,6 +257,7 @@ def test_a_redefined_column_is_told_from_a_plain_one():
         ("SELECT z AS x FROM (SELECT ln(x) AS z FROM t) AS u", "PostgreSQL"),
         ("WITH u(x) AS (SELECT ln(x) FROM t) SELECT * FROM u", "PostgreSQL"),
         ("SELECT x::int FROM t", "PostgreSQL"),
+        ("SELECT * FROM t UNION ALL SELECT x * 12, y FROM u", "SQLite"),
         ("SELECT x FROM t UNION ALL SELECT x FROM u UNION ALL (SELECT x * 12 FROM v)", "SQLite"),
     ],
 )
@@ -267,6 +268,7 @@ def test_a_column_is_redefined_in_any_dialects_way(query, engine):
 def test_columns_that_are_changed_by_a_pattern_cannot_be_told():
     assert redefined("SELECT COLUMNS('x.*') * 12, y FROM t", "DuckDB") is None
     assert redefined("SELECT COLUMNS('x.*'), y FROM t UNION SELECT * FROM u", "DuckDB") == set()
+    assert redefined("SELECT x, y FROM t UNION ALL BY NAME SELECT y, x FROM u", "DuckDB") == set()
 
 
 def test_a_query_that_cannot_be_parsed_is_not_taken_to_change_nothing():

@@ -60,13 +60,20 @@ def _changes_columns_by_pattern(statement: exp.Expr) -> bool:
     return any(each.find(exp.Columns) and not isinstance(each, exp.Columns) for each in selected)
 
 
+def _values_of_later_arm(union: exp.SetOperation) -> Iterator[tuple[str, exp.Expr]]:
+    """They go under the first arm's names. Where a star hides those, a value may go under any column that it uses."""
+    values = [each.unalias().unnest() for each in union.right.selects]
+    if any(each.is_star for each in union.selects):
+        return ((name, value) for value in values for name in _columns_in(value))
+    return zip((each.output_name.casefold() for each in union.selects), values, strict=False)
+
+
 def _named_values(statement: exp.Expr) -> Iterator[tuple[str, exp.Expr]]:
     for alias in statement.find_all(exp.Alias):
         yield alias.alias.casefold(), alias.this.unnest()
     for union in statement.find_all(exp.SetOperation):
-        # A later arm's values go under the first arm's names.
-        for first, later in zip(union.selects, union.right.selects, strict=False):
-            yield first.output_name.casefold(), later.unalias().unnest()
+        if not union.args.get("by_name"):
+            yield from _values_of_later_arm(union)
 
 
 def redefined(query: str, engine: str | None) -> set[str] | None:
