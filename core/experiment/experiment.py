@@ -163,8 +163,7 @@ class Experiment:
     @property
     def inputs(self) -> list[Path]:
         """The files that were read, which nothing may write over."""
-        origin = self.table.origin
-        return [origin.path, *self.choices.files] if origin else self.choices.files
+        return self.choices.files_with(self.table.origin)
 
     def forest_settings(self, trees: int = 100) -> Settings:
         """The settings for a forest beside the single tree."""

@@ -15,7 +15,7 @@ from ..data.dataset import Dataset, Schema
 from ..growing.pieces import work_to_grow
 from ..growing.training_set import TrainingSet
 from ..io.table import Table
-from ..pruning.curve import usual_folds
+from ..pruning.curve import folds_to_grow
 from ..pruning.plan import given_strength
 from ..pruning.record import UNPRUNED, Method, PruningRecord
 from ..settings.model_settings import Settings
@@ -119,7 +119,7 @@ def expect_fit(training_set: TrainingSet) -> None:
     if settings.forest:
         trees = settings.forest
     elif settings.prune == Method.COST_COMPLEXITY and not settings.strength_is_given:
-        trees += usual_folds(training_set)
+        trees += folds_to_grow(training_set)
     training_set.expect(trees * work_to_grow(training_set, len(training_set.dataset)))
 
 

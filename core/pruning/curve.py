@@ -118,7 +118,7 @@ def _needs_few_folds(training_set: TrainingSet) -> bool:
     return len(training_set.everything.rows) > MIDDLING and training_set.dataset.rows_are_independent
 
 
-def usual_folds(training_set: TrainingSet) -> int:
+def folds_to_grow(training_set: TrainingSet) -> int:
     """How many trees the cross-validation grows, unless the rows cannot be parted so."""
     if training_set.folds:
         return len(training_set.folds)

@@ -10,6 +10,7 @@ from ..base.notes import Setting
 from ..base.options import Domain, count_or_share, declared, is_number, is_whole, option, updated, whole
 from ..io.column_names import Names
 from ..io.options import ColumnOptions, ReadOptions
+from ..io.sources import Origin
 from .model_settings import Settings
 from .monotone import by_exact_names
 from .row_numbers import ROW_NUMBERS
@@ -76,11 +77,11 @@ class Choices:
     settings: Settings = field(default_factory=Settings)
     scoring: Scoring = field(default_factory=Scoring)
 
-    @property
-    def files(self) -> list[Path]:
-        """Those that options name."""
+    def files_with(self, origin: Origin | None) -> list[Path]:
+        """The table's own file, and those that options name."""
         values = self.values
-        return [Path(values[name]) for name in FILE_OPTIONS if values[name]]
+        named = [Path(values[name]) for name in FILE_OPTIONS if values[name]]
+        return [origin.path, *named] if origin else named
 
     def changed(self, values: Mapping[str, Any]) -> "Choices":
         scoring = updated(self.scoring, values)

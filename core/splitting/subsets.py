@@ -195,10 +195,11 @@ def two_subsets(
     scratch: Scratch, rows: int, scan: ScanParams, params: SearchParams, count: int, seed: int
 ) -> Candidate:
     """The cut is BLANK_OR_NOT if all levels are on one side, and otherwise has no meaning."""
-    many_classes = not scan.regression and scan.width - WEIGHT > 2
-    order_may_miss = many_classes or params.opaque
     if params.statistics == Statistics.MOMENTS:
         order_may_miss = _some_level_cannot_stand_alone(scratch.tally, scratch.levels, count, scan)
+    else:
+        many_classes = not scan.regression and scan.width - WEIGHT > 2
+        order_may_miss = many_classes or params.opaque
     if order_may_miss and count <= EXHAUSTIVE_LEVELS and params.cutting != Cutting.RANDOM:
         best = _best_of_every_subset(scratch.tally, scratch.levels, count, scan)
     else:

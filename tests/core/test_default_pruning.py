@@ -183,4 +183,4 @@ def test_a_fit_expects_as_many_folds_as_it_grows(middling, large, monkeypatch):
     monkeypatch.setattr(curve, "MIDDLING", middling)
     monkeypatch.setattr(curve, "LARGE", large)
     training_set = experiment_of(TITANIC).training_set
-    assert curve.usual_folds(training_set) == (fit(training_set).pruning.strength.folds or 1)
+    assert curve.folds_to_grow(training_set) == (fit(training_set).pruning.strength.folds or 1)

@@ -127,7 +127,7 @@ class Saved:
     @property
     def files(self) -> list[Path]:
         """Those that the model was trained, pruned or tested on, which nothing may write over."""
-        return [self.origin.path, *self.choices.files] if self.origin else self.choices.files
+        return self.choices.files_with(self.origin)
 
     @property
     def trained(self) -> Trained:

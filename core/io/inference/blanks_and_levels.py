@@ -15,7 +15,7 @@ LATER_BLANKS = (
     "#nome? #rif! #n/b #waarde! #deel/0! #н/д #знач! #дел/0! #ссылка! #error! err:502 err:504 err:522 \\n"
 )
 LATER_BLANK_WORDS = frozenset(LATER_BLANKS.split())
-# These are categories among words, and blanks among numbers or dates.
+# These are blanks among numbers or dates, even where they are categories among words.
 GAP_WORDS = frozenset(["none", "unknown", "missing", "nat", "-", "--", "–", "—", ".", "\\n"])
 # Programs and databases hold one fact in either way.
 TRUTH_AS_DIGIT = {"false": "0", "true": "1"}
