@@ -125,7 +125,7 @@ class Experiment:
         return experiment.with_steady_event()
 
     def with_steady_event(self) -> "Experiment":
-        """A constraint is on the rarer class. Where a random hold-out makes the other the rarer, this names the first."""
+        """A constraint is on the rarer class. This names that class, if a random hold-out has made it the commoner."""
         settings, whole = self.choices.settings, self.roles.dataset
         is_by_default = settings.monotone and settings.event is None and len(self.train.schema.classes) == 2
         if not is_by_default or not self.choices.scoring.test_size or len(whole.schema.classes) != 2:
