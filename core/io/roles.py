@@ -21,6 +21,7 @@ from .row_roles import (
     is_tally,
     names_entities,
     tally_note,
+    tells_later_targets,
     timed,
 )
 from .table import Table
@@ -261,10 +262,12 @@ def assign_roles(table: Table, options: ColumnOptions) -> Roles:
     for index in identifiers:
         if guessed[index] in (Role.FEATURE, Role.FREE_TEXT):
             guessed[index] = Role.IDENTIFIER
-    if options.group is None and options.time is None and (group := guess_group(identifiers)) is not None:
+    time = row_roles.get(Role.TIME)
+    group = guess_group(identifiers) if options.group is None else None
+    # A forecast is mostly for the same groups. But to know a group is then no skill, if that is to know its target.
+    if group is not None and (time is None or tells_later_targets(columns[group], columns[target], columns[time])):
         row_roles[Role.GROUP] = group
     taken = {index: role for role, index in row_roles.items() if index not in chosen}
-    time = row_roles.get(Role.TIME)
     if time is not None and guessed[time] is Role.FEATURE and not chosen and time not in ignored:
         # Naming the time changes how a tree is judged, and folds that run forward show what splits on it are worth.
         del taken[time]

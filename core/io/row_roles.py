@@ -22,6 +22,8 @@ ENTITY_NAME = re.compile(
 )
 # A column with no more values than this holds kinds of things, whatever its name.
 MOST_KINDS = 20
+# A target hardly ever changes within groups if copying a group's first makes this share of a constant answer's errors.
+HARDLY_EVER = 0.1
 # An odd number with well-mixed bits, from the golden ratio.
 HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
@@ -68,6 +70,18 @@ def guess_group(identifiers: Mapping[int, Column]) -> int | None:
         if _repeats(column) and (group is None or _lies_within(identifiers[group], column)):
             group = index
     return group
+
+
+def tells_later_targets(group: Column, target: Column, time: Column) -> bool:
+    """Whether a group's earlier rows give its later ones away, since its target hardly ever changes."""
+    is_known = ~blanks(target.values)
+    if _lies_within(group, time) or not is_known.any():
+        return False
+    values = target.values[is_known]
+    _, first_rows, group_of_row = np.unique(group_codes(group)[is_known], return_index=True, return_inverse=True)
+    unlike_own_group = np.count_nonzero(values != values[first_rows][group_of_row])
+    unlike_the_commonest = len(values) - np.unique(values, return_counts=True)[1].max()
+    return bool(unlike_own_group < HARDLY_EVER * unlike_the_commonest)
 
 
 def group_note(group: Column) -> Note:

@@ -243,3 +243,10 @@ def test_a_frame_gets_the_same_defaults():
     assert roles_of_frame(panel("store").drop(columns="y"), frame.y).by_column == [Role.FEATURE, Role.FEATURE]
     tally = roles_of_frame(pd.DataFrame({"x": list("ppqq")}), list("abab"), weights=np.array([9.0, 1, 2, 8]))
     assert (tally.dataset.case_count, tally.dataset.weights) == (20, None)
+
+
+@pytest.mark.parametrize("decides", [True, False])
+def test_under_a_time_the_group_stays_if_its_past_would_give_its_label_away(decides):
+    months = panel(decides=decides).assign(month=np.repeat(np.arange(5), 40))
+    months.loc[199, "y"] = {"a": "b", "b": "a"}[months.y[199]]
+    assert (opened(months, target="y", time="month").train.groups is not None) == decides
