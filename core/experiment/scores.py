@@ -131,7 +131,7 @@ def usual_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | N
         scores["cv"] = cross_validate(train, model.settings, cv)
     if model.out_of_bag is not None:
         answered = np.flatnonzero(~np.isnan(model.out_of_bag[:, 0]))
-        if len(answered):
+        if weights_of(train)[answered].any():
             scores["oob"] = score(model, model.out_of_bag[answered], train.take(answered), train)
     return scores
 

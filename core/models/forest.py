@@ -1,6 +1,7 @@
 """Fitting a random forest: a tree on each of many bootstrap samples."""
 
 import threading
+from collections.abc import Sequence
 from copy import copy
 from functools import partial
 from typing import NamedTuple
@@ -92,12 +93,21 @@ def recounted_on_its_sample(training_set: TrainingSet, tree: Tree, number: int) 
     return recounted(drawn, tree, bag.sample)
 
 
+def out_of_bag_again(training_set: TrainingSet, trees: Sequence[Tree]) -> Floats:
+    """For a forest that is back with its training rows. Its file keeps nothing of each row."""
+    bags = (_bag(training_set, _seed(training_set, number)) for number in range(len(trees)))
+    return _out_of_bag(training_set, trees, np.array([bag.left_out for bag in bags]))
+
+
+def _out_of_bag(training_set: TrainingSet, trees: Sequence[Tree], left_out: Bools) -> Floats:
+    dataset = training_set.dataset
+    rows = Rows.of(trees, dataset.features, len(dataset))
+    return out_of_bag_answer(Routes.of(trees), rows, left_out, training_set.settings.jobs)
+
+
 def fit_forest(training_set: TrainingSet, size: int) -> tuple[list[Tree], Floats]:
     """The trees, and each training row's answer from those that never drew it."""
-    dataset = training_set.dataset
     jobs = training_set.settings.jobs
     bagged = map_trees("Growing the forest", partial(_bagged_tree, training_set), range(size), jobs)
     trees = [each.tree for each in bagged]
-    left_out = np.array([each.left_out for each in bagged])
-    rows = Rows.of(trees, dataset.features, len(dataset))
-    return trees, out_of_bag_answer(Routes.of(trees), rows, left_out, jobs)
+    return trees, _out_of_bag(training_set, trees, np.array([each.left_out for each in bagged]))

@@ -11,6 +11,7 @@ from ...experiment.node_means import node_means
 from ...experiment.scores import NodeScores, all_scores, node_scores
 from ...experiment.sign_off import SignOff, sign_off_held_out
 from ...explain.labels import MOST_LEVELS_DRAWN, Words
+from ...models.forest import out_of_bag_again
 from ...models.model import Model
 from ...tree.tree import Tree
 from ..page_fit import PORTRAIT, layouts_on
@@ -79,6 +80,8 @@ class Study:
     def scores(self) -> dict[str, Score]:
         """Of the whole model."""
         model, experiment = self.request.model, self.experiment
+        if self.is_of_forest and model.out_of_bag is None:
+            model = replace(model, out_of_bag=out_of_bag_again(experiment.training_set, model.trees))
         # Cross-validation cannot repeat an edit.
         folds = None if model.edited else experiment.choices.scoring.cv
         return all_scores(model, experiment.train, experiment.test, folds)
