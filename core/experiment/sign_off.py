@@ -13,12 +13,11 @@ from ..base.errors import TreelabError, counted, did_you_mean, listing
 from ..base.notes import Note
 from ..data.columns import Column, blanks
 from ..data.dataset import Dataset
-from ..io.options import NO_COLUMN
-from ..io.row_roles import counts_in
 from ..io.table import Table
 from ..models.model import Model
 from ..tree.routing import Rows, visits_in_batches
 from .model_file import Saved
+from .other_weights import counts_for, weight_column_for
 from .unseen_classes import UNSEEN_CLASSES
 
 
@@ -71,7 +70,7 @@ class OtherRows:
         if not len(table):
             raise TreelabError(f"There are no rows in {table.name} to set against the training rows.")
         rows, columns = saved.model.read(table)
-        counts, count_notes = _counts(saved, table)
+        counts, count_notes = counts_for(saved, table)
         notes = [*table.notes(columns), *count_notes, *_label_notes(saved.model.schema.classes, target)]
         if target is None or not saved.model.schema.regression:
             return cls(rows, target, counts), notes
@@ -130,55 +129,10 @@ def sign_off_held_out(segments: Segments, test: Dataset) -> SignOff:
     return sign_off(segments, OtherRows(rows, test.target, test.counts))
 
 
-def _rows_weigh_alike(model: Model) -> bool:
-    """Whether the tree shows no sign of weights, other than those of its classes."""
-    tree = model.trees[0]
-    if model.settings.class_weight is None:
-        return not tree.root.is_weighted
-    counts, weights = tree.nodes.counts, tree.nodes.value
-    return np.allclose(weights * counts[tree.root.id], counts * weights[tree.root.id])
-
-
-def _count_name(saved: Saved, table: Table) -> str | None:
-    """A tally's weights are read as counts. A model file does not say so, but its tree is then unweighted."""
-    options = saved.choices.columns
-    if options.count is not None:
-        return None if options.count == NO_COLUMN else options.count
-    weight = options.weight or table.sheet.weight
-    return weight if weight != NO_COLUMN and _rows_weigh_alike(saved.model) else None
-
-
-def _counts(saved: Saved, table: Table) -> tuple[Floats | None, list[Note]]:
-    name = _count_name(saved, table)
-    if name is None:
-        return None, []
-    index = table.names.get(name)
-    if index is None:
-        return None, [Note(f"There is no '{name}' in {table.name}, so each row is one case.", code="no-count")]
-    counts = counts_in(table.column(index))
-    # A dataset knows what a count may be, whatever its target holds.
-    any_target = Column(saved.model.schema.target, np.zeros(len(table), np.int32))
-    return replace(Dataset.of([], any_target), counts=counts).checked().counts, []
-
-
-def _weight_column(saved: Saved, table: Table) -> tuple[Column | None, list[Note]]:
-    """With a note, where the tree's values are weighted and these rows' cannot be."""
-    name = saved.choices.columns.weight or table.sheet.weight
-    if name and name not in (NO_COLUMN, _count_name(saved, table)):
-        if (index := table.names.get(name)) is not None:
-            return table.column(index), []
-        return None, [Note(f"There is no '{name}' in {table.name}, so its means are not weighted.", code="no-weight")]
-    if _rows_weigh_alike(saved.model) or saved.model.schema.target.exposure:
-        return None, []
-    return None, [
-        Note("The training rows had weights and these have none, so their means are not weighted.", code="no-weight")
-    ]
-
-
 def _weights(saved: Saved, table: Table, target: Column, given: Floats | None) -> tuple[Floats | None, list[Note]]:
     """Those of a regression's rows, which are refused if they or the targets could not have been trained on."""
     if given is None:
-        column, notes = _weight_column(saved, table)
+        column, notes = weight_column_for(saved, table)
         dataset = Dataset.of([], target, column)
     else:
         dataset, notes = replace(Dataset.of([], target), weights=given), []

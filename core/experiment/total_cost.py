@@ -40,19 +40,19 @@ def pooled(folds: Sequence[TotalCost]) -> TotalCost:
     return TotalCost(sum(fold.total for fold in folds), sum(fold.baseline for fold in folds), tuple(answers))
 
 
-def cost_on_table(model: Model, table: Table) -> TotalCost | None:
-    """On the rows that have a target, each counted once. None without costs, or without any such row."""
+def cost_on_table(model: Model, table: Table, weights: Floats) -> TotalCost | None:
+    """On the rows that have a target, each by its weight. None without costs, or without any such row."""
     if not model.decision.has_costs:
         return None
     try:
         truth = table.target_like(model.schema.target)
     except TreelabError:
         return None
-    known = np.flatnonzero(truth.values >= 0)
+    known = np.flatnonzero((truth.values >= 0) & (weights > 0))
     if not len(known):
         return None
     rows, _ = model.read(table)
     classes = truth.field.levels
     confusion = np.zeros((len(classes), len(classes)))
-    np.add.at(confusion, (truth.values[known], model.predict(rows.take(known))), 1)
+    np.add.at(confusion, (truth.values[known], model.predict(rows.take(known))), weights[known])
     return total_cost(model, classes, confusion, np.sum([tree.root.counts for tree in model.trees], axis=0))

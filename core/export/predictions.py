@@ -15,8 +15,9 @@ from ..base.text import figure, percent
 from ..data.columns import ColumnKind, as_floats, blanks
 from ..data.dataset import LARGEST, Schema
 from ..experiment.metrics import headline_figure, headline_name
+from ..experiment.other_weights import RowWeights
 from ..experiment.unseen_classes import UNSEEN_CLASSES
-from ..explain.labels import Words
+from ..explain.labels import Words, measure_name
 from ..io.cells import Cells, Listed, Typed
 from ..io.exposure import rate_note
 from ..io.table import Table
@@ -114,7 +115,7 @@ def _features_with_blanks(tree: Tree, rows: Rows) -> list[tuple[int, Bools, Bool
     ]
 
 
-def _score_note(model: Model, table: Table, said: Array) -> list[Note]:
+def _score_note(model: Model, table: Table, said: Array, by_row: RowWeights) -> list[Note]:
     """The score, if the table has the target too. Predicting does not need it, so a bad one stops nothing."""
     target = model.schema.target
     if target.exposure:
@@ -124,18 +125,20 @@ def _score_note(model: Model, table: Table, said: Array) -> list[Note]:
         truth = table.target_like(target)
     except TreelabError:
         return []
-    known = ~blanks(truth.values)
+    known = ~blanks(truth.values) & (by_row.weights > 0)
     actual, said = as_floats(truth.values)[known], said[known]
     if not len(actual) or np.abs(actual - said).max() > LARGEST:
         return []
     regression = model.schema.regression
-    score = f"{headline_name(regression)} {figure(headline_figure(regression, said, actual))}"
-    rows = counted(len(actual), "row")
+    cases = by_row.cases[known]
+    name = measure_name(headline_name(regression), by_row.are_uneven)
+    score = f"{name} {figure(headline_figure(regression, said, actual, by_row.weights[known]))}"
+    rows = counted(cases.sum(), "row")
     text = f"{score} on the {rows} with a known {truth.name}; rows that were in training flatter it"
     notes = [Note(text, code="scored-on-known-rows")]
     classes = model.schema.classes
     if unseen := truth.field.levels[len(classes) :]:
-        wrong = counted(int(np.count_nonzero(actual >= len(classes))), "row")
+        wrong = counted(cases[actual >= len(classes)].sum(), "row")
         names = listing([f"'{name}'" for name in unseen])
         text = f"Training never saw {names} as {truth.name}, so the model is wrong on {wrong}."
         notes.append(Note(text, did_you_mean(unseen[0], classes), code=UNSEEN_CLASSES))
@@ -171,8 +174,10 @@ def require_classes(schema: Schema) -> None:
         )
 
 
-def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, list[Part]]:
-    """The output, and notes on how the table was read."""
+def predict_table(
+    model: Model, table: Table, wanted: Wanted, by_row: RowWeights | None = None
+) -> tuple[Output, list[Part]]:
+    """The output, and notes on how the table was read and on its score."""
     schema, sheet = model.schema, table.sheet
     if wanted.proba:
         require_classes(schema)
@@ -198,4 +203,5 @@ def predict_table(model: Model, table: Table, wanted: Wanted) -> tuple[Output, l
     codes = {table.names.get(field.name) for field in (*schema.features, schema.target) if field.categorical}
     cells = [codes_as_text(sheet.cells[index]) if index in codes else sheet.cells[index] for index in kept]
     output = Output([*names, *new], [*cells, *new.values()], len(table), sheet, kept)
-    return output, [*table.notes(columns), *renaming_notes, *_score_note(model, table, said)]
+    score_notes = _score_note(model, table, said, by_row or RowWeights.even(len(table)))
+    return output, [*table.notes(columns), *renaming_notes, *score_notes]

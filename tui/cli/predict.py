@@ -11,6 +11,7 @@ from ...core.base.files import writing
 from ...core.base.notes import Part
 from ...core.base.options import NAMES
 from ...core.experiment import model_file
+from ...core.experiment.other_weights import RowWeights
 from ...core.experiment.total_cost import cost_on_table
 from ...core.explain.costs import cost_note
 from ...core.explain.labels import Words
@@ -58,8 +59,9 @@ def predict(
             inputs = [model, file, *saved.files]
             check_table_output(output, inputs, name, "predictions", force)
         table = Table.like_training(file, saved.trained, given)
-        result, notes = predict_table(saved.model, table, wanted)
-        if cost := cost_on_table(saved.model, table):
+        by_row = RowWeights.of(saved, table)
+        result, notes = predict_table(saved.model, table, wanted, by_row)
+        if cost := cost_on_table(saved.model, table, by_row.weights):
             notes = [*notes, cost_note(Words(saved.model.schema), cost)]
         with writing(output) if output else nullcontext(sys.stdout.buffer) as stream:
             return [*notes, *write_table(result, stream, output, raw)]

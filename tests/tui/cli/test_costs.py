@@ -1,6 +1,7 @@
 """Costs on the command line: the total beside the best constant answer's."""
 
 import numpy as np
+import pytest
 from making import json_of, output_of, treelab, written
 
 ROWS = "x,y\n" + ('a,"<=50,000"\n' * 12 + "a,>50:K\n" * 8 + 'b,"<=50,000"\n' * 20) * 3
@@ -47,3 +48,13 @@ def test_the_derivation_prunes_by_cost():
     text = output_of("export", "m.treelab", "--format", "markdown")
     assert "its cost over the root" in text
     assert "It says" in text
+
+
+@pytest.mark.parametrize("flags", [("--count", "n"), ("--weight", "n", "--count", "none")])
+def test_predict_scores_a_tally_as_fit_does(flags):
+    tally = written("plan,n,left\na,12,yes\na,8,no\nb,4,yes\nb,36,no\n")
+    train = json_of("fit", tally, "--target", "left", "--cost", "yes=3", "--max-depth", 1, *flags, "-o", "m.treelab")
+    notes = treelab("predict", "m.treelab", tally).stderr
+    assert f"accuracy {train['train']['accuracy']:.3f}" in notes
+    assert "total cost 20, against 44" in notes
+    assert output_of("predict", "m.treelab", written("plan,n\na,\n", "new.csv")).endswith("a,,yes\n")
