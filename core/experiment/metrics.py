@@ -97,6 +97,12 @@ def by_class(confusion: Floats) -> dict[str, Floats]:
     }
 
 
+def _means_of_classes(confusion: Floats) -> dict[str, float]:
+    """Over the classes that occur or are said."""
+    occurring = (confusion.sum(axis=1) + confusion.sum(axis=0)) > 0
+    return {name: float(values[occurring].mean()) for name, values in by_class(confusion).items()}
+
+
 def _mean_roc_auc(answers: Floats, codes: Array, weight: Floats, actual: Floats) -> float:
     """Each known class that occurs, against the rest. With two classes both give one figure, so it is taken once."""
     known = answers.shape[1]
@@ -116,11 +122,10 @@ def _score_classes(model: Model, answers: Floats, truth: Dataset, in_training: F
     size = len(classes)
     confusion = np.bincount(codes * size + said, weight, size * size).reshape(size, size).astype(float)
     actual = confusion.sum(axis=1)
-    occurring = (actual + confusion.sum(axis=0)) > 0
     figures = {
         "accuracy": headline_figure(False, said, codes, weight),
         "baseline": float(actual[in_training.argmax()] / confusion.sum()),
-        **{name: float(values[occurring].mean()) for name, values in by_class(confusion).items()},
+        **_means_of_classes(confusion),
         "roc_auc": _mean_roc_auc(answers, codes, weight, actual),
     }
     cost = total_cost(model, classes, confusion, in_training) if model.decision.has_costs else None
@@ -191,6 +196,10 @@ def averaged(scores: Sequence[Score], classes: Sequence[str]) -> Score:
     for each in scores:
         codes = np.array([code_of[name] for name in each.classes], np.int64)
         confusion[np.ix_(codes, codes)] += each.confusion
+    classes_in_all = np.count_nonzero(confusion.sum(axis=1))
+    if any(np.count_nonzero(each.confusion.sum(axis=1)) < classes_in_all for each in scores):
+        # A fold without the rare class would score near 1 for never finding it.
+        figures |= _means_of_classes(confusion)
     rows = sum(each.rows for each in scores)
     residuals = np.concatenate([each.residuals for each in scores])
     counts = [each.residual_counts for each in scores if each.residual_counts is not None]

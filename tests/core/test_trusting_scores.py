@@ -59,3 +59,10 @@ def test_there_is_no_later_score_without_a_shuffled_one():
     future = written(sales("2025-01-01", 10), "future.csv")
     for values in ({}, {"time": "day", "cv": 4}, {"test": str(future)}):
         assert "later" not in scored(sales(), max_depth=3, **values)[1]
+
+
+def test_folds_without_the_event_do_not_lift_its_recall():
+    rows = "".join(f"{row % 7}.5,{'yes' if row < 3 else 'no'}\n" for row in range(200))
+    model, scores = scored("x,y\n" + rows, cv=10)
+    assert scores["cv"].confusion[1, 1] == 0
+    assert scores["cv"].figures["recall"] == 0.5
