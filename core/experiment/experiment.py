@@ -11,6 +11,7 @@ from ..criteria import criterion_for
 from ..data.columns import Column
 from ..data.dataset import Dataset
 from ..growing.training_set import TrainingSet
+from ..growing.weights import require_weighted_classes
 from ..io.role_guesses import Role
 from ..io.roles import Roles, assign_roles, blank_target_note
 from ..io.row_roles import counts_in
@@ -29,6 +30,7 @@ def require_fitting_classes(train: Dataset, settings: Settings) -> None:
     """Refuses the settings that name a class which these rows lack, or that need one named."""
     require_known_event(train.schema, settings.event)
     require_decidable(settings, train)
+    require_weighted_classes(train, settings)
 
 
 def with_thin_text_tried(roles: Roles, choices: Choices) -> Roles:
@@ -62,6 +64,9 @@ def labelled_like(table: Table, roles: Roles) -> tuple[Dataset, list[Note]]:
     notes = [*table.notes([*features, target])]
     if target.missing:
         notes.append(blank_target_note(target))
+    for role in (Role.WEIGHT, Role.COUNT):
+        if (column := roles.column_of(role)) and _namesake(table, column) is None:
+            notes.append(Note(f"it has no '{column.name}', so each of its rows counts once", code=f"no-{role.value}"))
     dataset = Dataset.of(features, target, _namesake(table, roles.column_of(Role.WEIGHT)))
     if count := _namesake(table, roles.column_of(Role.COUNT)):
         dataset = replace(dataset, counts=counts_in(count))

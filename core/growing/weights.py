@@ -27,10 +27,21 @@ def _class_weights(dataset: Dataset, wanted: str | Mapping[object, float], weigh
     for name, factor in wanted.items():
         if str(name) in classes:
             factors[classes.index(str(name))] = factor
-        elif not set(classes) <= set(map(str, wanted)):
-            # A fold may lack a class, but then every class that it has is named.
-            raise unknown("class", str(name), classes)
     return factors[codes]
+
+
+def require_weighted_classes(dataset: Dataset, settings: Settings) -> None:
+    """For the user's own rows: treelab's folds of them may lack any class.
+
+    So may the fold of a user's search. As in scikit-learn, that passes if every class that it has is named.
+    """
+    classes = dataset.schema.classes
+    if not isinstance(settings.class_weight, Mapping) or dataset.schema.regression:
+        return
+    named = list(map(str, settings.class_weight))
+    for name in named:
+        if name not in classes and not set(classes) <= set(named):
+            raise unknown("class", name, classes)
 
 
 def _reads_weights_as_rows(settings: Settings) -> bool:

@@ -66,3 +66,18 @@ def test_folds_without_the_event_do_not_lift_its_recall():
     model, scores = scored("x,y\n" + rows, cv=10)
     assert scores["cv"].confusion[1, 1] == 0
     assert scores["cv"].figures["recall"] == 0.5
+
+
+def test_a_class_with_a_weight_may_be_absent_from_an_early_fold():
+    rows = "".join(f"{day},{day % 5}.5,{'fraud' if day > 80 else 'ab'[day % 2]}\n" for day in range(100))
+    _, scores = scored("day,x,y\n" + rows, time="day", cv=5, class_weight={"fraud": 5})
+    assert scores["cv"].confusion[2].sum() == 19
+    with pytest.raises(TreelabError, match="no class 'frod'"):
+        experiment_of("day,x,y\n" + rows, class_weight={"frod": 5})
+
+
+@pytest.mark.parametrize("role", ["count", "weight"])
+def test_a_test_file_without_the_count_or_the_weight_is_remarked_on(role):
+    test = written("plan,y\na,yes\nb,no\n", "test.csv")
+    experiment = experiment_of("plan,n,y\na,12,yes\na,8,no\nb,4,yes\nb,36,no\n", test=str(test), **{role: "n"})
+    assert "test.csv: it has no 'n', so each of its rows counts once" in map(str, experiment.notes)
