@@ -43,8 +43,9 @@ class Score:
     residual_counts: Floats | None = None
     # Whether the figures and the confusion matrix go by weights. `rows` never does.
     weighted: bool = False
-    # For a score on later rows: the date by which they are later.
+    # For a score on later rows: the date by which they are later, and whether they are of other groups as well.
     later_by: str = ""
+    is_of_other_groups: bool = False
     # Only where the user gave costs.
     cost: TotalCost | None = None
 

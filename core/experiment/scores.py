@@ -110,7 +110,7 @@ def later_scores(model: Model, train: Dataset, test: Dataset | None, shuffled: b
         return {}
     with stage("Scoring on later rows"):
         later, _ = _fold(train, model.settings, fold)
-    return {"later": replace(later, later_by=column.name)}
+    return {"later": replace(later, later_by=column.name, is_of_other_groups=train.groups is not None)}
 
 
 def all_scores(model: Model, train: Dataset, test: Dataset | None, cv: int | None) -> dict[str, Score]:

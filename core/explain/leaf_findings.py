@@ -102,10 +102,15 @@ def event_findings(words: Words, segments: Segments, held_out: SignOff | None) -
 
 
 def _held_out_at(leaf: Node, held_out: NodeScores | None) -> tuple[str, float] | None:
-    """The leaf's held-out rows in words, and their score; None if it has none."""
-    if held_out is None or held_out.rows[leaf.id] <= 0:
+    """The leaf's held-out rows in words, and their score; None if it has none that weigh anything."""
+    if held_out is None or held_out.rows[leaf.id] <= 0 or math.isnan(held_out.figure[leaf.id]):
         return None
     return _rows(float(held_out.rows[leaf.id]), "held-out"), float(held_out.figure[leaf.id])
+
+
+def _by_weight(node: Node) -> str:
+    """A rate goes by its exposure as a matter of course."""
+    return " by weight" if node.is_weighted and not node.tree.schema.target.exposure else ""
 
 
 def _group_value(words: Words, node: Node, held_out: NodeScores | None, means: Floats | None) -> str:
@@ -114,7 +119,9 @@ def _group_value(words: Words, node: Node, held_out: NodeScores | None, means: F
     if checked is None or means is None or math.isnan(means[node.id]):
         return f"The tree puts it at {training}."
     rows, _ = checked
-    return f"Its {rows} average {value_text(words, means[node.id])}, and the tree puts it at {training}."
+    return (
+        f"Its {rows} average {value_text(words, means[node.id])}{_by_weight(node)}, and the tree puts it at {training}."
+    )
 
 
 def value_findings(words: Words, tree: Tree, held_out: NodeScores | None, means: Floats | None) -> list[str]:
@@ -124,7 +131,7 @@ def value_findings(words: Words, tree: Tree, held_out: NodeScores | None, means:
         overall = f"is typically {value_text(words, root.prediction)} in the {_rows(root.rows, 'training')}"
     else:
         overall = f"averages {value_text(words, means[root.id])} in the {_rows(held_out.rows[root.id], 'held-out')}"
-    findings = [f"Overall, {words.target} {overall}."]
+    findings = [f"Overall, {words.target} {overall}{_by_weight(root)}."]
     if root.is_leaf:
         return [*findings, f"The tree has no split, and always predicts {value_text(words, root.prediction)}."]
     ranked = sorted((node for node in tree if node.rows > 0), key=lambda node: -node.prediction)

@@ -20,7 +20,7 @@ ROWS = {
     "test": "On the held-out rows",
     "cv": "In cross-validation",
     "oob": "On rows that its trees had not drawn",
-    "validation": "On the validation rows, which also pruned it",
+    "validation": "On the validation rows",
     "train": "On the training rows",
 }
 
@@ -43,7 +43,8 @@ def feature_findings(words: Words, model: Model) -> list[str]:
 
 def _opening(model: Model, key: str, score: Score) -> str:
     weighted = ", by weight" if score.weighted else ""
-    return f"{ROWS[key]}{weighted}, {_subject(model)}"
+    pruned = ", which also pruned it" if key == "validation" and model.pruning.named_rows else ""
+    return f"{ROWS[key]}{pruned}{weighted}, {_subject(model)}"
 
 
 def _error(words: Words, score: Score) -> str:
@@ -79,6 +80,8 @@ def _selection(words: Words, score: Score, event: int) -> str:
 
 def _later(words: Words, score: Score) -> str:
     rows = f"the latest {counted(score.rows, 'row')} by {words.shown(score.later_by)}"
+    if score.is_of_other_groups:
+        rows += " of groups that it had not seen"
     return (
         f"For a forecast, go by this: fitted on earlier rows and tried on {rows}, such a model {_outcome(words, score)}"
     )

@@ -184,9 +184,10 @@ def score_note(model: Model, scores: Mapping[str, Score]) -> Note | None:
     if "later" not in scores:
         return method
     date = scores["later"].later_by
+    rest = "the later rows of other groups" if scores["later"].is_of_other_groups else "the rest"
     later = Note(
         f"The model splits on {date}, and shuffled rows let it see the days that it is scored on. The later score ",
-        f"is of one fitted on the earliest four fifths by {date} and scored on the rest: go by that for a forecast. ",
+        f"is of one fitted on the earliest four fifths by {date} and scored on {rest}: go by that for a forecast. ",
         Setting("time", date),
         " makes every hold-out and fold run forward.",
         code="scored-later",

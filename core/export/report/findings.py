@@ -1,6 +1,7 @@
 """The report's opening: what was found, in sentences, and what to beware of."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from ...base.errors import counted
 from ...base.notes import Note
@@ -33,8 +34,23 @@ def _forest_preface(study: Study) -> str:
     )
 
 
+def _was_pruned_by_test_rows(study: Study) -> bool:
+    scoring = study.experiment.choices.scoring
+    if not (scoring.test and scoring.validation and study.request.model.pruning.named_rows):
+        return False
+    return Path(scoring.test).resolve() == Path(scoring.validation).resolve()
+
+
+def _held_back(study: Study) -> list[str]:
+    if rows := study.request.model.pruning.held_back_rows:
+        return [f"Pruning held {counted(rows, 'training row')} back. The segments' training figures leave those out."]
+    return []
+
+
 def _basis(study: Study) -> str:
     """How far the findings hold for new rows."""
+    if study.experiment.test and _was_pruned_by_test_rows(study):
+        return "The held-out rows also chose the pruning, so their figures flatter the model."
     if study.experiment.test:
         return "Held-out rows had no part in growing the model, so their figures are the guide to new rows."
     if most_telling(study.scores) == "train":
@@ -65,6 +81,7 @@ def findings_section(study: Study) -> Iterator[str]:
         *decision_legend(words, model.decision),
         *([words.say(promised)] if promised else []),
         *score_findings(words, model, study.scores, study.event),
+        *_held_back(study),
     ]
     yield text_element("h2", "What was found")
     if study.is_of_forest:

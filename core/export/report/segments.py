@@ -7,6 +7,7 @@ from ...analysis.segments import Segments
 from ...base.errors import counted
 from ...base.text import amount, percent
 from ...explain.event_rates import event_rate
+from ...explain.labels import measure_name
 from ...explain.segments import UNDEFINED, caveats, segment_grid, segment_rule
 from ...explain.tables import Grid
 from ...explain.units import SPREADS, distance_text, spread_name, spread_text, value_text
@@ -74,7 +75,7 @@ def _by_answer(study: Study) -> tuple[Grid, list[str]]:
     if study.tree.schema.regression:
         leaves = _largest_first(study, lambda leaf: (-leaf.prediction, -leaf.rows))
         titles = ["predicts", spread_name(criterion, study.tree.root.is_weighted)]
-        held_out_titles = ["mean", "RMSE"]
+        held_out_titles = [measure_name(name, study.tree.root.is_weighted) for name in ("mean", "RMSE")]
         legend = [f"{which} go by the value that each predicts.", SPREADS.get(criterion.name, "")]
     else:
         leaves = _largest_first(study, lambda leaf: (leaf.prediction, -leaf.rows))

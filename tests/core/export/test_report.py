@@ -142,3 +142,23 @@ def test_costs_are_stated_with_their_total():
     assert "taking Yes for No costs 5" in text
     assert "On the held-out rows, the tree has a total cost of 12, against 36 for always saying Yes." in text
     assert "says Yes for 25% of the rows, rightly in 30% of them, and so finds 75% of all such cases." in text
+
+
+def test_validation_rows_are_said_to_have_pruned_only_if_they_did():
+    assert "also pruned it" not in Report(TITANIC, validation_rows="1-200", max_depth=2).text
+    assert "also pruned it" in Report(TITANIC, validation_rows="1-200", max_depth=2, prune="reduced-error").text
+
+
+def test_the_findings_say_which_rows_the_pruning_took():
+    assert "Pruning held 297 training rows back" in Report(TITANIC, max_depth=2, prune="reduced-error").text
+    later = str(written(LATER, "later.csv"))
+    assert "also chose the pruning" in Report(CHURN, prune="reduced-error", validation=later, test=later).text
+
+
+def test_a_weighted_mean_is_called_one():
+    assert re.search(r"Overall, \w+ averages .* rows by weight", Report(DIABETES, weight="age", test_size=0.3).text)
+
+
+def test_held_out_rows_that_weigh_nothing_give_no_figure():
+    rows = "".join(f"{kind},1,train,{kind}\n" * 3 + f"{kind},{int(kind != 'a')},test,{kind}\n" for kind in "abc")
+    assert "nan%" not in Report("x,w,part,y\n" + rows, weight="w", count="none", test_where="part=test").text
