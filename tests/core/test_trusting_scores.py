@@ -63,7 +63,7 @@ def test_there_is_no_later_score_without_a_shuffled_one():
 
 def test_folds_without_the_event_do_not_lift_its_recall():
     rows = "".join(f"{row % 7}.5,{'yes' if row < 3 else 'no'}\n" for row in range(200))
-    model, scores = scored("x,y\n" + rows, cv=10)
+    _, scores = scored("x,y\n" + rows, cv=10)
     assert scores["cv"].confusion[1, 1] == 0
     assert scores["cv"].figures["recall"] == 0.5
 
