@@ -73,11 +73,17 @@ def examples(
         # The time stays a feature, as on the command line.
         taken = (column.name for role, column in named.items() if role is not Role.TIME)
         options = replace(options, ignore=(*options.ignore, *taken))
-    if Role.TIME in named and options.group is None:
-        options = replace(options, group=NO_COLUMN)
     codes = group_codes(group) if group else None
     found = frame_roles(
-        table, options, target, weights=weights, groups=codes, guess=guess, seed=settings.seed, jobs=settings.jobs
+        table,
+        options,
+        target,
+        weights=weights,
+        groups=codes,
+        time=named.get(Role.TIME),
+        guess=guess,
+        seed=settings.seed,
+        jobs=settings.jobs,
     )
 
     roles = zip(found.columns, found.by_column, strict=True)

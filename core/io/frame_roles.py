@@ -33,6 +33,7 @@ def frame_roles(
     *,
     weights: Floats | None = None,
     groups: Ints | None = None,
+    time: Column | None = None,
     guess: bool = True,
     seed: int = 0,
     jobs: int | None = None,
@@ -53,7 +54,7 @@ def frame_roles(
         for index in identifiers:
             if roles[index] in (Role.FEATURE, Role.FREE_TEXT):
                 roles[index] = Role.IDENTIFIER
-        if groups is None and options.group is None and (group := guess_group(identifiers)) is not None:
+        if groups is None and options.group is None and (group := guess_group(identifiers, target, time)) is not None:
             roles[group] = Role.GROUP
             dataset = grouped(dataset, columns[group])
             notes.append(group_note(columns[group]))

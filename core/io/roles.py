@@ -21,7 +21,6 @@ from .row_roles import (
     is_tally,
     names_entities,
     tally_note,
-    tells_later_targets,
     timed,
 )
 from .table import Table
@@ -263,9 +262,8 @@ def assign_roles(table: Table, options: ColumnOptions) -> Roles:
         if guessed[index] in (Role.FEATURE, Role.FREE_TEXT):
             guessed[index] = Role.IDENTIFIER
     time = row_roles.get(Role.TIME)
-    group = guess_group(identifiers) if options.group is None else None
-    # A forecast is mostly for the same groups. But to know a group is then no skill, if that is to know its target.
-    if group is not None and (time is None or tells_later_targets(columns[group], columns[target], columns[time])):
+    times = None if time is None else columns[time]
+    if options.group is None and (group := guess_group(identifiers, columns[target], times)) is not None:
         row_roles[Role.GROUP] = group
     taken = {index: role for role, index in row_roles.items() if index not in chosen}
     if time is not None and guessed[time] is Role.FEATURE and not chosen and time not in ignored:

@@ -63,16 +63,7 @@ def _lies_within(inner: Column, outer: Column) -> bool:
     return np.array_equal(outer_of[inner_codes], outer.values, equal_nan=True)
 
 
-def guess_group(identifiers: Mapping[int, Column]) -> int | None:
-    """The first identifier that repeats, or a wider one that holds it, as a customer holds orders."""
-    group = None
-    for index, column in identifiers.items():
-        if _repeats(column) and (group is None or _lies_within(identifiers[group], column)):
-            group = index
-    return group
-
-
-def tells_later_targets(group: Column, target: Column, time: Column) -> bool:
+def _tells_later_targets(group: Column, target: Column, time: Column) -> bool:
     """Whether a group's earlier rows give its later ones away, since its target hardly ever changes."""
     is_known = ~blanks(target.values)
     if _lies_within(group, time) or not is_known.any():
@@ -82,6 +73,20 @@ def tells_later_targets(group: Column, target: Column, time: Column) -> bool:
     unlike_own_group = np.count_nonzero(values != values[first_rows][group_of_row])
     unlike_the_commonest = len(values) - np.unique(values, return_counts=True)[1].max()
     return bool(unlike_own_group < HARDLY_EVER * unlike_the_commonest)
+
+
+def guess_group(identifiers: Mapping[int, Column], target: Column, time: Column | None) -> int | None:
+    """The first identifier that repeats, or a wider one that holds it, as a customer holds orders.
+
+    A forecast is mostly for the same groups, so with a time there is none unless it would leak the target.
+    """
+    group = None
+    for index, column in identifiers.items():
+        if _repeats(column) and (group is None or _lies_within(identifiers[group], column)):
+            group = index
+    if group is None or time is None:
+        return group
+    return group if _tells_later_targets(identifiers[group], target, time) else None
 
 
 def group_note(group: Column) -> Note:

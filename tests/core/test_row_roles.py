@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from making import TITANIC, experiment_of, written
-from treelab.core import TreelabError
+from treelab.core import TreeClassifier, TreelabError
 from treelab.core.data.columns import Column, ColumnKind, Field
 from treelab.core.experiment import model_file
 from treelab.core.experiment.folds import folds
@@ -250,3 +250,6 @@ def test_under_a_time_the_group_stays_if_its_past_would_give_its_label_away(deci
     months = panel(decides=decides).assign(month=np.repeat(np.arange(5), 40))
     months.loc[199, "y"] = {"a": "b", "b": "a"}[months.y[199]]
     assert (opened(months, target="y", time="month").train.groups is not None) == decides
+    with pytest.warns(UserWarning, match="customer_id"):
+        tree = TreeClassifier(time="month").fit(months.drop(columns="y"), months.y)
+    assert any("stay together" in note for note in tree.notes_) == decides
