@@ -110,7 +110,7 @@ def _held_out_at(leaf: Node, held_out: NodeScores | None) -> tuple[str, float] |
 
 def _by_weight(node: Node) -> str:
     """A rate goes by its exposure as a matter of course."""
-    return " by weight" if node.is_weighted and not node.tree.schema.target.exposure else ""
+    return " (by weight)" if node.is_weighted and not node.tree.schema.target.exposure else ""
 
 
 def _group_value(words: Words, node: Node, held_out: NodeScores | None, means: Floats | None) -> str:

@@ -156,7 +156,7 @@ def test_the_findings_say_which_rows_the_pruning_took():
 
 
 def test_a_weighted_mean_is_called_one():
-    assert re.search(r"Overall, \w+ averages .* rows by weight", Report(DIABETES, weight="age", test_size=0.3).text)
+    assert re.search(r"Overall, \w+ averages .* rows \(by weight\)", Report(DIABETES, weight="age", test_size=0.3).text)
 
 
 def test_held_out_rows_that_weigh_nothing_give_no_figure():
