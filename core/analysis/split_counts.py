@@ -132,9 +132,8 @@ class NodeRows:
         parts = [self._as_leaf(held) for held in (placed >= 0, placed == 0, placed == 1)]
         weights = np.array([part.weight[0] for part in parts])
         values = np.array([[part.value[0, 0], part.impurity[0]] for part in parts])
-        return SplitCounts(
-            split, blank, float(self.weight[branches < 0].sum()), weights, values, bool((self.weight != 1).any())
-        )
+        blank_weight = float(self.weight[branches < 0].sum())
+        return SplitCounts(split, blank, blank_weight, weights, values, has_uneven_rows=bool((self.weight != 1).any()))
 
     def divide(self, split: Split, blank: int | None = None) -> SplitCounts:
         """Unless told where blanks go, do with them what the search would."""

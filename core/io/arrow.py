@@ -21,8 +21,6 @@ from .inference.numbers import PLAIN
 WHOLE = re.compile(r"-?\d+", re.ASCII)
 # The commonest spellings of a blank among numbers. Any other sends the column the slower way, as text.
 BLANKS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null")
-# With fewer distinct texts than this, a look at each is quick.
-MANY_CODES = 1000
 # What an identifier such as C-1042 or ann@shop.example matches, so that no rule for spellings can touch it.
 PLAIN_CODE = (
     # Printable ASCII, with no space at an end and no full stop last.
@@ -68,11 +66,11 @@ class ArrowText(Cells):
         return None if values is None or np.nanmax(np.abs(values)) > EXACT else values
 
     def plain_codes(self, blank_words: frozenset[str]) -> Listed | None:
-        if "" not in blank_words or len(pc.unique(self.array[:MANY_CODES])) < MANY_CODES / 10:
+        if "" not in blank_words:
             return None
         encoded = pc.if_else(pc.equal(self.array, ""), None, self.array).dictionary_encode().combine_chunks()
         distinct = encoded.dictionary
-        if len(distinct) < MANY_CODES or not _are_plain_codes(distinct, blank_words):
+        if not _are_plain_codes(distinct, blank_words):
             return None
         order = pc.sort_indices(distinct).to_numpy()
         # A blank's index leads to the spare place at the end.

@@ -19,6 +19,8 @@ from .texts import Texts, quoted
 from .times import have_one_unit, is_time
 
 MOST_STRAY_WORDS = 3
+# In a shorter column of identifiers, a look at each is quick.
+LONG_FOR_CODES = 1000
 # Parts of the calendar and of the clock are padded with zeros, and still have an order.
 PADDED_NUMBER_NAME = re.compile(
     r"(?<![a-z])(year|yr|month|mo|week|day|date|hour|hr|minute|min|second|sec|time|age|yy|mm|dd|hh|hhmm)s?(?![a-z])"
@@ -110,12 +112,14 @@ def _holds_times(sample: list[str]) -> bool:
 
 def _identifier_column(name: str, cells: Cells, table: Conventions) -> Column | None:
     """A million identifiers need no look at each, and give the categories that the full look would."""
-    listed = None if table.has_number_for_blank else cells.plain_codes(table.blank_words)
-    if listed is None:
+    if len(cells) < LONG_FOR_CODES or table.has_number_for_blank:
         return None
-    sample = [text for text in dict.fromkeys(cells.texts(0, 10 * SAMPLE)) if text][:SAMPLE]
+    sample = [text for text in dict.fromkeys(cells.texts(0, LONG_FOR_CODES)) if text][:SAMPLE]
     readers = (read_date, is_time, read_number, read_accounting)
     if len(sample) < SAMPLE or any(read(text) for text in sample for read in readers):
+        return None
+    listed = cells.plain_codes(table.blank_words)
+    if listed is None:
         return None
     field = Field(name, ColumnKind.CATEGORICAL, tuple(listed.distinct), keep_case=table.options.keep_case)
     return Column(field, listed.codes)
