@@ -8,7 +8,7 @@ from textual.app import App
 
 from ...core.base.errors import TreelabError
 from ...core.io.addresses import admitted
-from ...core.io.folders import could_be_table, refuse_url
+from ...core.io.folders import could_be_table
 from ...sample_data import FOLDER, SAMPLES
 from .picker import Picker
 from .prompt import Prompt
@@ -42,9 +42,7 @@ def file_picker(
     names = [name for name in CHOICES if name != OWN_TABLE or start_table]
 
     def typed(text: str) -> Callable[[], object]:
-        path = typed_path(text)
-        refuse_url(path)
-        if not could_be_table(path):
+        if not could_be_table(path := typed_path(text)):
             raise TreelabError(f"There is no file {path}, nor a folder of Parquet files.")
         return lambda: use(path)
 
