@@ -75,13 +75,13 @@ def labelled_like(table: Table, roles: Roles) -> tuple[Dataset, list[Note]]:
     return dataset.labelled(), [note.about(table.name) for note in notes]
 
 
-def _table_like(path: str, roles: Roles, choices: Choices) -> Table:
+def _table_like(path: str, roles: Roles, choices: Choices, hashed: bool = False) -> Table:
     features = [column.name for column in roles.dataset.features]
     table = roles.table
     trained = Trained(
         choices.reading, features, table.nameless_width, table.sheet.query_dialect, choices.columns.numeric
     )
-    return Table.like_training(Path(path), trained, hashed=True)
+    return Table.like_training(Path(path), trained, hashed=hashed)
 
 
 def _with_validation(roles: Roles, choices: Choices) -> tuple[Dataset, list[Note]]:
@@ -152,7 +152,7 @@ class Experiment:
         elif choices.columns.test_where:
             train, test = part_marked(rows, roles, choices.columns.test_where)
         elif scoring.test:
-            test_table = _table_like(scoring.test, roles, choices)
+            test_table = _table_like(scoring.test, roles, choices, hashed=True)
             test_origin = test_table.origin
             test, remarks = labelled_like(test_table, roles)
             notes += remarks
