@@ -91,6 +91,11 @@ class NodeRows:
         return np.asarray(self.training_set.data.weight[self.sample.rows] * self.sample.fraction)
 
     @cached_property
+    def are_uneven(self) -> bool:
+        """Whether some row counts other than once."""
+        return bool((self.weight != 1).any())
+
+    @cached_property
     def target(self) -> Floats:
         return self.training_set.data.target[self.sample.rows]
 
@@ -133,7 +138,7 @@ class NodeRows:
         weights = np.array([part.weight[0] for part in parts])
         values = np.array([[part.value[0, 0], part.impurity[0]] for part in parts])
         blank_weight = float(self.weight[branches < 0].sum())
-        return SplitCounts(split, blank, blank_weight, weights, values, has_uneven_rows=bool((self.weight != 1).any()))
+        return SplitCounts(split, blank, blank_weight, weights, values, has_uneven_rows=self.are_uneven)
 
     def divide(self, split: Split, blank: int | None = None) -> SplitCounts:
         """Unless told where blanks go, do with them what the search would."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...analysis.split_counts import NodeRows
 from ...criteria.base import ClassCriterion, Criterion, Statistics, ValueCriterion
 from ...criteria.function import FunctionCriterion
 from ...growing.training_set import TrainingSet
@@ -35,9 +36,7 @@ def _impurity(criterion: Criterion, weighted: bool) -> Paragraph:
 def definitions(training_set: TrainingSet) -> Iterator[Paragraph]:
     criterion = training_set.criterion
     symbol = criterion.symbol
-    rows, cases = training_set.everything
-    are_uneven = bool((training_set.data.weight[rows] * cases != 1).any())
-    yield _impurity(criterion, are_uneven)
+    yield _impurity(criterion, NodeRows(training_set, training_set.everything).are_uneven)
     yield Paragraph(
         *("A feature ", Maths("A"), " divides them into branches ", Maths("D₁, D₂, …"), ", which leave "),
         *(Maths(f"{symbol}(D|A) = Σᵢ |Dᵢ|/|D|·{symbol}(Dᵢ)"), ". It gains "),

@@ -26,7 +26,7 @@ def class_counts(words: Words, weights: Floats) -> str:
 
 
 def has_few_whole_rows(table: GainTable) -> bool:
-    return len(table.rows.weight) <= MOST_VALUES and bool((table.rows.weight == 1).all())
+    return len(table.rows.weight) <= MOST_VALUES and not table.rows.are_uneven
 
 
 def target_values(values: Floats) -> str:
