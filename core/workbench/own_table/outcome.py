@@ -133,7 +133,8 @@ def _settings_dropped(before: Outcome, after: Outcome) -> list[str]:
     if before.experiment.train.target.name == after.experiment.train.target.name:
         return []
     old, new = before.experiment.choices, after.experiment.choices
-    dropped = [name for name in old.given if name not in old.without_classes().given and name not in new.given]
+    kept = {*old.without_classes().given, *new.given}
+    dropped = [name for name in old.given if name not in kept]
     labels = [f"“{OPTIONS[name].label}”" for name in dropped]
     return [f"Dropped with the old target: {listing(labels)}."] if labels else []
 
