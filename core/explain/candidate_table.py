@@ -17,6 +17,8 @@ from .tables import Grid
 
 # As a share of the node's impurity: gains this close are one.
 ROUNDING = 1e-9
+# The longest of the remarks.
+RULED_OUT = "ruled out"
 
 
 class Candidate(NamedTuple):
@@ -33,7 +35,7 @@ class Candidate(NamedTuple):
         if self.wins:
             return "★ wins"
         if self.is_ruled_out:
-            return "ruled out"
+            return RULED_OUT
         return "its best" if self.is_best else ""
 
 
@@ -102,7 +104,7 @@ class CandidateTable:
             )
         barred = [feature for feature, each in lists.items() if each.gain.max() > self._most_allowed[feature]]
         for rules in dict.fromkeys(what_rules_out(self._table.training_set, [feature]) for feature in barred):
-            sentences.append(f"Some that gain more than their feature's best are ruled out by {rules}.")
+            sentences.append(f"Some are ruled out by {rules}.")
         return " ".join(sentences)
 
     def grid(self) -> Grid:

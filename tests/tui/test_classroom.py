@@ -61,3 +61,11 @@ async def test_the_open_tab_keeps_its_name_in_a_narrow_panel():
     async with workbench(WEATHER, (80, 24)) as screen:
         assert "1 Working  2 Curve" in screen.text
         assert "1  2  3  4  5 Map  6" in await screen.press("5")
+
+
+async def test_a_candidate_that_is_ruled_out_says_so_in_full():
+    rows = "x,y\n" + "".join(f"{place}.5,{target}\n" for place, target in enumerate("bbaaaaba"))
+    async with workbench(written(rows), monotone={"x": "+"}, event="b") as screen:
+        text = await screen.press("6")
+        assert "ruled out by the monotone constraint" in text
+        assert "ruled o…" not in text

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from ...core.base.text import width as text_width
-from ...core.explain.candidate_table import CandidateTable
+from ...core.explain.candidate_table import RULED_OUT, CandidateTable
 from ..styled_text import BOLD, fitted, spaced, theme_styles
 from .lines import Lines
 
@@ -28,7 +28,7 @@ class CandidatesPanel(Lines):
         rows = {row for start in starts for row in range(start, min(start + MEASURED, len(table)))}
         columns = zip(table.header, *map(table.cells, rows), strict=True)
         self._widths = [min(WIDEST, max(map(text_width, column))) for column in columns]
-        self._widths[-1] = len("its best")
+        self._widths[-1] = len(RULED_OUT)
         self.set_lines(len(table), table.first_row_of.get(feature, 0))
 
     def _cells(self, cells: list[str], width: int) -> Text:
